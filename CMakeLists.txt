@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.21)
+project(Rondo VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Asynchronous compute in which every threading bug replays from a seed")
+
+option(RONDO_BUILD_TOOL "Build the rondo command, the scheduler, stress/ and bench/"
+       ${PROJECT_IS_TOP_LEVEL})
+option(RONDO_BUILD_TESTS "Build the tests and examples (needs CMocka and a C++ compiler)" OFF)
+option(RONDO_WERROR "Treat warnings as errors" OFF)
+set(RONDO_SANITIZE "" CACHE STRING "Sanitizers for the library and its tests, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compile.cmake)
+
+add_subdirectory(src)

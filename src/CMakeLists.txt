@@ -1,0 +1,1 @@
+# The libraries and the tool.
