@@ -16,3 +16,9 @@ include(GNUInstallDirs)
 include(cmake/Compile.cmake)
 
 add_subdirectory(src)
+
+if(RONDO_BUILD_TESTS)
+    enable_language(CXX)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,46 @@
+/* The commands other than kernels, which are in launch.h.
+ *
+ * Every command ends with (options, out_event). `out_event` may be NULL, which is the cheapest way
+ * to submit. Submitting copies the arguments, never waits for earlier work and runs no user code;
+ * the work starts without a flush. On failure nothing was submitted.
+ *
+ * A command with nothing to do still passes its dependencies on. One that depends on a failed
+ * command is skipped: it completes with RONDO_ERR_SKIPPED once all its dependencies are complete.
+ */
+#ifndef RONDO_COMMAND_H
+#define RONDO_COMMAND_H
+
+#include <rondo/options.h>
+#include <rondo/status.h>
+
+enum {
+    RONDO_MAX_PATTERN_BYTES = 1024,
+    RONDO_MAX_RUNNING_HOST_TASKS = 512, /* more queue up */
+};
+
+/* Takes Rondo's allocations and ordinary host memory. Refused if the two ranges overlap, or if one
+ * crosses the edge of an allocation that Rondo made. */
+RONDO_API rondo_status rondo_copy(rondo_queue *queue, void *to, const void *from, size_t bytes,
+                                  const rondo_options *options, rondo_event **out_event);
+
+/* Writes `count` copies of a pattern of any size up to RONDO_MAX_PATTERN_BYTES. Refused if the
+ * total overflows, or crosses the edge of an allocation that Rondo made. */
+RONDO_API rondo_status rondo_fill(rondo_queue *queue, void *to, const void *pattern,
+                                  size_t pattern_bytes, size_t count, const rondo_options *options,
+                                  rondo_event **out_event);
+
+/* Calls `task(data)` on a thread of Rondo's. It may block, which starves no kernel and no other
+ * host task, and it may call the API. A non-zero result fails it with RONDO_ERR_TASK_FAILED. */
+RONDO_API rondo_status rondo_host_task(rondo_queue *queue, int (*task)(void *data), void *data,
+                                       const rondo_options *options, rondo_event **out_event);
+
+/* Later commands wait for all earlier ones and for the listed events. */
+RONDO_API rondo_status rondo_barrier(rondo_queue *queue, const rondo_options *options,
+                                     rondo_event **out_event);
+
+/* Later commands wait for the listed events and for earlier barriers. On an out-of-order queue,
+ * other earlier commands may still be running. */
+RONDO_API rondo_status rondo_partial_barrier(rondo_queue *queue, const rondo_options *options,
+                                             rondo_event **out_event);
+
+#endif

@@ -1,0 +1,42 @@
+/* Finding devices. They live as long as the process, and need no release.
+ *
+ * The first call here is a process's first use of Rondo. In a child forked after that, every call
+ * that returns a status gives RONDO_ERR_FORKED, and releases do nothing. */
+#ifndef RONDO_DEVICE_H
+#define RONDO_DEVICE_H
+
+#include <rondo/status.h>
+
+/* Gives the best device that `selector` matches. It has ONEAPI_DEVICE_SELECTOR's grammar, with
+ * `host` and `virtual` as further back ends: "host:*", "cuda:0", "*:gpu;!opencl:*". Letter case and
+ * spaces do not matter. NULL or blank means RONDO_DEVICE, else ONEAPI_DEVICE_SELECTOR, else the
+ * best device present. A malformed selector is refused. One that matches nothing gives
+ * RONDO_ERR_NO_DEVICE, with a message that lists what is present. */
+RONDO_API rondo_status rondo_device_select(const char *selector, rondo_device **out_device);
+
+/* Every device present, best first. No selector applies. An index past the end is refused. */
+RONDO_API size_t rondo_device_count(void);
+RONDO_API rondo_status rondo_device_at(size_t index, rondo_device **out_device);
+
+/* The selector that matches just this device, such as "host:0". Empty for NULL. */
+RONDO_API const char *rondo_device_id(const rondo_device *device);
+
+/* A name for people. Empty for NULL. */
+RONDO_API const char *rondo_device_name(const rondo_device *device);
+
+typedef enum rondo_device_property {
+    RONDO_DEVICE_COMPUTE_UNITS,   /* on the host, the number of workers */
+    RONDO_DEVICE_MAX_GROUP_ITEMS, /* the most items that one work-group may have */
+} rondo_device_property;
+
+RONDO_API rondo_status rondo_device_query(const rondo_device *device,
+                                          rondo_device_property property, uint64_t *out_value);
+
+/* The back ends that a selector may name. The name is NULL for an index past the end. */
+RONDO_API size_t rondo_backend_count(void);
+RONDO_API const char *rondo_backend_name(size_t index);
+
+/* RONDO_OK if the back end has a device. Otherwise rondo_last_error says why it has none. */
+RONDO_API rondo_status rondo_backend_status(size_t index);
+
+#endif

@@ -1,0 +1,87 @@
+/* The kernel dialect: C that also compiles as C++, CUDA, HIP and OpenCL C. docs/kernels.md is the
+ * guide.
+ *
+ *     RONDO_KERNEL(saxpy, RONDO_VALUE(float, a), RONDO_IN(float, x), RONDO_INOUT(float, y))
+ *     {
+ *         RONDO_FOR_EACH_ITEM(i) {
+ *             y[i] += a * x[i];
+ *         }
+ *     }
+ *
+ * The body runs once for each work-group. An item loop is a loop on the CPU and one thread's turn
+ * on a GPU. Code outside item loops is uniform: it computes the same for every item, and writes
+ * memory only in a leader block. Each item loop and leader block starts with a group barrier.
+ *
+ * Defining
+ *     RONDO_KERNEL(name, params...)                   up to 32 parameters
+ *     RONDO_SIZED_KERNEL((x, y, z), name, params...)  for one work-group size; y and z are optional
+ *     RONDO_VALUE(type, name)                         a parameter, by value
+ *     RONDO_IN, RONDO_OUT, RONDO_INOUT(type, name)    a pointer to memory read, written or both
+ *     RONDO_FUNCTION                                  stands before a function that kernels call
+ *     RONDO_GLOBAL_SPACE, RONDO_LOCAL_SPACE           qualify the pointers that it takes
+ * Anywhere in the body, with a dimension from 0 to 2
+ *     RONDO_RANGE_SIZE(d), RONDO_GROUP_COUNT(d), RONDO_GROUP_SIZE(d), RONDO_GROUP_ID(d)
+ * Outside item loops; elsewhere they do not compile
+ *     RONDO_LOCAL(type, declarator);                  memory that the group's items share
+ *     RONDO_PRIVATE(type, name);                      a value for each item, kept between loops
+ *     RONDO_FOR_EACH_ITEM(x, y, z) { }                names the global ids; y and z are optional
+ *     RONDO_LEADER { }                                runs once for the group
+ *     RONDO_BARRIER();                                before uniform code reads what items wrote
+ * Inside item loops; elsewhere they do not compile
+ *     RONDO_LOCAL_ID(d), RONDO_LOCAL_INDEX            the place in the group, by dimension or flat
+ *     RONDO_MINE(name)                                this item's private value
+ * Atomics: relaxed, on 32- and 64-bit integers in global or local memory; each gives the old value
+ *     RONDO_ATOMIC_ADD(p, v)                          also on float
+ *     RONDO_ATOMIC_MIN, _MAX, _AND, _OR, _XOR, _EXCHANGE(p, v)
+ *     RONDO_ATOMIC_CAS(p, expected, desired), RONDO_ATOMIC_LOAD(p) */
+#ifndef RONDO_KERNEL_H
+#define RONDO_KERNEL_H
+
+#include <rondo/kernel/macros.h>
+
+#define RONDO_MAX_GROUP_ITEMS 1024
+
+/* A GPU compiler makes the GPU form. Define RONDO_KERNEL_HOST to get the host's from it instead. */
+#if defined(__OPENCL_C_VERSION__)
+#include <rondo/kernel/opencl.h>
+#elif (defined(__CUDACC__) || defined(__CUDA__) || defined(__HIP__)) && !defined(RONDO_KERNEL_HOST)
+#include <rondo/kernel/cuda.h>
+#else
+#include <rondo/kernel/host.h>
+#endif
+
+/* The arguments are types and declarators, which take no parentheses. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define RONDO_VALUE(type, name) (RONDO_ACCESS_VALUE, type, name)
+#define RONDO_IN(type, name) (RONDO_ACCESS_IN, RONDO_GLOBAL_SPACE type const *, name)
+#define RONDO_OUT(type, name) (RONDO_ACCESS_OUT, RONDO_GLOBAL_SPACE type *, name)
+#define RONDO_INOUT(type, name) (RONDO_ACCESS_INOUT, RONDO_GLOBAL_SPACE type *, name)
+
+#define RONDO_LOCAL(type, declarator)                                                              \
+    RONDO__SHARED type declarator;                                                                 \
+    rondo_not_allowed_in_an_item_loop()
+
+#define RONDO_PRIVATE(type, name)                                                                  \
+    type rondo__private_##name[RONDO__PRIVATE_SLOTS];                                              \
+    rondo_not_allowed_in_an_item_loop()
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define RONDO_MINE(name) rondo__private_##name[RONDO__PRIVATE_SLOT]
+
+#define RONDO_BARRIER() (rondo_not_allowed_in_an_item_loop(), RONDO__BARRIER())
+
+#define RONDO_FOR_EACH_ITEM(...) RONDO__CAT(RONDO__ITEMS_, RONDO__COUNT(__VA_ARGS__))(__VA_ARGS__)
+#define RONDO__ITEMS_1(x) RONDO__ITEMS_3(x, rondo__y, rondo__z)
+#define RONDO__ITEMS_2(x, y) RONDO__ITEMS_3(x, y, rondo__z)
+
+#define RONDO_LOCAL_ID(d) ((d) == 0 ? rondo__item_x : (d) == 1 ? rondo__item_y : rondo__item_z)
+#define RONDO_LOCAL_INDEX                                                                          \
+    ((rondo__item_z * RONDO_GROUP_SIZE(1) + rondo__item_y) * RONDO_GROUP_SIZE(0) + rondo__item_x)
+
+/* Item loops and leader blocks hide this name behind a variable, so that a call does not compile.
+ */
+RONDO_FUNCTION void rondo_not_allowed_in_an_item_loop(void)
+{
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* The kernel dialect where each item is a thread: what CUDA, HIP and OpenCL C share. Include
+ * rondo/kernel.h instead.
+ *
+ * A kernel's GPU form has its own name, and takes the range's three sizes as 64-bit integers before
+ * its own parameters. */
+#ifndef RONDO_KERNEL_GPU_H
+#define RONDO_KERNEL_GPU_H
+
+#define RONDO__SIGNATURE(...)                                                                      \
+    void RONDO__NAME(__VA_ARGS__)(                                                                 \
+        uint64_t rondo__items_x, uint64_t rondo__items_y,                                          \
+        uint64_t rondo__items_z RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
+
+#define RONDO_KERNEL(...) RONDO__ENTRY RONDO__SIGNATURE(__VA_ARGS__)
+#define RONDO_SIZED_KERNEL(size, ...)                                                              \
+    RONDO__ENTRY RONDO__CALL(RONDO__REQUIRE_SIZE, RONDO__XYZ size) RONDO__SIGNATURE(__VA_ARGS__)
+
+#define RONDO_RANGE_SIZE(d)                                                                        \
+    ((size_t)((d) == 0 ? rondo__items_x : (d) == 1 ? rondo__items_y : rondo__items_z))
+
+#define RONDO__PRIVATE_SLOTS 1
+#define RONDO__PRIVATE_SLOT (0 * rondo__item_x)
+
+#define RONDO__GLOBAL_ID(item, d) (RONDO_GROUP_ID(d) * RONDO_GROUP_SIZE(d) + (item))
+
+/* Where the device chose the group size, the last group of a row has threads with no item. */
+#define RONDO__ITEMS_3(x, y, z)                                                                    \
+    for (size_t rondo__item_x = (RONDO_BARRIER(), RONDO__THREAD_ID(0)),                            \
+                rondo__item_y = RONDO__THREAD_ID(1), rondo__item_z = RONDO__THREAD_ID(2),          \
+                x = RONDO__GLOBAL_ID(rondo__item_x, 0), y = RONDO__GLOBAL_ID(rondo__item_y, 1),    \
+                z = RONDO__GLOBAL_ID(rondo__item_z, 2),                                            \
+                rondo_not_allowed_in_an_item_loop =                                                \
+                    x < rondo__items_x && y < rondo__items_y && z < rondo__items_z;                \
+         rondo_not_allowed_in_an_item_loop; rondo_not_allowed_in_an_item_loop = 0)
+
+#define RONDO_LEADER                                                                               \
+    for (size_t rondo__thread = (RONDO_BARRIER(),                                                  \
+                                 RONDO__THREAD_ID(0) | RONDO__THREAD_ID(1) | RONDO__THREAD_ID(2)), \
+                rondo_not_allowed_in_an_item_loop = rondo__thread == 0;                            \
+         rondo_not_allowed_in_an_item_loop; rondo_not_allowed_in_an_item_loop = 0)
+
+#endif

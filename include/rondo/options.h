@@ -1,0 +1,67 @@
+/* What any command may carry. */
+#ifndef RONDO_OPTIONS_H
+#define RONDO_OPTIONS_H
+
+#include <rondo/api.h>
+
+enum {
+    RONDO_MAX_AFTER = 1 << 24,    /* events in one list */
+    RONDO_MAX_LABEL_BYTES = 1023, /* without the terminator */
+};
+
+/* Pass NULL for nothing. Fields are only ever appended, and zero always means "none". Non-zero
+ * bytes past the fields that this version knows are refused. Nothing here is used after the call
+ * returns, except `cleanup` and `cleanup_data`. */
+typedef struct rondo_options {
+    size_t size;               /* sizeof(rondo_options) as the caller was compiled */
+    rondo_event *const *after; /* events of any queue or device; NULL entries are skipped */
+    size_t after_count;
+    const char *label; /* names the command in messages */
+
+    /* Runs once, on one of the threads for host tasks, after the command has run or been skipped
+     * and before its event completes. Never runs if the submission was refused. */
+    void (*cleanup)(void *data);
+    void *cleanup_data;
+} rondo_options;
+
+/* These macros are for call arguments only:
+ *
+ *     RONDO_AFTER(a, b)                       after these events
+ *     RONDO_AFTER_N(events, count)            after an array of events
+ *     RONDO_OPTIONS(.label = "halo", ...)     any fields; C only
+ *
+ * In C++, start from `rondo_options options{};` and set `size` and the fields that you need. */
+#ifndef __cplusplus
+
+#define RONDO_OPTIONS(...) (&(const rondo_options){.size = sizeof(rondo_options), __VA_ARGS__})
+#define RONDO_AFTER_N(events, count) RONDO_OPTIONS(.after = (events), .after_count = (count))
+#define RONDO_AFTER(...)                                                                           \
+    RONDO_AFTER_N(((rondo_event *const[]){__VA_ARGS__}),                                           \
+                  sizeof((rondo_event *const[]){__VA_ARGS__}) / sizeof(void *))
+
+#else
+extern "C++" {
+#include <initializer_list>
+
+/* The defaulted temporary lives until the end of the caller's statement. */
+inline const rondo_options *rondo__after(rondo_event *const *events, size_t count,
+                                         rondo_options &&options = rondo_options())
+{
+    options.size = sizeof options;
+    options.after = events;
+    options.after_count = count;
+    return &options;
+}
+
+inline const rondo_options *rondo__after(std::initializer_list<rondo_event *> events,
+                                         rondo_options &&options = rondo_options())
+{
+    return rondo__after(events.begin(), events.size(), static_cast<rondo_options &&>(options));
+}
+}
+
+#define RONDO_AFTER_N(events, count) rondo__after((events), (count))
+#define RONDO_AFTER(...) rondo__after({__VA_ARGS__})
+
+#endif
+#endif

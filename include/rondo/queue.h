@@ -1,0 +1,50 @@
+/* Queues: where commands are submitted, and what orders them. */
+#ifndef RONDO_QUEUE_H
+#define RONDO_QUEUE_H
+
+#include <rondo/status.h>
+
+enum {
+    RONDO_QUEUE_IN_ORDER = 0,           /* each command follows the one before */
+    RONDO_QUEUE_OUT_OF_ORDER = 1u << 0, /* only listed events and barriers order commands */
+    RONDO_QUEUE_PROFILING = 1u << 1,    /* events keep times, for rondo_event_times */
+};
+
+/* Unknown flags are refused. A device's first queue starts its threads, and fails with
+ * RONDO_ERR_LIMIT if the system gives none. */
+RONDO_API rondo_status rondo_queue_create(rondo_device *device, uint32_t flags,
+                                          rondo_queue **out_queue);
+
+RONDO_API rondo_queue *rondo_queue_retain(rondo_queue *queue);
+
+/* Never blocks or cancels: pending work still runs. */
+RONDO_API void rondo_queue_release(rondo_queue *queue);
+
+RONDO_API rondo_device *rondo_queue_device(const rondo_queue *queue);
+
+/* Waits for all that was submitted before the call, and for the external event, whose slot it then
+ * empties. Their writes are then visible. It may run kernels that it covers, never a host task.
+ * Returns the queue's first error, to every caller, until rondo_queue_clear_error; with none, the
+ * external event's. Gives RONDO_ERR_DEADLOCK in a host task or cleanup callback of this queue. */
+RONDO_API rondo_status rondo_queue_wait(rondo_queue *queue);
+
+/* The same, but runs nothing, and gives RONDO_ERR_TIMEOUT after `timeout_ns`. */
+RONDO_API rondo_status rondo_queue_wait_for(rondo_queue *queue, uint64_t timeout_ns);
+
+/* Forgets the queue's error, so that new commands run again unless they list a failed event or
+ * take one from the external slot. Refused unless the queue is empty. */
+RONDO_API rondo_status rondo_queue_clear_error(rondo_queue *queue);
+
+/* Whether every command and the external event are complete. If so, their writes are visible.
+ * True for NULL, and in a forked child, so that a polling loop ends. */
+RONDO_API bool rondo_queue_is_empty(rondo_queue *queue);
+
+/* Fills the queue's one external slot, which the next accepted submission depends on and empties.
+ * A second call replaces the first, and NULL empties the slot. Refused on an out-of-order queue. */
+RONDO_API rondo_status rondo_queue_set_external_event(rondo_queue *queue, rondo_event *event);
+
+/* Gives an event that covers the external event and the latest command, even one submitted without
+ * an event. With neither, gives NULL and RONDO_OK. Refused on an out-of-order queue. */
+RONDO_API rondo_status rondo_queue_last_event(rondo_queue *queue, rondo_event **out_event);
+
+#endif

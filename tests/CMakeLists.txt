@@ -1,0 +1,13 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# rondo_test_program(NAME SOURCES...) makes a CMocka program in tests/bin. It may include headers
+# of tests/, examples/ and src/; the caller links the library that it wants and registers the test.
+function(rondo_test_program name)
+    add_executable(${name} ${ARGN})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests
+                               ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(${name} PRIVATE PkgConfig::CMOCKA Threads::Threads)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    rondo_sanitize(${name})
+endfunction()
