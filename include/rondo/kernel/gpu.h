@@ -6,10 +6,11 @@
 #ifndef RONDO_KERNEL_GPU_H
 #define RONDO_KERNEL_GPU_H
 
+#define RONDO__RANGE_PARAMETER(d) __attribute__((unused)) uint64_t rondo__items_##d
 #define RONDO__SIGNATURE(...)                                                                      \
-    void RONDO__NAME(__VA_ARGS__)(                                                                 \
-        uint64_t rondo__items_x, uint64_t rondo__items_y,                                          \
-        uint64_t rondo__items_z RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
+    void RONDO__NAME(__VA_ARGS__)(RONDO__RANGE_PARAMETER(x), RONDO__RANGE_PARAMETER(y),            \
+                                  RONDO__RANGE_PARAMETER(z)                                        \
+                                      RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
 
 #define RONDO_KERNEL(...) RONDO__ENTRY RONDO__SIGNATURE(__VA_ARGS__)
 #define RONDO_SIZED_KERNEL(size, ...)                                                              \

@@ -110,6 +110,8 @@ static inline size_t rondo__group_extent(const rondo__group *group, int d, bool 
         __attribute__((unused)) rondo__group * rondo__here,                                        \
         __attribute__((unused)) bool rondo__sized RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
 
+/* clang-tidy 14 misses that a pointer goes into the struct, and would ask every user for const. */
+/* NOLINTBEGIN(readability-non-const-parameter) */
 #define RONDO__DEFINE_ARGS(Args, ...)                                                              \
     typedef struct {                                                                               \
         rondo_args rondo__head;                                                                    \
@@ -124,6 +126,7 @@ static inline size_t rondo__group_extent(const rondo__group *group, int d, bool 
     RONDO__ASSERT_PLAIN(Args)                                                                      \
     static_assert(sizeof(Args) <= RONDO_MAX_ARGS_BYTES, "the kernel's arguments are too large");   \
     static_assert(__alignof__(Args) <= RONDO_MAX_ARGS_ALIGNMENT, "an argument is over-aligned")
+/* NOLINTEND(readability-non-const-parameter) */
 
 #ifdef __cplusplus
 #define RONDO__ASSERT_PLAIN(Args)                                                                  \
