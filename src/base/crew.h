@@ -1,0 +1,46 @@
+/* A crew is threads that take work from a set of lanes, and sleep when there is none.
+ *
+ * A member is working, searching or asleep, and `state` counts the last two. It changes only when a
+ * member runs out of work or finds some again, so a busy crew shares no written line.
+ *
+ * Invariant. If a lane has work and a member is asleep, then a member is searching, or some thread
+ * is about to wake one. Three steps keep it:
+ *   - a push is followed by a look at `state`;
+ *   - a member counts itself asleep, and then looks at the lanes;
+ *   - the last searcher to find work stops counting itself, and then looks at the lanes.
+ * Each is a write and then a read of the other word. All four operations are seq_cst, so of two
+ * threads that race, at least one sees the other's write. */
+#ifndef RONDO_BASE_CREW_H
+#define RONDO_BASE_CREW_H
+
+#include "base/lane.h"
+
+/* Set the lanes before the first push; the rest starts as zero. */
+typedef struct rondo__crew {
+    _Alignas(RONDO__CACHE_LINE) rondo__lane *lanes;
+    uint32_t lane_count;
+    _Alignas(RONDO__CACHE_LINE) _Atomic uint32_t state; /* searching | asleep << 16 */
+    _Atomic uint32_t wake_ups;                          /* sent and not yet taken; a futex */
+} rondo__crew;
+
+/* One thread's place in a crew. */
+typedef struct rondo__member {
+    rondo__crew *crew;
+    uint32_t lane;
+    bool searching;
+} rondo__member;
+
+/* Adds work, and wakes a member unless one is searching. */
+void rondo__crew_push(rondo__crew *crew, uint32_t lane, rondo__link *link);
+
+/* Returns work, from the member's own lane if it has any. Sleeps until there is some. */
+rondo__link *rondo__member_find(rondo__member *member);
+
+/* Counts the member as searching ahead of rondo__member_find. Call it before telling other threads
+ * that the work in hand is done: their next push then wakes nobody. */
+void rondo__member_start_search(rondo__member *member);
+
+/* Takes that back, if the member came by work some other way. */
+void rondo__member_stop_search(rondo__member *member);
+
+#endif

@@ -1,0 +1,34 @@
+/* The sentence behind each failed call. */
+#ifndef RONDO_BASE_ERROR_H
+#define RONDO_BASE_ERROR_H
+
+#include <rondo/status.h>
+
+/* Room for two labels of the greatest length, and the words around them. */
+enum { RONDO__MESSAGE_BYTES = 2560 };
+
+/* Sets this thread's rondo_last_error. The arguments may include the previous one. */
+__attribute__((cold, format(printf, 1, 2))) void rondo__set_error(const char *format, ...);
+
+/* For a call that tries things which may fail without it failing. */
+typedef struct rondo__saved_error {
+    char message[RONDO__MESSAGE_BYTES];
+} rondo__saved_error;
+void rondo__error_save(rondo__saved_error *out_saved);
+void rondo__error_restore(const rondo__saved_error *saved);
+
+/* Sets the sentence and gives the status. A macro, so that analysers see which status it is. */
+#define RONDO_FAIL(status, ...) (rondo__set_error(__VA_ARGS__), (status))
+#define RONDO_REFUSE(...) RONDO_FAIL(RONDO_ERR_INVALID, __VA_ARGS__)
+#define RONDO_OUT_OF_MEMORY(call) RONDO_FAIL(RONDO_ERR_NO_MEMORY, "%s: out of memory", (call))
+
+/* Returns from the calling function unless `expression` gives RONDO_OK. */
+#define RONDO_TRY(expression)                                                                      \
+    do {                                                                                           \
+        const rondo_status rondo__status = (expression);                                           \
+        if (rondo__status != RONDO_OK) {                                                           \
+            return rondo__status;                                                                  \
+        }                                                                                          \
+    } while (0)
+
+#endif

@@ -1,0 +1,46 @@
+/* Ranked locks. A thread takes them in rising rank only, which every acquire checks, so one run
+ * shows an inversion without needing the deadlock. docs/lock-order.md says what each one guards. */
+#ifndef RONDO_BASE_LOCK_H
+#define RONDO_BASE_LOCK_H
+
+#include <pthread.h>
+
+/* The one lock order. */
+#define RONDO__RANKS(X)                                                                            \
+    X(REGISTRY, "registry")                                                                        \
+    X(QUEUE, "queue")                                                                              \
+    X(GRAPH, "graph")                                                                              \
+    X(EXECUTABLE, "executable")                                                                    \
+    X(POOL, "pool")
+
+#define RONDO__RANK_CONSTANT(constant, name) RONDO__RANK_##constant,
+typedef enum rondo__rank { RONDO__RANKS(RONDO__RANK_CONSTANT) RONDO__RANK_COUNT } rondo__rank;
+
+typedef struct rondo__lock {
+    pthread_mutex_t mutex;
+    rondo__rank rank;
+} rondo__lock;
+
+/* clang-format off */
+#define RONDO_LOCK_INIT(rank) {PTHREAD_MUTEX_INITIALIZER, (rank)}
+/* clang-format on */
+
+#define RONDO__SITE RONDO__SITE_AT(__LINE__)
+#define RONDO__SITE_AT(line) RONDO__SITE_TEXT(line)
+#define RONDO__SITE_TEXT(line) __FILE__ ":" #line
+
+/* Aborts, naming both locks and both call sites, on a breach of the order or a re-entry. */
+#define RONDO_LOCK(lock) rondo__lock_acquire((lock), RONDO__SITE)
+#define RONDO_UNLOCK(lock) rondo__lock_release(lock)
+
+#define RONDO_ASSERT_HELD(lock) rondo__lock_assert_held((lock), RONDO__SITE)
+
+/* Stands before each sleep and each call of user code. */
+#define RONDO_ASSERT_UNLOCKED() rondo__lock_assert_none(RONDO__SITE)
+
+void rondo__lock_acquire(rondo__lock *lock, const char *site);
+void rondo__lock_release(rondo__lock *lock);
+void rondo__lock_assert_held(const rondo__lock *lock, const char *site);
+void rondo__lock_assert_none(const char *site);
+
+#endif

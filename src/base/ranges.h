@@ -1,0 +1,38 @@
+/* A set of disjoint address ranges that any thread may search with no lock, while one at a time
+ * changes it.
+ *
+ * There are two copies of a search tree (the Left-Right scheme). Readers use the side that `door`
+ * names. The writer changes the other, turns the door, waits for the readers that went in before to
+ * come out, and repeats the change on their side. No tree changes while it is read, so nothing
+ * needs to be reclaimed later.
+ *
+ * Progress. Readers are wait-free, and make two atomic operations wherever the ranges lie. The
+ * writer waits for searches that have begun, which run no user code and take no lock. */
+#ifndef RONDO_BASE_RANGES_H
+#define RONDO_BASE_RANGES_H
+
+#include "base/os.h"
+
+/* The first member of an entry, which the caller owns and does not change while it is in the set.
+ */
+typedef struct rondo__span {
+    uintptr_t begin, end;
+} rondo__span;
+
+/* Starts as zero. */
+typedef struct rondo__ranges {
+    _Atomic uint64_t door;        /* readers that went in since it turned << 1 | side */
+    _Atomic uint64_t came_out[2]; /* of each side */
+    void *trees[2];
+} rondo__ranges;
+
+/* Copies the first `bytes` of an entry that overlaps `span`, which is not empty, if there is one.
+ */
+bool rondo__ranges_find(rondo__ranges *ranges, rondo__span span, void *out_entry, size_t bytes);
+
+/* The caller serialises these two. Inserting returns false, with no change, when out of memory.
+ * Removing returns the entry that overlapped `span`, which no reader uses any more, or NULL. */
+bool rondo__ranges_insert(rondo__ranges *ranges, rondo__span *entry);
+rondo__span *rondo__ranges_remove(rondo__ranges *ranges, rondo__span span);
+
+#endif

@@ -1,0 +1,49 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <string.h>
+
+static rondo__text trimmed(const char *start, const char *end)
+{
+    while (start < end && isspace((unsigned char)*start)) {
+        start++;
+    }
+    while (start < end && isspace((unsigned char)end[-1])) {
+        end--;
+    }
+    return (rondo__text){start, (int)(end - start)};
+}
+
+rondo__text rondo__text_of(const char *string)
+{
+    string = string ? string : "";
+    return trimmed(string, string + strnlen(string, INT_MAX));
+}
+
+rondo__text rondo__text_split(rondo__text *rest, char separator)
+{
+    const char *start = rest->start;
+    const char *end = start + rest->length;
+    const char *cut = memchr(start, separator, (size_t)rest->length);
+    *rest = cut ? trimmed(cut + 1, end) : (rondo__text){NULL, 0};
+    return trimmed(start, cut ? cut : end);
+}
+
+bool rondo__text_is(rondo__text text, const char *word)
+{
+    return strlen(word) == (size_t)text.length &&
+           strncasecmp(text.start, word, (size_t)text.length) == 0;
+}
+
+bool rondo__text_to_number(rondo__text text, uint32_t *out_number)
+{
+    *out_number = 0;
+    for (int i = 0; i < text.length; i++) {
+        if (i == 9 || !isdigit((unsigned char)text.start[i])) {
+            return false;
+        }
+        *out_number = *out_number * 10 + (uint32_t)(text.start[i] - '0');
+    }
+    return text.length > 0;
+}

@@ -1,0 +1,27 @@
+/* Settings as people type them. */
+#ifndef RONDO_BASE_TEXT_H
+#define RONDO_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Part of a string, with no terminator. Print it with "%.*s". */
+typedef struct rondo__text {
+    const char *start; /* NULL once rondo__text_split has given every part */
+    int length;
+} rondo__text;
+
+/* `string` without the white space around it. NULL gives empty text. */
+rondo__text rondo__text_of(const char *string);
+
+/* Cuts off and returns what stands before the first `separator`, or all; both parts trimmed. */
+rondo__text rondo__text_split(rondo__text *rest, char separator);
+
+/* Ignores letter case. */
+bool rondo__text_is(rondo__text text, const char *word);
+
+/* Takes one to nine decimal digits and nothing else. */
+bool rondo__text_to_number(rondo__text text, uint32_t *out_number);
+
+#endif
