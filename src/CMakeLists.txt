@@ -1,1 +1,89 @@
-# The libraries and the tool.
+set(runtime_sources
+    base/cpu_count.c
+    base/crew.c
+    base/error.c
+    base/lane.c
+    base/lock.c
+    base/once.c
+    base/os.c
+    base/pool.c
+    base/ranges.c
+    base/text.c
+    core/chain.c
+    core/commands.c
+    core/device.c
+    core/epoch.c
+    core/event.c
+    core/launch.c
+    core/live.c
+    core/memory.c
+    core/options.c
+    core/outcome.c
+    core/process.c
+    core/queue.c
+    core/queue_wait.c
+    core/selector.c
+    core/submit.c
+    core/tasks.c
+    core/user_event.c
+    core/wait.c
+    backend/backends.c
+    backend/host/host.c
+    backend/host/pieces.c
+    backend/host/workers.c)
+
+function(rondo_compile_runtime target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include
+                               ${PROJECT_SOURCE_DIR}/src)
+    target_compile_options(${target} PRIVATE -fvisibility=hidden -fno-semantic-interposition
+                           -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+endfunction()
+
+# Kernels are compiled in the user's program, and may call <math.h>.
+function(rondo_offer_runtime target)
+    target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(${target} PRIVATE Threads::Threads INTERFACE m)
+endfunction()
+
+add_library(rondo_objects OBJECT ${runtime_sources})
+rondo_compile_runtime(rondo_objects)
+rondo_sanitize(rondo_objects)
+
+add_library(rondo_static STATIC $<TARGET_OBJECTS:rondo_objects>)
+add_library(rondo_shared SHARED $<TARGET_OBJECTS:rondo_objects>)
+foreach(library rondo_static rondo_shared)
+    rondo_offer_runtime(${library})
+    rondo_sanitize(${library})
+    set_target_properties(${library} PROPERTIES OUTPUT_NAME rondo)
+endforeach()
+set_target_properties(rondo_shared PROPERTIES EXPORT_NAME rondo VERSION ${PROJECT_VERSION}
+                      SOVERSION 0 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/rondo.map)
+# nodelete: Rondo's threads run its code for as long as the process lives, dlclose or not.
+target_link_options(rondo_shared PRIVATE "LINKER:-z,nodelete"
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/rondo.map")
+add_library(Rondo::rondo ALIAS rondo_shared)
+add_library(Rondo::rondo_static ALIAS rondo_static)
+
+install(TARGETS rondo_shared rondo_static EXPORT RondoTargets)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/rondo TYPE INCLUDE)
+add_subdirectory(cmake)
+
+if(RONDO_BUILD_TOOL)
+    # The same source, with every access and atomic operation visible to the scheduler.
+    add_library(rondo_instrumented STATIC ${runtime_sources})
+    rondo_compile_runtime(rondo_instrumented)
+    rondo_offer_runtime(rondo_instrumented)
+    target_compile_options(rondo_instrumented PRIVATE -fsanitize=thread -g -O1
+                           -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=rondo)
+    set_target_properties(rondo_instrumented PROPERTIES
+                          ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_LIBDIR})
+    install(TARGETS rondo_instrumented ARCHIVE DESTINATION ${RONDO_PRIVATE_LIBDIR})
+
+    # So that `rondo cc` finds the headers in the build tree too.
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR})
+    if(NOT EXISTS ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/rondo)
+        file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/rondo
+             ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/rondo SYMBOLIC)
+    endif()
+endif()

@@ -1,0 +1,9 @@
+/* The host device: kernels, copies and fills on a pool of worker threads. */
+#ifndef RONDO_BACKEND_HOST_H
+#define RONDO_BACKEND_HOST_H
+
+#include "core/backend.h"
+
+extern const rondo__backend rondo__host_backend;
+
+#endif

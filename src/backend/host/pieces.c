@@ -1,0 +1,100 @@
+#include "backend/host/pieces.h"
+
+#include <string.h>
+
+enum {
+    /* Some 20 microseconds of copying, which is worth waking a worker for. */
+    PIECE_BYTES = 256 << 10,
+
+    /* A fill copies from its own beginning, and this much of that stays in the first-level cache.
+     */
+    FILL_SOURCE_BYTES = 8 << 10,
+};
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static size_t parts(size_t total, size_t each)
+{
+    return total <= each ? total > 0 : (total - 1) / each + 1;
+}
+
+static size_t patterns_per_piece(const rondo__fill_work *fill)
+{
+    return PIECE_BYTES / fill->pattern_bytes;
+}
+
+size_t rondo__pieces_count(rondo__kind kind, const void *work)
+{
+    if (kind == RONDO__KERNEL) {
+        const rondo__kernel_work *launch = work;
+        return parts(launch->items[0], launch->group[0]) *
+               parts(launch->items[1], launch->group[1]) *
+               parts(launch->items[2], launch->group[2]);
+    }
+    if (kind == RONDO__COPY) {
+        return parts(((const rondo__copy_work *)work)->bytes, PIECE_BYTES);
+    }
+    const rondo__fill_work *fill = work;
+    return fill->count > 0 ? parts(fill->count, patterns_per_piece(fill)) : 0;
+}
+
+static rondo__outcome run_groups(const rondo__kernel_work *launch, size_t first, size_t end)
+{
+    const rondo_args *args = rondo__kernel_work_args(launch);
+    const rondo_range range = {{launch->items[0], launch->items[1], launch->items[2]},
+                               {launch->group[0], launch->group[1], launch->group[2]}};
+    if (args->kernel->run(args, &range, first, end)) {
+        return 0;
+    }
+    return rondo__outcome_make(RONDO_ERR_INVALID,
+                               "kernel \"%s\" left an item loop or leader block by return or goto, "
+                               "which loses the group's other items; use continue",
+                               args->kernel->name);
+}
+
+static void run_copy(const rondo__copy_work *copy, size_t first, size_t end)
+{
+    const size_t offset = first * PIECE_BYTES;
+    memcpy((char *)copy->to + offset, (const char *)copy->from + offset,
+           least(end * PIECE_BYTES, copy->bytes) - offset);
+}
+
+static void run_fill(const rondo__fill_work *fill, size_t first, size_t end)
+{
+    const unsigned char *pattern = (const unsigned char *)(fill + 1);
+    const size_t size = fill->pattern_bytes;
+    const size_t offset = first * patterns_per_piece(fill) * size;
+    const size_t bytes = least(end * patterns_per_piece(fill), fill->count) * size - offset;
+    char *to = (char *)fill->to + offset;
+
+    if (memcmp(pattern, pattern + 1, size - 1) == 0) {
+        memset(to, pattern[0], bytes);
+        return;
+    }
+    memcpy(to, pattern, size);
+    for (size_t done = size, source = size; done < bytes;) {
+        const size_t step = least(source, bytes - done);
+        memcpy(to + done, to, step);
+        done += step;
+        source = source < FILL_SOURCE_BYTES ? done : source;
+    }
+}
+
+rondo__outcome rondo__pieces_run(rondo__kind kind, const void *work, size_t first, size_t end)
+{
+    if (first == end) {
+        return 0;
+    }
+    if (kind == RONDO__KERNEL) {
+        return run_groups(work, first, end);
+    }
+    if (kind == RONDO__COPY) {
+        run_copy(work, first, end);
+    } else {
+        run_fill(work, first, end);
+    }
+    return 0;
+}

@@ -1,0 +1,14 @@
+/* A kernel, copy or fill as independent pieces: work-groups, or stretches of memory. */
+#ifndef RONDO_BACKEND_HOST_PIECES_H
+#define RONDO_BACKEND_HOST_PIECES_H
+
+#include "core/outcome.h"
+#include "core/work.h"
+
+/* 0 if there is nothing to do. */
+size_t rondo__pieces_count(rondo__kind kind, const void *work);
+
+/* Runs pieces [first, end) on this thread. Returns 0 or a failure. */
+rondo__outcome rondo__pieces_run(rondo__kind kind, const void *work, size_t first, size_t end);
+
+#endif

@@ -1,0 +1,235 @@
+/* Each worker has a lane, and takes from the others' when its own is empty.
+ *
+ * A thread that completes a command keeps the first command that this makes ready, so a chain runs
+ * on one worker and touches no lane. It deals the rest out over the lanes, starting with its own.
+ *
+ * A command of many pieces is halved whenever its runner's lane is empty, which is when the last
+ * half has been taken by someone. So it spreads in logarithmic time if workers are free, stays
+ * nearly whole if they are not, and has no shared cursor. */
+#include "backend/host/workers.h"
+
+#include "backend/host/pieces.h"
+#include "base/crew.h"
+#include "base/error.h"
+#include "core/chain.h"
+#include "core/wait.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* A worker with endless work of its own looks for waiting work this often. */
+    TURNS_PER_FAIR_LOOK = 32,
+
+    /* Runs between a worker's chances to split a command; the last one bounds the imbalance. */
+    RUNS_PER_WORKER = 32,
+
+    /* A waiter runs kernels only with this much stack, twice what a kernel may use. */
+    HELPER_STACK_BYTES = 2 << 20,
+};
+
+/* Some of a command's pieces. The command's unmet count is its unfinished shares. */
+typedef struct share {
+    rondo__job job;
+    rondo_event *command;
+    size_t first, end;
+} share;
+
+/* What any thread that dispatches has. */
+typedef struct dealer {
+    uint32_t next_lane, last_lane;
+    bool keeping;
+    rondo__job *kept;
+} dealer;
+
+static rondo__crew crew;
+static _Thread_local dealer own_dealer;
+
+static void deal(dealer *self, rondo__job *job)
+{
+    self->last_lane = self->next_lane;
+    self->next_lane = self->next_lane + 1 == crew.lane_count ? 0 : self->next_lane + 1;
+    rondo__crew_push(&crew, self->last_lane, &job->link);
+}
+
+void rondo__workers_dispatch(rondo_device *device, rondo__job *job)
+{
+    (void)device;
+    dealer *self = &own_dealer;
+    if (self->keeping) {
+        self->keeping = false;
+        self->kept = job;
+    } else {
+        deal(self, job);
+    }
+}
+
+/* Returns a job that the command's completion made ready, or NULL. */
+static rondo__job *finish(dealer *self, rondo_event *command, rondo__outcome failure)
+{
+    self->keeping = true;
+    self->kept = NULL;
+    rondo__command_did_run(command, failure);
+    self->keeping = false;
+    return self->kept;
+}
+
+static rondo__job *worker_finish(rondo__member *member, dealer *self, rondo_event *command,
+                                 rondo__outcome failure)
+{
+    if (!rondo__event_has_successor(command) && !rondo__lane_has_work(&crew.lanes[member->lane])) {
+        rondo__member_start_search(member);
+    }
+    self->next_lane = member->lane;
+    return finish(self, command, failure);
+}
+
+/* Out of memory only means that the caller runs these pieces too. */
+static bool offer_share(uint32_t lane, rondo_event *command, size_t first, size_t end)
+{
+    rondo__pool_slot slot;
+    share *offered = rondo__pool_allocate(sizeof *offered, &slot);
+    if (offered) {
+        *offered = (share){{.kind = RONDO__SHARE, .slot = slot}, command, first, end};
+        /* relaxed: the caller's own share keeps the count from zero. */
+        atomic_fetch_add_explicit(&command->job.unmet, 1, memory_order_relaxed);
+        rondo__crew_push(&crew, lane, &offered->job.link);
+    }
+    return offered;
+}
+
+static rondo__job *run_share(rondo__member *member, dealer *self, rondo_event *command,
+                             size_t first, size_t end)
+{
+    const rondo__kind kind = command->job.kind;
+    const void *work = rondo__event_work(command);
+    const size_t run = rondo__pieces_count(kind, work) / RUNS_PER_WORKER / crew.lane_count + 1;
+    while (first < end) {
+        const size_t middle = first + (end - first) / 2;
+        if (end - first > run && crew.lane_count > 1 &&
+            !rondo__lane_has_work(&crew.lanes[member->lane]) &&
+            offer_share(member->lane, command, middle, end)) {
+            end = middle;
+        }
+        const size_t stop = end - first > run ? first + run : end;
+        const rondo__outcome failure = rondo__pieces_run(kind, work, first, stop);
+        if (failure) {
+            rondo__outcome_keep_first(&command->outcome, failure);
+        }
+        first = stop;
+    }
+    return rondo__job_meet(&command->job, 1) ? worker_finish(member, self, command, 0) : NULL;
+}
+
+/* Returns the job to run next, or NULL. */
+static rondo__job *run_job(rondo__member *member, dealer *self, rondo__job *job)
+{
+    if (job->kind == RONDO__SHARE) {
+        share *taken = (share *)job;
+        rondo_event *command = taken->command;
+        const size_t first = taken->first;
+        const size_t end = taken->end;
+        rondo__pool_free(taken, job->slot);
+        return run_share(member, self, command, first, end);
+    }
+    rondo_event *command = (rondo_event *)job;
+    const void *work = rondo__event_work(command);
+    const size_t pieces = rondo__pieces_count(job->kind, work);
+    rondo__command_will_run(command);
+    if (pieces > 1) {
+        /* relaxed: offering a share publishes it. */
+        atomic_store_explicit(&job->unmet, 1, memory_order_relaxed);
+        return run_share(member, self, command, 0, pieces);
+    }
+    return worker_finish(member, self, command, rondo__pieces_run(job->kind, work, 0, pieces));
+}
+
+/* Puts `kept`, which may be NULL, behind a job that waits in `lane` or in the worker's own. */
+static rondo__job *be_fair(const rondo__member *member, uint32_t lane, rondo__job *kept)
+{
+    rondo__link *waiting = rondo__lane_take(&crew.lanes[lane], NULL, NULL);
+    if (!waiting) {
+        waiting = rondo__lane_take(&crew.lanes[member->lane], NULL, NULL);
+    }
+    if (waiting && kept) {
+        rondo__crew_push(&crew, member->lane, &kept->link);
+    }
+    return waiting ? (rondo__job *)waiting : kept;
+}
+
+static void *work(void *lane)
+{
+    rondo__member member = {.crew = &crew, .lane = (uint32_t)((rondo__lane *)lane - crew.lanes)};
+    dealer *self = &own_dealer;
+    rondo__thread_name("rondo-worker");
+    rondo__job *job = NULL;
+    for (uint32_t turn = 1;; turn++) {
+        if (turn % TURNS_PER_FAIR_LOOK == 0) {
+            job =
+                be_fair(&member, (member.lane + turn / TURNS_PER_FAIR_LOOK) % crew.lane_count, job);
+        }
+        if (!job) {
+            job = (rondo__job *)rondo__member_find(&member);
+        } else if (member.searching) {
+            rondo__member_stop_search(&member);
+        }
+        job = run_job(&member, self, job);
+    }
+    return NULL;
+}
+
+/* Fewer workers than asked for still run everything, since each takes from every lane. */
+rondo_status rondo__workers_start(rondo_device *device)
+{
+    const size_t bytes = device->compute_units * sizeof *crew.lanes;
+    crew.lanes = aligned_alloc(RONDO__CACHE_LINE, bytes);
+    if (!crew.lanes) {
+        return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
+    }
+    memset(crew.lanes, 0, bytes);
+    crew.lane_count = device->compute_units;
+
+    const int error = rondo__thread_start(work, &crew.lanes[0]);
+    if (error) {
+        free(crew.lanes);
+        return RONDO_FAIL(
+            RONDO_ERR_LIMIT,
+            "the system gives no thread for a worker (%s); raise the limit on threads "
+            "or memory",
+            strerror(error));
+    }
+    for (uint32_t i = 1; i < crew.lane_count && !rondo__thread_start(work, &crew.lanes[i]); i++) {
+    }
+    return RONDO_OK;
+}
+
+/* Anything larger goes faster on all the workers than on the waiter. */
+static bool suits_waiter(const rondo__link *link, const void *event)
+{
+    const rondo_event *command = (const rondo_event *)link;
+    return command->job.kind != RONDO__SHARE && rondo__event_covers(event, command) &&
+           rondo__pieces_count(command->job.kind, rondo__event_work(command)) <= 1;
+}
+
+/* Submit-and-wait needs no other thread if the waiter takes back what it has just dealt. */
+void rondo__workers_help(rondo_device *device, const rondo_event *event)
+{
+    (void)device;
+    if (rondo__stack_room_bytes() < HELPER_STACK_BYTES) {
+        return;
+    }
+    dealer *self = &own_dealer;
+    rondo__link *link = rondo__lane_take(&crew.lanes[self->last_lane], suits_waiter, event);
+    while (link) {
+        rondo_event *command = (rondo_event *)link;
+        const rondo__kind kind = command->job.kind;
+        const void *work = rondo__event_work(command);
+        rondo__command_will_run(command);
+        rondo__job *next = finish(
+            self, command, rondo__pieces_run(kind, work, 0, rondo__pieces_count(kind, work)));
+        link = next && suits_waiter(&next->link, event) ? &next->link : NULL;
+        if (next && !link) {
+            deal(self, next);
+        }
+    }
+}

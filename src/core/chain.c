@@ -1,0 +1,180 @@
+#include "core/chain.h"
+
+#include "core/device.h"
+#include "core/queue.h"
+#include "core/tasks.h"
+
+static void inherit(rondo_event *event, rondo__outcome outcome)
+{
+    if (outcome) {
+        rondo__outcome_keep_first(&event->outcome, rondo__outcome_skip(outcome));
+    }
+}
+
+static void push_ready(rondo__link **ready, rondo_event *event)
+{
+    event->job.link.next = *ready;
+    *ready = &event->job.link;
+}
+
+/* Goes up all the way before any group completes, so that no count is left half told. */
+static void meet_groups(rondo_event *group, uint32_t count, rondo__link **ready)
+{
+    while (group && rondo__job_meet(&group->job, count)) {
+        rondo_event *parent = group->group;
+        group->group = NULL;
+        push_ready(ready, group);
+        group = parent;
+        count = 1;
+    }
+}
+
+static void meet_successors(rondo__edge *next, rondo__outcome outcome, rondo__link **ready)
+{
+    while (next) {
+        const rondo__edge edge = *next; /* gone as soon as it is met */
+        rondo_event *successor = (rondo_event *)(edge.successor & ~(uintptr_t)RONDO__ORDER_ONLY);
+        if (!(edge.successor & RONDO__ORDER_ONLY)) {
+            inherit(successor, outcome);
+        }
+        if (rondo__job_meet(&successor->job, 1)) {
+            push_ready(ready, successor);
+        }
+        next = edge.next;
+    }
+}
+
+static void complete_one(rondo_event *event, rondo__link **ready)
+{
+    const rondo__outcome outcome = rondo__event_outcome(event);
+    if (outcome && event->queue) {
+        rondo__outcome_keep_first(&event->queue->error, rondo__outcome_retain(outcome));
+    }
+    if (event->group) {
+        /* relaxed: whoever learns of this from the group's count has acquired it from there. */
+        atomic_store_explicit(&event->finishing, true, memory_order_relaxed);
+        meet_groups(event->group, 1, ready);
+    }
+
+    /* release: publishes the command's writes and outcome to all who see DONE.
+     * acquire: takes the edges from rondo__linker_add. */
+    const uintptr_t state =
+        atomic_exchange_explicit(&event->state, RONDO__DONE, memory_order_acq_rel);
+    if (state & RONDO__SLEEPER) {
+        /* release: a waiter that reads this then sees DONE; see sleep_until_done. */
+        atomic_store_explicit(&event->woken, 1, memory_order_release);
+        rondo__futex_wake_all(&event->woken);
+    }
+    meet_successors((rondo__edge *)(state & ~(uintptr_t)RONDO__SLEEPER), outcome, ready);
+    rondo__event_release(event);
+}
+
+/* Starts an event whose dependencies are all met. */
+static void start_one(rondo_event *event, rondo__link **ready)
+{
+    if (event->flags & RONDO__COVERS_QUEUE) {
+        /* acquire: pairs with rondo__outcome_keep_first. All earlier commands are complete and no
+         * later one has started, so this is exactly their first error. */
+        inherit(event, atomic_load_explicit(&event->queue->error, memory_order_acquire));
+    }
+    const rondo__kind kind = event->job.kind;
+    const bool skipped = rondo__event_outcome(event);
+    if (!skipped && rondo__kind_is_device_work(kind)) {
+        rondo_device *device = rondo__device_by_slot(event->job.device);
+        device->backend->dispatch(device, &event->job);
+    } else if (!skipped && kind == RONDO__HOST_TASK) {
+        rondo__tasks_dispatch(&event->job);
+    } else if (kind == RONDO__FAREWELL) {
+        rondo__queue_destroy(event->queue);
+    } else {
+        if (event->flags & RONDO__PROFILED) {
+            rondo__extras *extras = rondo__event_extras(event);
+            extras->start_ns = extras->end_ns = rondo__now_ns();
+        }
+        if (event->flags & RONDO__HAS_CLEANUP) {
+            rondo__tasks_dispatch(&event->job);
+        } else {
+            complete_one(event, ready);
+        }
+    }
+}
+
+static void start_all(rondo__link *ready)
+{
+    while (ready) {
+        rondo_event *event = (rondo_event *)ready;
+        ready = ready->next;
+        start_one(event, &ready);
+    }
+}
+
+void rondo__event_complete(rondo_event *event)
+{
+    rondo__link *ready = NULL;
+    complete_one(event, &ready);
+    start_all(ready);
+}
+
+void rondo__group_meet(rondo_event *group, uint32_t count)
+{
+    rondo__link *ready = NULL;
+    meet_groups(group, count, &ready);
+    start_all(ready);
+}
+
+void rondo__command_record_end(rondo_event *command, rondo__outcome failure)
+{
+    if (failure) {
+        rondo__outcome_keep_first(&command->outcome, failure);
+    }
+    if (command->flags & RONDO__PROFILED) {
+        rondo__event_extras(command)->end_ns = rondo__now_ns();
+    }
+}
+
+void rondo__command_did_run(rondo_event *command, rondo__outcome failure)
+{
+    rondo__command_record_end(command, failure);
+    if (command->flags & RONDO__HAS_CLEANUP) {
+        rondo__tasks_dispatch(&command->job);
+    } else {
+        rondo__event_complete(command);
+    }
+}
+
+void rondo__linker_add(rondo__linker *linker, rondo_event *dependency, rondo__edge_kind kind)
+{
+    if (!dependency) {
+        return;
+    }
+    /* acquire, here and on failure below: on DONE, pairs with the exchange in complete_one. */
+    uintptr_t state = atomic_load_explicit(&dependency->state, memory_order_acquire);
+    while (state != RONDO__DONE) {
+        rondo__edge *edge = linker->edge;
+        edge->next = (rondo__edge *)(state & ~(uintptr_t)RONDO__SLEEPER);
+        edge->successor = (uintptr_t)linker->event | kind;
+        /* release: publishes the edge and its event to that exchange. */
+        if (atomic_compare_exchange_weak_explicit(&dependency->state, &state,
+                                                  (uintptr_t)edge | (state & RONDO__SLEEPER),
+                                                  memory_order_acq_rel, memory_order_acquire)) {
+            linker->edge++;
+            linker->unused--;
+            return;
+        }
+    }
+    if (kind == RONDO__CARRIES_FAILURE) {
+        inherit(linker->event, rondo__event_outcome(dependency));
+    }
+}
+
+/* The edge kept for this last dependency has held the event back until now. */
+void rondo__linker_end(rondo__linker *linker, rondo_event *dependency, rondo__edge_kind kind)
+{
+    rondo__linker_add(linker, dependency, kind);
+    if (linker->unused == linker->capacity ||
+        (linker->unused > 0 && rondo__job_meet(&linker->event->job, linker->unused))) {
+        rondo__link *ready = NULL;
+        start_one(linker->event, &ready);
+        start_all(ready);
+    }
+}

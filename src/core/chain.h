@@ -1,0 +1,75 @@
+/* Lock-free event chains. docs/event-chain.md has the whole argument.
+ *
+ * An event's state word heads a list of edges to its successors. Adding an edge is a
+ * compare-and-swap on that word, and completing swaps DONE into it, so each edge is either in the
+ * list that the completer takes, or was never added because its adder saw DONE. Either way exactly
+ * one thread counts it as met, and whoever meets a command's last dependency starts the command.
+ *
+ * Reclamation. An edge lies in its successor's block, which lives at least until that successor is
+ * complete, and so until the edge has been met. Whoever adds an edge holds the predecessor.
+ *
+ * ABA. Edges are only ever pushed, and then taken all at once. The word never repeats a value.
+ *
+ * Progress. Adding is lock-free. Completing is a loop over a list of ready events, with no
+ * recursion, and runs no user code. */
+#ifndef RONDO_CORE_CHAIN_H
+#define RONDO_CORE_CHAIN_H
+
+#include "core/event.h"
+
+typedef struct rondo__edge {
+    struct rondo__edge *next;
+    uintptr_t successor; /* plus RONDO__ORDER_ONLY */
+} rondo__edge;
+
+typedef enum rondo__edge_kind { RONDO__CARRIES_FAILURE, RONDO__ORDER_ONLY } rondo__edge_kind;
+
+/* Ties a new event to its dependencies: begin, add each but the last, end. */
+typedef struct rondo__linker {
+    rondo_event *event;
+    rondo__edge *edge; /* the next unused one */
+    uint32_t unused;
+    uint32_t capacity;
+} rondo__linker;
+
+/* `edges` has room for each added dependency that was pending before this call, and one more. */
+static inline rondo__linker rondo__linker_begin(rondo_event *event, rondo__edge *edges,
+                                                uint32_t capacity)
+{
+    /* relaxed: the first edge publishes it. */
+    atomic_store_explicit(&event->job.unmet, capacity, memory_order_relaxed);
+    return (rondo__linker){event, edges, capacity, capacity};
+}
+
+/* A NULL `dependency` adds nothing. */
+void rondo__linker_add(rondo__linker *linker, rondo_event *dependency, rondo__edge_kind kind);
+
+/* Adds the last dependency, and starts the event if none is pending. From here on the event may
+ * complete, and be freed unless the caller has a reference. */
+void rondo__linker_end(rondo__linker *linker, rondo_event *dependency, rondo__edge_kind kind);
+
+/* Completes an event whose job the caller holds, and starts all that this makes ready. */
+void rondo__event_complete(rondo_event *event);
+
+/* Counts `count` of a group's members as met, and completes the groups that this empties. */
+void rondo__group_meet(rondo_event *group, uint32_t count);
+
+/* A back end calls these around a command's work. `failure` is 0 or a reference. */
+static inline void rondo__command_will_run(rondo_event *command)
+{
+    if (command->flags & RONDO__PROFILED) {
+        rondo__event_extras(command)->start_ns = rondo__now_ns();
+    }
+}
+void rondo__command_did_run(rondo_event *command, rondo__outcome failure);
+
+/* The part of rondo__command_did_run that comes before the cleanup callback and completion. */
+void rondo__command_record_end(rondo_event *command, rondo__outcome failure);
+
+/* A hint: the answer may be out of date at once. */
+static inline bool rondo__event_has_successor(const rondo_event *event)
+{
+    return atomic_load_explicit(&event->state, memory_order_relaxed) > RONDO__SLEEPER;
+}
+
+#endif

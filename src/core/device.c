@@ -1,0 +1,148 @@
+#include "core/device.h"
+
+#include "core/process.h"
+
+#include <stdio.h>
+
+rondo_device *rondo__devices[RONDO__BACKEND_COUNT * RONDO__MAX_BACKEND_DEVICES];
+
+_Static_assert(sizeof rondo__devices / sizeof *rondo__devices <= 256, "a slot is one byte");
+
+static struct discovery {
+    rondo__once once;
+    size_t count;
+} discoveries[RONDO__BACKEND_COUNT];
+
+static rondo_status discover(void *data)
+{
+    struct discovery *discovery = data;
+    const size_t backend = (size_t)(discovery - discoveries);
+    const rondo__backend_entry *entry = &rondo__backends[backend];
+    rondo_device *devices;
+    size_t count;
+    RONDO_TRY(entry->backend->discover(&devices, &count));
+
+    for (unsigned i = 0; i < count && i < RONDO__MAX_BACKEND_DEVICES; i++) {
+        rondo_device *device = &devices[i];
+        device->backend = entry->backend;
+        device->slot = (uint8_t)(backend * RONDO__MAX_BACKEND_DEVICES + i);
+        snprintf(device->id, sizeof device->id, "%s:%u", entry->name, i);
+        rondo__devices[device->slot] = device;
+        discovery->count++;
+    }
+    return RONDO_OK;
+}
+
+rondo_status rondo__backend_devices(size_t backend, rondo_device *const **out_devices,
+                                    size_t *out_count)
+{
+    *out_devices = &rondo__devices[backend * RONDO__MAX_BACKEND_DEVICES];
+    *out_count = 0;
+    if (!rondo__backends[backend].backend) {
+        return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "this version of Rondo has no %s back end",
+                          rondo__backends[backend].name);
+    }
+    RONDO_TRY(rondo__once_run(&discoveries[backend].once, discover, &discoveries[backend]));
+    *out_count = discoveries[backend].count;
+    return RONDO_OK;
+}
+
+static rondo_status open_device(void *data)
+{
+    rondo_device *device = data;
+    return device->backend->open(device);
+}
+
+rondo_status rondo__device_open(const char *call, rondo_device *device)
+{
+    const rondo_status status = rondo__once_run(&device->opened, open_device, device);
+    if (status != RONDO_OK) {
+        rondo__set_error("%s: %s did not open: %s", call, device->id, rondo_last_error());
+    }
+    return status;
+}
+
+/* Returns the number of devices, and gives the one at `index` if there is one. */
+static size_t enumerate(size_t index, rondo_device **out_device)
+{
+    rondo__saved_error saved;
+    rondo__error_save(&saved);
+    size_t total = 0;
+    for (size_t backend = 0; backend < RONDO__BACKEND_COUNT; backend++) {
+        rondo_device *const *devices;
+        size_t count;
+        rondo__backend_devices(backend, &devices, &count);
+        if (index >= total && index - total < count) {
+            *out_device = devices[index - total];
+        }
+        total += count;
+    }
+    rondo__error_restore(&saved);
+    return total;
+}
+
+size_t rondo_device_count(void)
+{
+    rondo_device *first;
+    return rondo__process_use(__func__) == RONDO_OK ? enumerate(0, &first) : 0;
+}
+
+rondo_status rondo_device_at(size_t index, rondo_device **out_device)
+{
+    RONDO_CLEAR_RESULT(__func__, out_device);
+    RONDO_TRY(rondo__process_use(__func__));
+    const size_t count = enumerate(index, out_device);
+    if (index >= count) {
+        return RONDO_REFUSE("%s: index %zu is past the end; the device count is %zu", __func__,
+                            index, count);
+    }
+    return RONDO_OK;
+}
+
+const char *rondo_device_id(const rondo_device *device)
+{
+    return device ? device->id : "";
+}
+
+const char *rondo_device_name(const rondo_device *device)
+{
+    return device ? device->name : "";
+}
+
+rondo_status rondo_device_query(const rondo_device *device, rondo_device_property property,
+                                uint64_t *out_value)
+{
+    RONDO_CLEAR_RESULT(__func__, out_value);
+    RONDO_TRY(rondo__enter(__func__, device, "the device"));
+    switch (property) {
+    case RONDO_DEVICE_COMPUTE_UNITS:
+        *out_value = device->compute_units;
+        return RONDO_OK;
+    case RONDO_DEVICE_MAX_GROUP_ITEMS:
+        *out_value = device->max_group_items;
+        return RONDO_OK;
+    }
+    return RONDO_REFUSE("%s: property %d is unknown", __func__, (int)property);
+}
+
+size_t rondo_backend_count(void)
+{
+    return RONDO__BACKEND_COUNT;
+}
+
+const char *rondo_backend_name(size_t index)
+{
+    return index < RONDO__BACKEND_COUNT ? rondo__backends[index].name : NULL;
+}
+
+rondo_status rondo_backend_status(size_t index)
+{
+    RONDO_TRY(rondo__process_use(__func__));
+    if (index >= RONDO__BACKEND_COUNT) {
+        return RONDO_REFUSE("%s: index %zu is past the end; the back end count is %d", __func__,
+                            index, RONDO__BACKEND_COUNT);
+    }
+    rondo_device *const *devices;
+    size_t count;
+    return rondo__backend_devices(index, &devices, &count);
+}

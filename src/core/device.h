@@ -1,0 +1,25 @@
+/* The devices that have been found. A back end is asked only when a selector could match it. */
+#ifndef RONDO_CORE_DEVICE_H
+#define RONDO_CORE_DEVICE_H
+
+#include "core/backend.h"
+
+#include <rondo/device.h>
+
+enum { RONDO__MAX_BACKEND_DEVICES = 32 };
+
+/* Each entry is written once, before its device is handed out. */
+extern rondo_device *rondo__devices[RONDO__BACKEND_COUNT * RONDO__MAX_BACKEND_DEVICES];
+
+static inline rondo_device *rondo__device_by_slot(uint8_t slot)
+{
+    return rondo__devices[slot];
+}
+
+/* Gives the devices of rondo__backends[backend]. With none, the last error is the reason alone. */
+rondo_status rondo__backend_devices(size_t backend, rondo_device *const **out_devices,
+                                    size_t *out_count);
+
+rondo_status rondo__device_open(const char *call, rondo_device *device);
+
+#endif

@@ -1,0 +1,61 @@
+/* A queue's state. submit.h adds commands to it, and queue_wait.c observes it. */
+#ifndef RONDO_CORE_QUEUE_H
+#define RONDO_CORE_QUEUE_H
+
+#include "base/lock.h"
+#include "core/chain.h"
+#include "core/tail.h"
+
+#include <rondo/queue.h>
+
+/* Commands hold no reference to their queue. Its last release submits `farewell` instead, which
+ * frees it after them. */
+struct rondo_queue {
+    /* Written by each submission */
+    _Alignas(RONDO__CACHE_LINE) _Atomic rondo__tail tail;
+    _Atomic uint32_t closers; /* threads that are closing an epoch for no command; see epoch.c */
+
+    /* Read by workers, and rarely written */
+    _Alignas(RONDO__CACHE_LINE) rondo_device *device;
+    uint32_t flags;
+    _Atomic rondo__outcome error; /* the first; set by anyone, but cleared under `lock` */
+
+    _Alignas(RONDO__CACHE_LINE) _Atomic size_t handles;
+    rondo__lock lock;
+    rondo_event *external; /* guard: lock */
+
+    _Alignas(RONDO__CACHE_LINE) rondo_event farewell;
+    rondo__edge farewell_edge;
+};
+
+static inline bool rondo__queue_is_in_order(const rondo_queue *queue)
+{
+    return !(queue->flags & RONDO_QUEUE_OUT_OF_ORDER);
+}
+
+/* Takes the queue's lock and sets LOCKED in its tail, which then only the caller replaces. */
+#define RONDO_LOCK_QUEUE(queue) (RONDO_LOCK(&(queue)->lock), rondo__queue_hold_tail_locked(queue))
+void rondo__queue_hold_tail_locked(rondo_queue *queue);
+
+/* Undoes both, but leaves LOCKED set if the next submission has to take the lock. */
+void rondo__queue_unlock(rondo_queue *queue);
+
+/* Where a submission went. The submitter links the command, and then drops `replaced`. */
+typedef struct rondo__place {
+    rondo_event *after; /* what the queue orders it behind, or NULL */
+    rondo__edge_kind edge_kind;
+    rondo__tail replaced;
+} rondo__place;
+
+typedef enum rondo__placing {
+    RONDO__PLACED,
+    RONDO__NEEDS_LOCK, /* the tail is LOCKED, and the caller does not hold the lock */
+    RONDO__NO_ROOM,    /* out of memory */
+} rondo__placing;
+
+/* Called once, when `farewell` is ready. */
+void rondo__queue_destroy(rondo_queue *queue);
+
+size_t rondo__queue_live_count(void);
+
+#endif

@@ -1,0 +1,20 @@
+/* The threads that run users' callbacks: host tasks and cleanups, of every device. No other thread
+ * runs one, so a callback may block, and may take a lock that a submitter holds. */
+#ifndef RONDO_CORE_TASKS_H
+#define RONDO_CORE_TASKS_H
+
+#include "core/job.h"
+
+#include <rondo/status.h>
+
+/* Starts the first threads, unless they run. Must succeed before a callback is accepted. */
+rondo_status rondo__tasks_start(const char *call);
+
+/* Takes a ready command: runs it if it is a host task that was not skipped, calls its cleanup, and
+ * completes it. */
+void rondo__tasks_dispatch(rondo__job *job);
+
+/* The command whose callback this thread is in, or NULL. */
+const rondo_event *rondo__tasks_current(void);
+
+#endif
