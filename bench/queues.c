@@ -1,0 +1,146 @@
+/* The cost of submitting, ordering and completing commands. The clock runs from the first
+ * submission until the wait returns. */
+#include "fixture.h"
+#include "problems.h"
+#include "workloads.h"
+
+static double finish(const counted_queue *counted, double start_ns, uint64_t kernels)
+{
+    must(rondo_queue_wait(counted->queue));
+    const double elapsed_ns = bench_now_ns() - start_ns;
+    counted_queue_close(counted, kernels);
+    return elapsed_ns / (double)kernels;
+}
+
+double chain(void)
+{
+    const counted_queue counted = counted_queue_open();
+    const double start_ns = bench_now_ns();
+    for (int i = 0; i < CHAIN_TASKS; i++) {
+        counted_queue_launch(&counted, NULL);
+    }
+    return finish(&counted, start_ns, CHAIN_TASKS);
+}
+
+double chain_events(void)
+{
+    const counted_queue counted = counted_queue_open();
+    const double start_ns = bench_now_ns();
+    rondo_event *previous = NULL;
+    for (int i = 0; i < CHAIN_TASKS; i++) {
+        rondo_event *event = NULL;
+        counted_queue_launch(&counted, &event);
+        rondo_event_release(previous);
+        previous = event;
+    }
+    rondo_event_release(previous);
+    return finish(&counted, start_ns, CHAIN_TASKS);
+}
+
+double roundtrip(void)
+{
+    const counted_queue counted = counted_queue_open();
+    const double start_ns = bench_now_ns();
+    for (int i = 0; i < ROUNDTRIPS; i++) {
+        counted_queue_launch(&counted, NULL);
+        must(rondo_queue_wait(counted.queue));
+    }
+    return finish(&counted, start_ns, ROUNDTRIPS);
+}
+
+static void *submit_half(void *counted)
+{
+    for (int i = 0; i < CHAIN_TASKS / 2; i++) {
+        counted_queue_launch(counted, NULL);
+    }
+    return NULL;
+}
+
+double shared_queue(void)
+{
+    counted_queue counted = counted_queue_open();
+    const double start_ns = bench_now_ns();
+    bench_on_two_threads(submit_half, &counted);
+    return finish(&counted, start_ns, CHAIN_TASKS);
+}
+
+/* Makes `to` wait for all that `from` holds. */
+static void hand_over(const counted_queue *from, const counted_queue *to, bool busy)
+{
+    if (busy) {
+        counted_queue_launch(from, NULL);
+    }
+    rondo_event *reached = NULL;
+    must(rondo_barrier(from->queue, NULL, &reached));
+    must(rondo_partial_barrier(to->queue, RONDO_AFTER(reached), NULL));
+    rondo_event_release(reached);
+}
+
+/* Gives the time of one round. */
+static double exchange_barriers(bool busy)
+{
+    const counted_queue first = counted_queue_open();
+    const counted_queue second = counted_queue_open();
+    const double start_ns = bench_now_ns();
+    for (int i = 0; i < BARRIER_ROUNDS; i++) {
+        hand_over(&first, &second, busy);
+        hand_over(&second, &first, busy);
+    }
+    must(rondo_queue_wait(first.queue));
+    const double elapsed_ns = bench_now_ns() - start_ns;
+
+    if (!rondo_queue_is_empty(second.queue)) {
+        bench_exit(BENCH_EXIT_FAILED, "the last barrier ended before one that it follows");
+    }
+    counted_queue_close(&first, busy ? BARRIER_ROUNDS : 0);
+    counted_queue_close(&second, busy ? BARRIER_ROUNDS : 0);
+    return elapsed_ns / BARRIER_ROUNDS;
+}
+
+double barrier_pingpong(void)
+{
+    return exchange_barriers(false) / BARRIERS_PER_ROUND;
+}
+
+double barrier_busy(void)
+{
+    return exchange_barriers(true);
+}
+
+RONDO_KERNEL(step_cell, RONDO_INOUT(uint32_t, cell))
+{
+    RONDO_LEADER {
+        grid_step(cell);
+    }
+}
+
+double wavefront(void)
+{
+    rondo_queue *queue = new_queue(RONDO_QUEUE_OUT_OF_ORDER);
+    uint32_t *grid = new_memory(RONDO_MEMORY_SHARED, GRID_WORDS * sizeof *grid);
+    grid_start(grid);
+
+    const double start_ns = bench_now_ns();
+    rondo_event *latest[GRID_SIDE] = {NULL}; /* of each column */
+    for (size_t row = 0; row < GRID_SIDE; row++) {
+        rondo_event *left = NULL;
+        for (size_t column = 0; column < GRID_SIDE; column++) {
+            rondo_event *above = latest[column];
+            must(rondo_launch(queue, &step_cell, RONDO_RANGE(1),
+                              RONDO_ARGS(step_cell, grid_cell(grid, row, column)),
+                              RONDO_AFTER(above, left), &latest[column]));
+            rondo_event_release(above);
+            left = latest[column];
+        }
+    }
+    must(rondo_queue_wait(queue));
+    const double elapsed_ns = bench_now_ns() - start_ns;
+
+    grid_check(grid, 1);
+    for (size_t column = 0; column < GRID_SIDE; column++) {
+        rondo_event_release(latest[column]);
+    }
+    free_memory(grid);
+    rondo_queue_release(queue);
+    return elapsed_ns / GRID_CELLS;
+}

@@ -1,0 +1,22 @@
+/* Rondo's workloads. Each gives nanoseconds per operation, unless its name has a unit. */
+#ifndef BENCH_WORKLOADS_H
+#define BENCH_WORKLOADS_H
+
+/* queues.c */
+double chain(void);
+double chain_events(void);
+double roundtrip(void);
+double shared_queue(void);
+double barrier_pingpong(void);
+double barrier_busy(void);
+double wavefront(void);
+
+/* triad.c */
+double triad(void);
+
+/* footprint.c */
+double pending_bytes(void);
+double growth_kib(void);
+double idle_cpu_percent(void);
+
+#endif
