@@ -11,3 +11,5 @@ function(rondo_test_program name)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     rondo_sanitize(${name})
 endfunction()
+
+add_subdirectory(dialect)

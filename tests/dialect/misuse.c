@@ -1,0 +1,57 @@
+/* As it stands this file compiles. Each macro that it tests for puts in one mistake. */
+#include <rondo/kernel.h>
+
+RONDO_KERNEL(copy, RONDO_VALUE(float, scale), RONDO_IN(float, from), RONDO_OUT(float, to))
+{
+    RONDO_PRIVATE(float, kept);
+    RONDO_BARRIER();
+    RONDO_FOR_EACH_ITEM(i) {
+        RONDO_MINE(kept) = from[i];
+#if defined(BARRIER_IN_ITEM_LOOP)
+        RONDO_BARRIER();
+#elif defined(NESTED_ITEM_LOOPS)
+        RONDO_FOR_EACH_ITEM(j) {
+        }
+#elif defined(LEADER_IN_ITEM_LOOP)
+        RONDO_LEADER {
+        }
+#elif defined(LOCAL_IN_ITEM_LOOP)
+        RONDO_LOCAL(float, tile[4]);
+#elif defined(WRITE_THROUGH_IN)
+        from[i] = 0;
+#endif
+        to[i] = scale * RONDO_MINE(kept);
+    }
+    RONDO_LEADER {
+#if defined(BARRIER_IN_LEADER)
+        RONDO_BARRIER();
+#endif
+    }
+#if defined(MINE_OUTSIDE_ITEM_LOOP)
+    RONDO_MINE(kept) = 0;
+#elif defined(LOCAL_ID_OUTSIDE_ITEM_LOOP)
+    to[RONDO_LOCAL_ID(0)] = 0;
+#endif
+}
+
+#ifdef RONDO_ARGS
+rondo_status launch(rondo_queue *queue, const float *from, float *to);
+
+rondo_status launch(rondo_queue *queue, const float *from, float *to)
+{
+#if defined(TOO_FEW_ARGUMENTS)
+#define VALUES 2.0F, from
+#elif defined(TOO_MANY_ARGUMENTS)
+#define VALUES 2.0F, from, to, to
+#elif defined(POINTER_FOR_VALUE)
+#define VALUES from, from, to
+#elif defined(WRONG_POINTER_TYPE)
+#define VALUES 2.0F, from, (int *)to
+#elif defined(CONST_FOR_OUT)
+#define VALUES 2.0F, to, from
+#else
+#define VALUES 2.0F, from, to
+#endif
+    return rondo_launch(queue, &copy, RONDO_RANGE(1), RONDO_ARGS(copy, VALUES), NULL, NULL);
+}
+#endif
