@@ -1,0 +1,75 @@
+#include "clock.h"
+
+#include "random.h"
+
+#define NS_PER_SECOND 1000000000
+
+/* More than a century from the start is never, which also keeps every sum from overflowing. */
+#define HORIZON_SECONDS (INT64_C(100) * 365 * 24 * 3600)
+
+enum {
+    /* A timeout of a second outlasts about a million steps of useful work. */
+    MAX_STEP_NS = 2000,
+    /* A spin that is bounded by some tens of microseconds gives up after a few rounds. */
+    MIN_READ_NS = 5000,
+    MAX_READ_NS = 50000,
+};
+
+static uint64_t now;
+
+static time_t second_at_start(clockid_t clock)
+{
+    bool calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+    return calendar ? 1700000000 : 1000;
+}
+
+uint64_t rondo__sim_now(void)
+{
+    return now;
+}
+
+void rondo__sim_clock_tick(uint64_t quiet_steps)
+{
+    /* While threads only poll, time speeds up, so that the sleeper they wait for does wake: a
+     * second passes in 45,000 steps, and a minute in 350,000. */
+    now += rondo__sim_random_below(MAX_STEP_NS) + quiet_steps;
+}
+
+void rondo__sim_clock_jump(uint64_t deadline)
+{
+    now = deadline;
+}
+
+struct timespec rondo__sim_clock_read(clockid_t clock)
+{
+    now += MIN_READ_NS + rondo__sim_random_below(MAX_READ_NS - MIN_READ_NS);
+    return (struct timespec){.tv_sec = second_at_start(clock) + (time_t)(now / NS_PER_SECOND),
+                             .tv_nsec = (long)(now % NS_PER_SECOND)};
+}
+
+bool rondo__sim_time_valid(const struct timespec *time)
+{
+    return !time || (time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < NS_PER_SECOND);
+}
+
+static uint64_t later_by(uint64_t start, time_t seconds, long nanoseconds)
+{
+    if (seconds > HORIZON_SECONDS - (time_t)(start / NS_PER_SECOND)) {
+        return SIM_NEVER;
+    }
+    return start + (uint64_t)seconds * NS_PER_SECOND + (uint64_t)nanoseconds;
+}
+
+uint64_t rondo__sim_deadline_at(clockid_t clock, const struct timespec *time)
+{
+    if (!time) {
+        return SIM_NEVER;
+    }
+    time_t start = second_at_start(clock);
+    return time->tv_sec < start ? 0 : later_by(0, time->tv_sec - start, time->tv_nsec);
+}
+
+uint64_t rondo__sim_deadline_after(const struct timespec *duration)
+{
+    return duration ? later_by(now, duration->tv_sec, duration->tv_nsec) : SIM_NEVER;
+}

@@ -1,0 +1,27 @@
+/* Virtual time, in nanoseconds since the run began. Needs the baton. */
+#ifndef RONDO_SIM_CLOCK_H
+#define RONDO_SIM_CLOCK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+#define SIM_NEVER UINT64_MAX
+
+uint64_t rondo__sim_now(void);
+
+/* Lets the time of one step pass. `quiet_steps` have gone by since any thread made progress. */
+void rondo__sim_clock_tick(uint64_t quiet_steps);
+void rondo__sim_clock_jump(uint64_t deadline);
+
+/* What the program sees on `clock`. Reading takes time. */
+struct timespec rondo__sim_clock_read(clockid_t clock);
+
+/* Whether `time` is one that the kernel accepts. NULL, for no limit, is. */
+bool rondo__sim_time_valid(const struct timespec *time);
+
+/* The virtual time when `clock` shows `time`, or when `duration` has passed. NULL is SIM_NEVER. */
+uint64_t rondo__sim_deadline_at(clockid_t clock, const struct timespec *time);
+uint64_t rondo__sim_deadline_after(const struct timespec *duration);
+
+#endif

@@ -1,0 +1,113 @@
+/* Read-write locks. As with glibc's default, a waiting writer does not hold back new readers. */
+#include "hook.h"
+
+SIM_HOOKS(pthread_rwlock_rdlock);
+SIM_HOOKS(pthread_rwlock_tryrdlock);
+SIM_HOOKS(pthread_rwlock_timedrdlock);
+SIM_HOOKS(pthread_rwlock_clockrdlock);
+SIM_HOOKS(pthread_rwlock_wrlock);
+SIM_HOOKS(pthread_rwlock_trywrlock);
+SIM_HOOKS(pthread_rwlock_timedwrlock);
+SIM_HOOKS(pthread_rwlock_clockwrlock);
+SIM_HOOKS(pthread_rwlock_unlock);
+
+static int acquire(pthread_rwlock_t *lock, int (*attempt)(pthread_rwlock_t *), sim_timeout timeout)
+{
+    const int *writer = &lock->__data.__cur_writer;
+    sim_wait wait = {.kind = SIM_WAIT_RWLOCK, .object = lock, .holder = writer};
+    rondo__sim_step(SIM_OP_ACQUIRE);
+    for (;;) {
+        int error = attempt(lock);
+        if (error != EBUSY) {
+            return error;
+        }
+        error = *writer == rondo__sim_self->kernel_id ? EDEADLK : sim_block_until(wait, timeout);
+        if (error) {
+            return error;
+        }
+    }
+}
+
+int pthread_rwlock_rdlock(pthread_rwlock_t *rwlock)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_rwlock_rdlock)(rwlock);
+    }
+    SIM_SHOW_CALLER();
+    return acquire(rwlock, SIM_NEXT(pthread_rwlock_tryrdlock), SIM_NO_TIMEOUT);
+}
+
+int pthread_rwlock_timedrdlock(pthread_rwlock_t *rwlock, const struct timespec *abstime)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_rwlock_timedrdlock)(rwlock, abstime);
+    }
+    SIM_SHOW_CALLER();
+    return acquire(rwlock, SIM_NEXT(pthread_rwlock_tryrdlock),
+                   (sim_timeout){CLOCK_REALTIME, abstime});
+}
+
+int pthread_rwlock_clockrdlock(pthread_rwlock_t *rwlock, clockid_t clockid,
+                               const struct timespec *abstime)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_rwlock_clockrdlock)(rwlock, clockid, abstime);
+    }
+    SIM_SHOW_CALLER();
+    return acquire(rwlock, SIM_NEXT(pthread_rwlock_tryrdlock), (sim_timeout){clockid, abstime});
+}
+
+int pthread_rwlock_tryrdlock(pthread_rwlock_t *rwlock)
+{
+    if (rondo__sim_self) {
+        rondo__sim_step(SIM_OP_ACQUIRE);
+    }
+    return SIM_NEXT(pthread_rwlock_tryrdlock)(rwlock);
+}
+
+int pthread_rwlock_wrlock(pthread_rwlock_t *rwlock)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_rwlock_wrlock)(rwlock);
+    }
+    SIM_SHOW_CALLER();
+    return acquire(rwlock, SIM_NEXT(pthread_rwlock_trywrlock), SIM_NO_TIMEOUT);
+}
+
+int pthread_rwlock_timedwrlock(pthread_rwlock_t *rwlock, const struct timespec *abstime)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_rwlock_timedwrlock)(rwlock, abstime);
+    }
+    SIM_SHOW_CALLER();
+    return acquire(rwlock, SIM_NEXT(pthread_rwlock_trywrlock),
+                   (sim_timeout){CLOCK_REALTIME, abstime});
+}
+
+int pthread_rwlock_clockwrlock(pthread_rwlock_t *rwlock, clockid_t clockid,
+                               const struct timespec *abstime)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_rwlock_clockwrlock)(rwlock, clockid, abstime);
+    }
+    SIM_SHOW_CALLER();
+    return acquire(rwlock, SIM_NEXT(pthread_rwlock_trywrlock), (sim_timeout){clockid, abstime});
+}
+
+int pthread_rwlock_trywrlock(pthread_rwlock_t *rwlock)
+{
+    if (rondo__sim_self) {
+        rondo__sim_step(SIM_OP_ACQUIRE);
+    }
+    return SIM_NEXT(pthread_rwlock_trywrlock)(rwlock);
+}
+
+int pthread_rwlock_unlock(pthread_rwlock_t *rwlock)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_rwlock_unlock)(rwlock);
+    }
+    SIM_SHOW_CALLER();
+    rondo__sim_step(SIM_OP_RELEASE);
+    return sim_unlocked(rwlock, SIM_NEXT(pthread_rwlock_unlock)(rwlock));
+}

@@ -1,0 +1,68 @@
+/* Semaphores. The real one keeps the count. */
+#include "hook.h"
+
+#include <semaphore.h>
+
+SIM_HOOKS(sem_wait);
+SIM_HOOKS(sem_trywait);
+SIM_HOOKS(sem_timedwait);
+SIM_HOOKS(sem_clockwait);
+SIM_HOOKS(sem_post);
+
+static int take(sem_t *semaphore, sim_timeout timeout)
+{
+    int saved_errno = errno;
+    int error = 0;
+    rondo__sim_step(SIM_OP_ACQUIRE);
+    while (!error && SIM_NEXT(sem_trywait)(semaphore) != 0) {
+        sim_wait wait = {.kind = SIM_WAIT_SEMAPHORE, .object = semaphore};
+        error = errno == EAGAIN ? sim_block_until(wait, timeout) : errno;
+    }
+    errno = saved_errno;
+    return sim_errno_result(error);
+}
+
+int sem_wait(sem_t *sem)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(sem_wait)(sem);
+    }
+    SIM_SHOW_CALLER();
+    return take(sem, SIM_NO_TIMEOUT);
+}
+
+int sem_timedwait(sem_t *sem, const struct timespec *abstime)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(sem_timedwait)(sem, abstime);
+    }
+    SIM_SHOW_CALLER();
+    return take(sem, (sim_timeout){CLOCK_REALTIME, abstime});
+}
+
+int sem_clockwait(sem_t *sem, clockid_t clock, const struct timespec *abstime)
+{
+    if (!rondo__sim_self) {
+        return SIM_NEXT(sem_clockwait)(sem, clock, abstime);
+    }
+    SIM_SHOW_CALLER();
+    return take(sem, (sim_timeout){clock, abstime});
+}
+
+int sem_trywait(sem_t *sem)
+{
+    if (rondo__sim_self) {
+        rondo__sim_step(SIM_OP_ACQUIRE);
+    }
+    return SIM_NEXT(sem_trywait)(sem);
+}
+
+int sem_post(sem_t *sem)
+{
+    if (rondo__sim_self) {
+        rondo__sim_step(SIM_OP_RELEASE);
+        rondo__sim_progress();
+        rondo__sim_wake(sem, SIM_ALL, SIM_ANY_BITS);
+    }
+    return SIM_NEXT(sem_post)(sem);
+}

@@ -1,0 +1,23 @@
+/* What the scheduler uses of ThreadSanitizer. gcc and clang ship different headers for it, and
+ * neither has all of these. */
+#ifndef RONDO_SIM_SANITIZER_H
+#define RONDO_SIM_SANITIZER_H
+
+#include <stddef.h>
+
+void __tsan_init(void);
+void __tsan_func_entry(void *return_address);
+void __tsan_func_exit(void);
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
+void __sanitizer_set_death_callback(void (*callback)(void));
+void __sanitizer_symbolize_pc(void *return_address, const char *format, char *text, size_t size);
+void __sanitizer_symbolize_global(const void *address, const char *format, char *text, size_t size);
+
+/* Despite its name, it makes the sanitizer ignore the calling thread's reads too. */
+void AnnotateIgnoreWritesBegin(const char *file, int line);
+
+/* The sanitizer calls this one. */
+const char *__tsan_default_options(void);
+
+#endif

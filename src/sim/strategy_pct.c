@@ -1,0 +1,73 @@
+/* Probabilistic concurrency testing (PCT): threads get random priorities, the highest runs, and at
+ * a few random choices the running thread drops to the bottom. This holds one thread back for a
+ * long time, which a random walk almost never does.
+ *
+ * PCT wants the length of the run in advance. A seed must stand alone, so it guesses a scale. */
+#include "random.h"
+#include "strategy.h"
+
+enum {
+    MAX_CHANGE_POINTS = 5,
+    /* Threads that keep each other busy for ever must not starve the rest. */
+    MEAN_CHOICES_PER_FORCED_CHANGE = 4096,
+};
+
+/* New threads start above this priority, and demoted ones sink below it. */
+#define MIDDLE (UINT64_C(1) << 62)
+
+static uint64_t change_points[MAX_CHANGE_POINTS];
+static size_t change_point_count;
+static uint64_t mean_yields_per_change;
+static uint64_t choices;
+static uint64_t bottom = MIDDLE;
+
+static void start(void)
+{
+    uint64_t guessed_length = rondo__sim_random_scale(3, 12);
+    change_point_count = 1 + rondo__sim_random_below(MAX_CHANGE_POINTS);
+    for (size_t i = 0; i < change_point_count; i++) {
+        change_points[i] = rondo__sim_random_below(guessed_length);
+    }
+    /* If every yield were honoured, a thread that yields a few times and then sleeps would get to
+     * its sleep only when all others had blocked. */
+    mean_yields_per_change = rondo__sim_random_scale(0, 3);
+}
+
+static void admit(sim_thread *thread)
+{
+    thread->priority = MIDDLE + rondo__sim_random_below(MIDDLE);
+}
+
+static bool change_is_due(bool yielding)
+{
+    uint64_t index = choices++;
+    for (size_t i = 0; i < change_point_count; i++) {
+        if (change_points[i] == index) {
+            return true;
+        }
+    }
+    uint64_t odds = yielding ? mean_yields_per_change : MEAN_CHOICES_PER_FORCED_CHANGE;
+    return rondo__sim_random_below(odds) == 0;
+}
+
+static sim_thread *highest(const sim_thread_list *threads)
+{
+    sim_thread *best = threads->items[0];
+    for (size_t i = 1; i < threads->count; i++) {
+        if (threads->items[i]->priority > best->priority) {
+            best = threads->items[i];
+        }
+    }
+    return best;
+}
+
+static sim_thread *choose(const sim_choice *choice)
+{
+    if (change_is_due(choice->yielding)) {
+        sim_thread *demoted = choice->current ? choice->current : highest(choice->runnable);
+        demoted->priority = --bottom;
+    }
+    return highest(choice->runnable);
+}
+
+const sim_strategy rondo__sim_pct = {.start = start, .admit = admit, .choose = choose};
