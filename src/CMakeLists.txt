@@ -86,4 +86,7 @@ if(RONDO_BUILD_TOOL)
         file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/rondo
              ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/rondo SYMBOLIC)
     endif()
+
+    add_subdirectory(sim)
+    add_subdirectory(tool)
 endif()

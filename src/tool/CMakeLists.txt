@@ -1,0 +1,33 @@
+# The rondo command.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# The command finds its parts relative to itself, so an installation can move.
+function(relative_to_command out directory)
+    cmake_path(ABSOLUTE_PATH directory BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
+    cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_BINDIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
+               OUTPUT_VARIABLE bin)
+    cmake_path(RELATIVE_PATH directory BASE_DIRECTORY ${bin})
+    set(${out} ${directory} PARENT_SCOPE)
+endfunction()
+relative_to_command(include_dir ${CMAKE_INSTALL_INCLUDEDIR})
+relative_to_command(private_lib_dir ${RONDO_PRIVATE_LIBDIR})
+relative_to_command(private_bin_dir ${RONDO_PRIVATE_BINDIR})
+
+get_target_property(compile_options rondo_scheduled INTERFACE_COMPILE_OPTIONS)
+get_target_property(link_options rondo_scheduled INTERFACE_LINK_OPTIONS)
+list(JOIN compile_options "\", \"" compile_options)
+list(JOIN link_options "\", \"" link_options)
+configure_file(config.h.in config.h @ONLY)
+
+add_executable(rondo_tool
+    main.c tool.c options.c
+    command_bench.c command_cc.c command_devices.c command_explore.c command_stress.c
+    capture.c job.c process.c result.c scenarios.c search.c shell.c
+    report.c report_json.c report_junit.c)
+set_target_properties(rondo_tool PROPERTIES OUTPUT_NAME rondo)
+target_include_directories(rondo_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(rondo_tool PRIVATE rondo_static PkgConfig::JANSSON)
+add_dependencies(rondo_tool rondo_sim rondo_instrumented)
+install(TARGETS rondo_tool RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})

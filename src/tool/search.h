@@ -1,0 +1,12 @@
+/* Runs a program under many schedules. */
+#ifndef RONDO_TOOL_SEARCH_H
+#define RONDO_TOOL_SEARCH_H
+
+#include "options.h"
+#include "result.h"
+
+/* Stops at the lowest seed that goes wrong, however many jobs there are. `command` begins with an
+ * absolute path. */
+result search(const char *name, char *const *command, const search_options *options);
+
+#endif
