@@ -1,0 +1,65 @@
+# What the scripts here share. Sourcing it moves to the root of the checkout.
+# shellcheck shell=bash disable=SC2034 # the lists are for the scripts that source this
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+jobs=$(nproc)
+
+# Debian 12's names.
+build_packages=(gcc libc6-dev cmake ninja-build pkgconf libjansson-dev)
+clang_packages=(clang libclang-rt-14-dev llvm-14) # the last turns addresses into source lines
+test_packages=("${build_packages[@]}" "${clang_packages[@]}" g++ make libcmocka-dev
+    ocl-icd-opencl-dev pocl-opencl-icd)
+lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck jq)
+
+fail() {
+    echo "$0: $*" >&2
+    exit 1
+}
+
+refuse() {
+    echo "$0: $*" >&2
+    exit 2
+}
+
+step() {
+    printf '\n== %s\n' "$*"
+}
+
+# quietly COMMAND...: shows the output only if the command fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        fail "this failed: $*"
+    }
+}
+
+# install_missing PACKAGE...
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian, so see to these yourself: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        if [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) != *i\ * ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || fail "there is no sudo; as root, install: ${missing[*]}"
+        as_root=(sudo)
+    fi
+    step "Installing ${missing[*]}"
+    quietly "${as_root[@]}" apt-get update
+    quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install --yes --no-install-recommends "${missing[@]}"
+}
+
+# build_product DIRECTORY [CMAKE_OPTION...]: the libraries and the tool, without the tests.
+build_product() {
+    quietly cmake -S . -B "$1" -G Ninja "${@:2}"
+    quietly cmake --build "$1" --parallel "$jobs"
+}
