@@ -27,3 +27,7 @@ endif()
 if(RONDO_BUILD_TOOL)
     add_subdirectory(bench)
 endif()
+
+if(RONDO_BUILD_TOOL OR RONDO_BUILD_TESTS)
+    add_subdirectory(stress)
+endif()

@@ -1,0 +1,28 @@
+file(GLOB scenario_sources CONFIGURE_DEPENDS scenarios/*.c)
+set(harness_sources harness/commands.c harness/main.c harness/threads.c harness/waiting.c)
+
+function(rondo_stress_program name library)
+    add_executable(${name} ${harness_sources} ${scenario_sources})
+    target_include_directories(${name} PRIVATE harness)
+    target_link_libraries(${name} PRIVATE ${library} Threads::Threads)
+    set_target_properties(${name} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
+    install(TARGETS ${name} RUNTIME DESTINATION ${RONDO_PRIVATE_BINDIR})
+endfunction()
+
+rondo_stress_program(rondo-stress rondo_static)
+rondo_sanitize(rondo-stress)
+target_compile_definitions(rondo-stress PRIVATE STRESS_SANITIZED=$<BOOL:${RONDO_SANITIZE}>)
+
+if(RONDO_BUILD_TOOL AND TARGET rondo_scheduled)
+    rondo_stress_program(rondo-stress-sim rondo_scheduled)
+    target_compile_definitions(rondo-stress-sim PRIVATE STRESS_SANITIZED=1)
+endif()
+
+if(RONDO_BUILD_TESTS)
+    foreach(source IN LISTS scenario_sources)
+        cmake_path(GET source STEM scenario)
+        add_test(NAME stress.${scenario} COMMAND rondo-stress ${scenario})
+        set_tests_properties(stress.${scenario} PROPERTIES LABELS stress)
+    endforeach()
+endif()

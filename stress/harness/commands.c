@@ -1,0 +1,56 @@
+/* The objects and commands that most scenarios need. */
+#include "stress.h"
+
+#include <string.h>
+
+rondo_queue *stress_queue(void)
+{
+    rondo_queue *queue;
+    OK(rondo_queue_create(stress_device, stress_kind, &queue));
+    return queue;
+}
+
+rondo_event *stress_user_event(void)
+{
+    rondo_event *event;
+    OK(rondo_user_event_create(&event));
+    return event;
+}
+
+int *stress_cells(int count)
+{
+    size_t bytes = (size_t)count * sizeof(int);
+    void *cells;
+    OK(rondo_malloc(stress_device, RONDO_MEMORY_HOST, bytes, &cells));
+    return memset(cells, 0, bytes);
+}
+
+void stress_free(void *memory)
+{
+    OK(rondo_free(stress_device, memory));
+}
+
+rondo_status stress_bump(rondo_queue *queue, int *cell, const rondo_options *options,
+                         rondo_event **out_event)
+{
+    return rondo_launch(queue, &bump, RONDO_RANGE(1), RONDO_ARGS(bump, cell), options, out_event);
+}
+
+rondo_status stress_relay(rondo_queue *queue, const int *from, int *to,
+                          const rondo_options *options, rondo_event **out_event)
+{
+    return rondo_launch(queue, &relay, RONDO_RANGE(1), RONDO_ARGS(relay, from, to), options,
+                        out_event);
+}
+
+int stress_bump_task(void *cell)
+{
+    ++*(int *)cell;
+    return 0;
+}
+
+int stress_failing_task(void *cell)
+{
+    ++*(int *)cell;
+    return 1;
+}

@@ -1,0 +1,57 @@
+/* With two queues waiting on each other, memory once grew although the backlog did not. It does if
+ * an event keeps its dependencies alive. */
+#include "stress.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { BACKLOG = 512, SLACK_EVENTS = 8, SLACK_BYTES = 4 << 20 };
+
+static long resident_bytes(void)
+{
+    char text[128];
+    char *rest;
+    FILE *file = fopen("/proc/self/statm", "r");
+    CHECK(file && fgets(text, sizeof text, file));
+    fclose(file);
+    CHECK(strtol(text, &rest, 10) > 0);
+    return strtol(rest, NULL, 10) * sysconf(_SC_PAGESIZE);
+}
+
+SCENARIO(run_ahead, STRESS_BOTH_KINDS, "two queues wait on each other for millions of steps")
+{
+    rondo_queue *queues[2] = {stress_queue(), stress_queue()};
+    rondo_event *window[BACKLOG] = {NULL};
+    rondo_event *last = NULL;
+    int *counter = stress_cells(1);
+    const int backlog = stress_size(BACKLOG, 2);
+    const int steps = stress_huge_size(2000000, 16);
+    const bool weigh = !STRESS_SANITIZED; /* a sanitizer's own tables keep growing */
+    long warm_bytes = 0;
+
+    for (int step = 0; step < steps; step++) {
+        rondo_event **slot = &window[step % backlog];
+        if (*slot) {
+            OK(step % 64 ? rondo_event_wait(*slot) : stress_wait_event(*slot));
+            rondo_event_release(*slot);
+        }
+        OK(rondo_launch(queues[step % 2], &take_turn, RONDO_RANGE(1),
+                        RONDO_ARGS(take_turn, counter, step), RONDO_AFTER(last), slot));
+        last = *slot;
+        if (weigh && step == steps / 10) {
+            warm_bytes = resident_bytes();
+        }
+    }
+    OK(stress_wait_event(last));
+    EQUAL(*counter, steps);
+    EVENTUALLY(rondo_live_count(RONDO_OBJECT_EVENT) <= (size_t)backlog + SLACK_EVENTS);
+    CHECK(!weigh || resident_bytes() - warm_bytes < SLACK_BYTES);
+
+    for (int i = 0; i < backlog; i++) {
+        rondo_event_release(window[i]);
+    }
+    rondo_queue_release(queues[0]);
+    rondo_queue_release(queues[1]);
+    stress_free(counter);
+}
