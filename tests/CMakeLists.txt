@@ -13,3 +13,4 @@ function(rondo_test_program name)
 endfunction()
 
 add_subdirectory(dialect)
+add_subdirectory(conformance)

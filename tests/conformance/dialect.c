@@ -1,0 +1,252 @@
+/* The kernel dialect: ids, groups, local and private memory, and leaving loops. */
+#include "fixture.h"
+
+/* What one item saw. */
+typedef struct sighting {
+    uint32_t visits;
+    uint32_t local_index;
+    uint32_t range[3], groups[3], group_size[3], group_id[3], local_id[3];
+} sighting;
+
+#define LOOK_AROUND(seen, x, y, z)                                                                 \
+    RONDO_GLOBAL_SPACE sighting *mine =                                                            \
+        &(seen)[((z)*RONDO_RANGE_SIZE(1) + (y)) * RONDO_RANGE_SIZE(0) + (x)];                      \
+    mine->visits += 1;                                                                             \
+    mine->local_index = (uint32_t)RONDO_LOCAL_INDEX;                                               \
+    for (int d = 0; d < 3; d++) {                                                                  \
+        mine->range[d] = (uint32_t)RONDO_RANGE_SIZE(d);                                            \
+        mine->groups[d] = (uint32_t)RONDO_GROUP_COUNT(d);                                          \
+        mine->group_size[d] = (uint32_t)RONDO_GROUP_SIZE(d);                                       \
+        mine->group_id[d] = (uint32_t)RONDO_GROUP_ID(d);                                           \
+        mine->local_id[d] = (uint32_t)RONDO_LOCAL_ID(d);                                           \
+    }
+
+RONDO_KERNEL(look, RONDO_INOUT(sighting, seen))
+{
+    RONDO_FOR_EACH_ITEM(x, y, z) {
+        LOOK_AROUND(seen, x, y, z)
+    }
+}
+
+RONDO_SIZED_KERNEL((3, 2, 5), look_sized, RONDO_INOUT(sighting, seen))
+{
+    RONDO_FOR_EACH_ITEM(x, y, z) {
+        LOOK_AROUND(seen, x, y, z)
+    }
+}
+
+static void assert_sighting(const sighting *seen, size_t index, rondo_range range)
+{
+    const uint32_t *size = seen->group_size;
+    assert_int_equal(seen->visits, 1);
+    assert_in_range((size_t)size[0] * size[1] * size[2], 1, RONDO_MAX_GROUP_ITEMS);
+    assert_int_equal(seen->local_index,
+                     (seen->local_id[2] * size[1] + seen->local_id[1]) * size[0] +
+                         seen->local_id[0]);
+    for (int d = 0; d < 3; d++) {
+        const size_t id = index % range.items[d];
+        index /= range.items[d];
+        assert_true(range.group[d] == 0 || size[d] == range.group[d]);
+        assert_int_equal(seen->range[d], range.items[d]);
+        assert_int_equal(seen->groups[d], (range.items[d] + size[d] - 1) / size[d]);
+        assert_int_equal(seen->group_id[d], id / size[d]);
+        assert_int_equal(seen->local_id[d], id % size[d]);
+    }
+}
+
+static void assert_ids(const rondo_kernel *kernel, rondo_range range)
+{
+    const size_t items = range.items[0] * range.items[1] * range.items[2];
+    sighting *seen = new_host_memory((items + 1) * sizeof *seen);
+    assert_ok(rondo_launch(new_queue(), kernel, range,
+                           kernel == &look ? RONDO_ARGS(look, seen) : RONDO_ARGS(look_sized, seen),
+                           NULL, NULL));
+    finish();
+    if (kernel == &look_sized) {
+        range = RONDO_GROUPED(range, 3, 2, 5);
+    }
+    for (size_t i = 0; i < items; i++) {
+        assert_sighting(&seen[i], i, range);
+    }
+    assert_int_equal(seen[items].visits, 0);
+}
+
+CASE(every_item_runs_once_where_the_device_chooses_the_groups, SUBMIT_ONLY)
+{
+    static const size_t sizes[][3] = {
+        {1, 1, 1},   {2, 1, 1},    {1023, 1, 1}, {1025, 1, 1}, {100003, 1, 1}, {1, 2053, 1},
+        {37, 41, 1}, {1031, 3, 1}, {1, 1, 2053}, {7, 11, 13},  {3, 67, 71},
+    };
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        assert_ids(&look, RONDO_RANGE(sizes[i][0], sizes[i][1], sizes[i][2]));
+    }
+}
+
+CASE(every_item_runs_once_in_given_groups, SUBMIT_ONLY)
+{
+    assert_ids(&look, RONDO_GROUPED(RONDO_RANGE(1009), 1));
+    assert_ids(&look, RONDO_GROUPED(RONDO_RANGE(7 * 331), 7));
+    assert_ids(&look, RONDO_GROUPED(RONDO_RANGE(48, 80), 16, 16));
+    assert_ids(&look, RONDO_GROUPED(RONDO_RANGE(15, 14, 33), 5, 2, 3));
+    assert_ids(&look, RONDO_GROUPED(RONDO_RANGE(4, 4, 4), 4, 4, 4));
+}
+
+CASE(every_item_runs_once_in_a_kernels_own_groups, SUBMIT_ONLY)
+{
+    assert_ids(&look_sized, RONDO_RANGE(3, 2, 5));
+    assert_ids(&look_sized, RONDO_RANGE(21, 22, 15));
+    assert_ids(&look_sized, RONDO_GROUPED(RONDO_RANGE(6, 6, 10), 3, 2, 5));
+}
+
+enum { GROUP = 24, GROUPS = 101, ITEMS = GROUP * GROUPS };
+
+static void run_in_groups(const rondo_kernel *kernel, const rondo_args *args)
+{
+    assert_ok(rondo_launch(new_queue(), kernel, RONDO_GROUPED(RONDO_RANGE(ITEMS), GROUP), args,
+                           NULL, NULL));
+    finish();
+}
+
+RONDO_FUNCTION int mirrored(RONDO_LOCAL_SPACE const int *values, size_t index)
+{
+    return values[GROUP - 1 - index];
+}
+
+RONDO_KERNEL(mirror, RONDO_OUT(int, cells))
+{
+    RONDO_LOCAL(int, ids[GROUP]);
+    RONDO_FOR_EACH_ITEM(i) {
+        ids[RONDO_LOCAL_INDEX] = (int)i;
+    }
+    RONDO_FOR_EACH_ITEM(i) {
+        cells[i] = mirrored(ids, RONDO_LOCAL_INDEX);
+    }
+}
+
+CASE(a_groups_items_share_local_memory_between_loops, SUBMIT_ONLY)
+{
+    int *cells = new_cells(ITEMS);
+    run_in_groups(&mirror, RONDO_ARGS(mirror, cells));
+    for (int i = 0; i < ITEMS; i++) {
+        assert_int_equal(cells[i], i / GROUP * GROUP + GROUP - 1 - i % GROUP);
+    }
+}
+
+RONDO_KERNEL(keep_private, RONDO_OUT(int, cells))
+{
+    RONDO_PRIVATE(int, value);
+    RONDO_FOR_EACH_ITEM(x, y) {
+        RONDO_MINE(value) = (int)(y * RONDO_RANGE_SIZE(0) + x);
+    }
+    for (int round = 0; round < 3; round++) {
+        RONDO_FOR_EACH_ITEM(x, y) {
+            RONDO_MINE(value) *= 2;
+        }
+    }
+    RONDO_FOR_EACH_ITEM(x, y) {
+        cells[y * RONDO_RANGE_SIZE(0) + x] = RONDO_MINE(value);
+    }
+}
+
+CASE(a_private_value_stays_with_its_item, SUBMIT_ONLY)
+{
+    const rondo_range ranges[] = {RONDO_RANGE(ITEMS), RONDO_RANGE(GROUPS, GROUP),
+                                  RONDO_GROUPED(RONDO_RANGE(GROUP, GROUPS), 4, GROUPS)};
+    for (size_t r = 0; r < COUNT_OF(ranges); r++) {
+        int *cells = new_cells(ITEMS);
+        assert_ok(rondo_launch(new_queue(), &keep_private, ranges[r],
+                               RONDO_ARGS(keep_private, cells), NULL, NULL));
+        finish();
+        for (int i = 0; i < ITEMS; i++) {
+            assert_int_equal(cells[i], 8 * i);
+        }
+    }
+}
+
+RONDO_KERNEL(sum_ids, RONDO_INOUT(int, sums))
+{
+    RONDO_LOCAL(int32_t, sum);
+    RONDO_LEADER {
+        sum = 0;
+    }
+    RONDO_FOR_EACH_ITEM(i) {
+        RONDO_ATOMIC_ADD(&sum, (int32_t)i);
+    }
+    RONDO_BARRIER();
+    const int uniform = sum;
+    RONDO_LEADER {
+        sums[RONDO_GROUP_ID(0)] += uniform;
+    }
+}
+
+CASE(a_leader_runs_once_and_sees_what_the_items_wrote, SUBMIT_ONLY)
+{
+    int *sums = new_cells(GROUPS);
+    run_in_groups(&sum_ids, RONDO_ARGS(sum_ids, sums));
+    for (int group = 0; group < GROUPS; group++) {
+        assert_int_equal(sums[group], group * GROUP * GROUP + GROUP * (GROUP - 1) / 2);
+    }
+}
+
+RONDO_KERNEL(leave_early, RONDO_INOUT(int, cells))
+{
+    if (RONDO_GROUP_ID(0) == 1) {
+        return;
+    }
+    RONDO_FOR_EACH_ITEM(i) {
+        if (i % 3 == 0) {
+            break;
+        }
+        cells[i] += 1;
+        if (i % 3 == 1) {
+            continue;
+        }
+        cells[i] += 1;
+    }
+    RONDO_FOR_EACH_ITEM(i) {
+        cells[i] += 10;
+    }
+}
+
+CASE(break_and_continue_end_an_item_and_return_ends_a_group, SUBMIT_ONLY)
+{
+    int *cells = new_cells(ITEMS);
+    run_in_groups(&leave_early, RONDO_ARGS(leave_early, cells));
+    for (int i = 0; i < ITEMS; i++) {
+        assert_int_equal(cells[i], i / GROUP == 1 ? 0 : 10 + i % 3);
+    }
+}
+
+RONDO_KERNEL(return_inside, RONDO_VALUE(size_t, item), RONDO_VALUE(size_t, leader))
+{
+    RONDO_FOR_EACH_ITEM(i) {
+        if (i == item) {
+            return;
+        }
+    }
+    RONDO_LEADER {
+        if (RONDO_GROUP_ID(0) == leader) {
+            return;
+        }
+    }
+}
+
+CASE(a_return_inside_an_item_loop_fails_the_command, BOTH_KINDS)
+{
+    static const size_t culprits[][2] = {
+        {0, ITEMS}, {ITEMS / 2, ITEMS}, {ITEMS - 1, ITEMS}, {ITEMS, 7}};
+    if (!device_is_host()) {
+        skip();
+    }
+    for (size_t i = 0; i < COUNT_OF(culprits); i++) {
+        rondo_queue *queue = new_queue();
+        rondo_event **event = kept();
+        assert_ok(rondo_launch(queue, &return_inside, RONDO_GROUPED(RONDO_RANGE(ITEMS), GROUP),
+                               RONDO_ARGS(return_inside, culprits[i][0], culprits[i][1]), NULL,
+                               event));
+        assert_ends(RONDO_ERR_INVALID, *event);
+        assert_message("return_inside.*item loop");
+        assert_ends(RONDO_ERR_SKIPPED, submit_held(queue, *event));
+        assert_drains(RONDO_ERR_INVALID, queue);
+    }
+}

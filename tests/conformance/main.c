@@ -1,0 +1,152 @@
+/* The conformance suite, for any device:
+ *
+ *     conformance [--only PATTERN] [SELECTOR]
+ *
+ * PATTERN is a shell pattern for names such as "barriers.barriers_add_up/out_of_order". */
+#include "fixture.h"
+
+#include <fnmatch.h>
+#include <getopt.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_RUNS = 1024, EXIT_WRONG_USE = 2 };
+
+/* A case, on one kind of queue. */
+typedef struct run {
+    const test_case *test;
+    uint32_t kind;
+    char name[160];
+} run;
+
+rondo_device *device;
+
+static run runs[MAX_RUNS];
+static size_t run_count;
+static const char *selector = "host:*";
+
+static void add_run(const test_case *test, uint32_t kind, const char *suffix)
+{
+    if (run_count == MAX_RUNS) {
+        fputs("conformance: too many cases; raise MAX_RUNS\n", stderr);
+        exit(EXIT_WRONG_USE);
+    }
+    run *added = &runs[run_count++];
+    const char *topic = basename(test->file);
+    added->test = test;
+    added->kind = kind;
+    snprintf(added->name, sizeof added->name, "%.*s.%s%s", (int)strcspn(topic, "."), topic,
+             test->name, suffix);
+}
+
+void register_case(const test_case *test)
+{
+    add_run(test, RONDO_QUEUE_IN_ORDER, "");
+    if (test->flags & BOTH_KINDS) {
+        add_run(test, RONDO_QUEUE_OUT_OF_ORDER, "/out_of_order");
+    }
+}
+
+void select_device(void)
+{
+    if (rondo_device_select(selector, &device) != RONDO_OK) {
+        fprintf(stderr, "conformance: %s\n", rondo_last_error());
+        exit(EXIT_WRONG_USE);
+    }
+}
+
+bool device_is_host(void)
+{
+    return strcmp(rondo_device_id(device), "host:0") == 0;
+}
+
+static void run_in_fresh_process(const run *current)
+{
+    const char *arguments[] = {"conformance", "--bare", "--only", current->name, selector, NULL};
+    pid_t child;
+    int status = -1;
+    assert_int_equal(
+        posix_spawn(&child, "/proc/self/exe", NULL, NULL, (char *const *)arguments, environ), 0);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+/* The other side of run_in_fresh_process. Outside a group, CMocka reports only if it may abort. */
+static int run_bare(const run *current)
+{
+    setenv("CMOCKA_TEST_ABORT", "1", 1);
+    alarm(PATIENCE_NS / 1000000000 * 2);
+    fixture_begin(current->kind, current->test->flags);
+    current->test->run();
+    return EXIT_SUCCESS;
+}
+
+static void run_case(void **state)
+{
+    const run *current = *state;
+    fixture_begin(current->kind, current->test->flags);
+    if (current->test->flags & FRESH_PROCESS) {
+        run_in_fresh_process(current);
+    } else {
+        current->test->run();
+    }
+}
+
+static int end_case(void **state)
+{
+    (void)state;
+    fixture_end();
+    return 0;
+}
+
+static int run_matching(const char *pattern, bool bare)
+{
+    static struct CMUnitTest tests[MAX_RUNS];
+    size_t count = 0;
+    for (size_t i = 0; i < run_count; i++) {
+        if (fnmatch(pattern, runs[i].name, 0) == 0) {
+            tests[count++] = (struct CMUnitTest){runs[i].name, run_case, NULL, end_case, &runs[i]};
+        }
+    }
+    if (count == 0) {
+        fprintf(stderr, "conformance: no case matches \"%s\"\n", pattern);
+        return EXIT_WRONG_USE;
+    }
+    if (bare) {
+        return run_bare(tests[0].initial_state);
+    }
+    select_device();
+    return _cmocka_run_group_tests(rondo_device_id(device), tests, count, NULL, NULL) != 0;
+}
+
+int main(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"only", required_argument, NULL, 'o'},
+        {"bare", no_argument, NULL, 'b'},
+        {NULL, 0, NULL, 0},
+    };
+    const char *pattern = "*";
+    bool bare = false;
+    int option;
+
+    while ((option = getopt_long(argc, argv, "", options, NULL)) == 'o' || option == 'b') {
+        if (option == 'o') {
+            pattern = optarg;
+        } else {
+            bare = true;
+        }
+    }
+    if (option != -1 || argc - optind > 1) {
+        fputs("usage: conformance [--only PATTERN] [SELECTOR]\n", stderr);
+        return EXIT_WRONG_USE;
+    }
+    if (optind < argc) {
+        selector = argv[optind];
+    }
+    return run_matching(pattern, bare);
+}
