@@ -86,7 +86,8 @@ static sim_thread *choose(sim_thread *current, sim_operation operation, bool yie
     if (steps == step_limit) {
         return rondo__sim_stuck_begin(SIM_LIVELOCK, steps);
     }
-    sim_choice choice = {.runnable = &runnable, .current = current, .yielding = yielding};
+    sim_choice choice = {
+        .runnable = &runnable, .current = current, .operation = operation, .yielding = yielding};
     sim_thread *chosen = runnable.count == 1 ? runnable.items[0] : strategy->choose(&choice);
     record_step(chosen, operation);
     return chosen;

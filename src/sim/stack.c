@@ -12,11 +12,18 @@ enum { MAX_FRAMES = 48 };
 /* libc's other name for it, which the sanitizer does not intercept. */
 extern __typeof__(backtrace) __backtrace;
 
+/* The scheduler, the sanitizer, and what libc runs before main or a thread's function. */
 static bool is_machinery(const char *frame)
 {
-    return strstr(frame, SIM_SOURCE_PREFIX) || strstr(frame, "libsanitizer/") ||
-           strstr(frame, "libtsan.so") || strstr(frame, "__tsan") ||
-           strstr(frame, "__interceptor_");
+    static const char *const marks[] = {
+        SIM_SOURCE_PREFIX, "libsanitizer/",      "libtsan.so", "__tsan",   "__interceptor_",
+        "__libc_start",    "/pthread_create.c:", "/clone3.S:", "/clone.S:"};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        if (strstr(frame, marks[i])) {
+            return true;
+        }
+    }
+    return strncmp(frame, "_start ", strlen("_start ")) == 0;
 }
 
 /* One address stands for several frames where calls were inlined. */

@@ -93,6 +93,10 @@ static void start(int argument_count, char **arguments, char **environment)
     fix_addresses(arguments, environment);
     require(rondo__sim_run_prepare(), "out of memory");
     rondo__sim_crash_start();
+    /* Registered first and tied to no library, these run after all of the program's own. */
+    __cxa_atexit(after_exit_handlers, NULL, NULL);
+    at_quick_exit(rondo__sim_before_exit);
+
     if (socket) {
         seed = rondo__sim_serve(socket);
         publish_seed(seed);
@@ -102,10 +106,6 @@ static void start(int argument_count, char **arguments, char **environment)
     rondo__sim_schedule_start(seed, max_steps);
     require(rondo__sim_watch_thread_ends(), "no thread-specific key is left");
     require(rondo__sim_watchdog_start(watchdog), "no more threads");
-
-    /* Registered first and tied to no library, these run after all of the program's own. */
-    __cxa_atexit(after_exit_handlers, NULL, NULL);
-    at_quick_exit(rondo__sim_before_exit);
 }
 
 __attribute__((section(".preinit_array"), used)) static __typeof__(start) *const start_early =

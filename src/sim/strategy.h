@@ -2,11 +2,12 @@
 #ifndef RONDO_SIM_STRATEGY_H
 #define RONDO_SIM_STRATEGY_H
 
-#include "thread.h"
+#include "schedule.h"
 
 typedef struct sim_choice {
     const sim_thread_list *runnable; /* at least two, in order of creation */
     sim_thread *current;             /* NULL if the last thread to run has blocked or ended */
+    sim_operation operation;         /* what `current` is about to do */
     bool yielding;                   /* `current` yields, or seems to spin */
 } sim_choice;
 

@@ -2,7 +2,9 @@
  * a few random choices the running thread drops to the bottom. This holds one thread back for a
  * long time, which a random walk almost never does.
  *
- * PCT wants the length of the run in advance. A seed must stand alone, so it guesses a scale. */
+ * PCT wants the length of the run in advance. A seed must stand alone, so it guesses a scale.
+ * A few locks among many atomics would then rarely get a change point, so some runs count only one
+ * family of operations. */
 #include "random.h"
 #include "strategy.h"
 
@@ -15,15 +17,30 @@ enum {
 /* New threads start above this priority, and demoted ones sink below it. */
 #define MIDDLE (UINT64_C(1) << 62)
 
+#define ONLY(operation) (1U << (operation))
+
+/* Which operations count, and the range of guesses at their number, as powers of two. */
+static const struct focus {
+    unsigned operations;
+    unsigned shortest;
+    unsigned longest;
+} focuses[] = {
+    {~0U, 3, 12},
+    {ONLY(SIM_OP_STORE) | ONLY(SIM_OP_UPDATE), 2, 10},
+    {ONLY(SIM_OP_ACQUIRE) | ONLY(SIM_OP_WAIT), 2, 6},
+};
+
+static const struct focus *focus;
 static uint64_t change_points[MAX_CHANGE_POINTS];
 static size_t change_point_count;
 static uint64_t mean_yields_per_change;
-static uint64_t choices;
+static uint64_t counted;
 static uint64_t bottom = MIDDLE;
 
 static void start(void)
 {
-    uint64_t guessed_length = rondo__sim_random_scale(3, 12);
+    focus = &focuses[rondo__sim_random_below(sizeof focuses / sizeof *focuses)];
+    uint64_t guessed_length = rondo__sim_random_scale(focus->shortest, focus->longest);
     change_point_count = 1 + rondo__sim_random_below(MAX_CHANGE_POINTS);
     for (size_t i = 0; i < change_point_count; i++) {
         change_points[i] = rondo__sim_random_below(guessed_length);
@@ -38,16 +55,18 @@ static void admit(sim_thread *thread)
     thread->priority = MIDDLE + rondo__sim_random_below(MIDDLE);
 }
 
-static bool change_is_due(bool yielding)
+static bool at_change_point(sim_operation operation)
 {
-    uint64_t index = choices++;
+    if (!(focus->operations & ONLY(operation))) {
+        return false;
+    }
+    uint64_t index = counted++;
     for (size_t i = 0; i < change_point_count; i++) {
         if (change_points[i] == index) {
             return true;
         }
     }
-    uint64_t odds = yielding ? mean_yields_per_change : MEAN_CHOICES_PER_FORCED_CHANGE;
-    return rondo__sim_random_below(odds) == 0;
+    return false;
 }
 
 static sim_thread *highest(const sim_thread_list *threads)
@@ -63,7 +82,8 @@ static sim_thread *highest(const sim_thread_list *threads)
 
 static sim_thread *choose(const sim_choice *choice)
 {
-    if (change_is_due(choice->yielding)) {
+    uint64_t odds = choice->yielding ? mean_yields_per_change : MEAN_CHOICES_PER_FORCED_CHANGE;
+    if (at_change_point(choice->operation) || rondo__sim_random_below(odds) == 0) {
         sim_thread *demoted = choice->current ? choice->current : highest(choice->runnable);
         demoted->priority = --bottom;
     }
