@@ -14,3 +14,7 @@ endfunction()
 
 add_subdirectory(dialect)
 add_subdirectory(conformance)
+
+if(RONDO_BUILD_TOOL)
+    add_subdirectory(tool)
+endif()

@@ -20,9 +20,11 @@ extern __typeof__(pthread_create) __interceptor_pthread_create __attribute__((we
 
 const char *__tsan_default_options(void)
 {
-    /* The scheduler reports the deadlocks that happen, so it needs no guesses from lock order. */
-    return rondo__sim_setting(SIM_ENV_SEED) ? "halt_on_error=1 atexit_sleep_ms=0 detect_deadlocks=0"
-                                            : "";
+    /* The scheduler reports the deadlocks that happen, so it needs no guesses from lock order. And
+     * the child of a fork would be blamed for leaking its parent's threads. */
+    static const char scheduled[] =
+        "halt_on_error=1 atexit_sleep_ms=0 detect_deadlocks=0 report_thread_leaks=0";
+    return rondo__sim_setting(SIM_ENV_SEED) ? scheduled : "";
 }
 
 static void require(bool condition, const char *problem)

@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define NATIVE_PROGRAM TOOL_PRIVATE_BIN_DIR "/rondo-stress"
+#define SCHEDULED_PROGRAM TOOL_PRIVATE_BIN_DIR "/rondo-stress-sim"
+
 enum { NATIVE_SECONDS = 300 };
 
 static const char usage[] =
@@ -150,7 +153,7 @@ static int run_all(char *program, const scenario_list *scenarios, stress_request
 int command_stress(char **words)
 {
     process_defer_interrupts();
-    char *native = installed_path(TOOL_PRIVATE_BIN_DIR "/rondo-stress");
+    char *native = installed_path(NATIVE_PROGRAM);
     scenario_list scenarios = scenarios_load(native);
     stress_request request = parse(words, &scenarios);
     if (request.named) {
@@ -164,7 +167,7 @@ int command_stress(char **words)
             printf("%s\t%s\n", scenarios.items[i].name, scenarios.items[i].summary);
         }
     } else {
-        char *program = text_format("%s%s", native, request.native ? "" : "-sim");
+        char *program = installed_path(request.native ? NATIVE_PROGRAM : SCHEDULED_PROGRAM);
         status = run_all(program, &scenarios, request);
         free(program);
     }

@@ -1,0 +1,66 @@
+#include "subject.h"
+
+#include <stdint.h>
+#include <string.h>
+
+char **subject_arguments;
+
+_Noreturn void check_failed(const char *condition, const char *file, int line)
+{
+    fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);
+    abort();
+}
+
+static void *call(void *function)
+{
+    ((void (*)(void))(uintptr_t)function)();
+    return NULL;
+}
+
+pthread_t spawn(void (*function)(void))
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (size_t)64 * 1024);
+    pthread_t thread;
+    CHECK(pthread_create(&thread, &attributes, call, (void *)(uintptr_t)function) == 0);
+    pthread_attr_destroy(&attributes);
+    return thread;
+}
+
+void join(pthread_t thread)
+{
+    CHECK(pthread_join(thread, NULL) == 0);
+}
+
+void together(void (*first)(void), void (*second)(void))
+{
+    pthread_t threads[] = {spawn(first), spawn(second)};
+    join(threads[0]);
+    join(threads[1]);
+}
+
+struct timespec seconds_from_now(clockid_t clock, time_t seconds)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    time.tv_sec += seconds;
+    return time;
+}
+
+int main(int argc, char **argv)
+{
+    const behaviour *tables[] = {buggy_behaviours, primitive_behaviours, process_behaviours};
+    CHECK(argc > 1);
+    subject_arguments = argv + 2;
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        for (const behaviour *entry = tables[i]; entry->name; entry++) {
+            if (strcmp(entry->name, argv[1]) == 0) {
+                entry->run();
+                return 0;
+            }
+        }
+    }
+    fprintf(stderr, "no behaviour is called %s\n", argv[1]);
+    return 99;
+}

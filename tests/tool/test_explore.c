@@ -1,0 +1,205 @@
+/* The options, reports and manners of rondo explore. */
+#include "session.h"
+
+#include <jansson.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void expect_seeds(const char *prefix, const char *options, const char *seeds)
+{
+    run(0,
+        "rm -f log; %s rondo explore %s -- \"$SUBJECT\" log_seed log >/dev/null && "
+        "echo $(sort -n log)",
+        prefix, options);
+    assert_string_equal(output(), seeds);
+}
+
+static void runs_the_seeds_that_it_is_asked_for(void **state)
+{
+    (void)state;
+    expect_seeds("", "--seeds 4", "1 2 3 4\n");
+    expect_seeds("", "--seeds=' 3 ' --first-seed 9 --jobs 3", "9 10 11\n");
+    expect_seeds("", "--first-seed 18446744073709551615", "18446744073709551615\n");
+    expect_seeds("RONDO_SEED=42", "", "42\n");
+    expect_seeds("", "--seeds 7 --shard 0/3", "1 4 7\n");
+    expect_seeds("", "--seeds 7 --shard 1/3", "2 5\n");
+    expect_seeds("", "--seeds 7 --shard 2/3", "3 6\n");
+}
+
+static void time_alone_ends_the_search(void **state)
+{
+    (void)state;
+    run(0, "rondo explore --time 0.2 -- \"$SUBJECT\" interleave");
+    assert_int_equal(count_lines("ok "), 1);
+}
+
+static void jobs_do_not_change_the_finding(void **state)
+{
+    (void)state;
+    run(1, "rondo explore --jobs 1 -- \"$SUBJECT\" lost_wakeup");
+    char *alone = only_line("replay: ");
+    run(1, "rondo explore --jobs 8 -- \"$SUBJECT\" lost_wakeup");
+    char *together = only_line("replay: ");
+    assert_string_equal(alone, together);
+    free(alone);
+    free(together);
+}
+
+static void the_step_limit_survives_in_the_replay(void **state)
+{
+    (void)state;
+    run(1, "rondo explore --max-steps 20 -- \"$SUBJECT\" interleave");
+    char *replay = only_line("replay: ");
+    run(1, "%s", replay);
+    expect_text("still running after 20 steps");
+    free(replay);
+}
+
+static void expect_arguments_survive(const char *arguments)
+{
+    run(1, "\"$SUBJECT\" fail_showing_arguments %s >direct", arguments);
+    run(1, "rondo explore --json r.json --junit r.xml -- \"$SUBJECT\" fail_showing_arguments %s",
+        arguments);
+    char *replay = only_line("replay: ");
+    run(0, "%s 2>/dev/null | cmp - direct", replay);
+
+    json_t *report = json_load_file("r.json", 0, NULL);
+    const char *in_json = "";
+    assert_int_equal(json_unpack(report, "{s[{s{ss}}]}", "results", "failure", "replay", &in_json),
+                     0);
+    assert_string_equal(in_json, replay);
+    json_decref(report);
+
+    run(0, "xmllint --xpath 'string(//testcase/failure)' r.xml");
+    char *in_xml = only_line("replay: ");
+    assert_string_equal(in_xml, replay);
+    free(in_xml);
+    free(replay);
+}
+
+static void arguments_stay_text(void **state)
+{
+    (void)state;
+    expect_arguments_survive(
+        "'two words' '' \"it's\" '$HOME `id` \\ *' '<a b=\"&\">]]>' é --seeds");
+    expect_arguments_survive("\"$(printf 'a\\nb\\t\\001\\377 100%% \\\\n')\" \"it's\"");
+}
+
+static void json_describes_the_finding(void **state)
+{
+    (void)state;
+    run(1, "rondo explore --first-seed 5 --json r.json -- \"$SUBJECT\" race");
+    char *printed = only_line("schedule: ");
+    json_t *report = json_load_file("r.json", 0, NULL);
+    const char *outcome = "";
+    const char *kind = "";
+    const char *seed = "";
+    const char *hash = "";
+    assert_int_equal(json_unpack(report, "{s[{ss s{ss ss ss}}]}", "results", "outcome", &outcome,
+                                 "failure", "kind", &kind, "seed", &seed, "schedule", &hash),
+                     0);
+    assert_string_equal(outcome, "failed");
+    assert_string_equal(kind, "race");
+    assert_string_equal(seed, "5");
+    assert_string_equal(hash, printed);
+    json_decref(report);
+    free(printed);
+}
+
+static void keeps_both_ends_of_a_flood(void **state)
+{
+    (void)state;
+    run(1, "rondo explore --seeds 1 -- \"$SUBJECT\" flood");
+    expect_text("the first line\n");
+    expect_text(" bytes left out]\n");
+    expect_text("the last line\n");
+    assert_int_equal(count_lines("replay: "), 1);
+    assert_in_range(strlen(output()), 1, 80 * 1024);
+}
+
+/* The subject and its child are gone when neither is more than a zombie. */
+static void interrupt_with(const char *name, int number)
+{
+    run(128 + number,
+        "rm -f ids; (until test -s ids; do sleep 0.02; done; kill -%s $$) & "
+        "exec rondo explore --jobs 1 --json i.json -- \"$SUBJECT\" linger ids",
+        name);
+    run(0, "for try in $(seq 200); do alive=; for id in $(cat ids); do "
+           "grep -qs 'State:.[RSD]' /proc/$id/status && alive=1; done; "
+           "test -z \"$alive\" && exit; sleep 0.02; done; exit 1");
+}
+
+static void an_interrupt_leaves_no_child(void **state)
+{
+    (void)state;
+    signal(SIGINT, SIG_DFL);
+    interrupt_with("INT", SIGINT);
+    run(0, "grep '\"outcome\": \"interrupted\"' i.json");
+    interrupt_with("KILL", SIGKILL);
+}
+
+static void refuses_wrong_use_by_name(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"--seeds 0", "--seeds is \"0\""},
+        {"--seeds ten", "--seeds is \"ten\""},
+        {"--seeds", "--seeds needs a value"},
+        {"--first-seed -1", "--first-seed is \"-1\""},
+        {"--first-seed 18446744073709551615 --seeds 2", "--seeds goes past the last seed"},
+        {"--time nan", "--time is \"nan\""},
+        {"--time 5m", "--time is \"5m\""},
+        {"--max-steps 1e6", "--max-steps is \"1e6\""},
+        {"--jobs 100000", "--jobs is \"100000\""},
+        {"--shard 2/2", "--shard is \"2/2\""},
+        {"--shard 2", "--shard is \"2\""},
+        {"--seeds 2 --shard 2/3", "none of the 2 seeds"},
+        {"--junit absent/r.xml", "cannot write absent/r.xml"},
+        {"--json .", "--json needs the name of a file"},
+        {"--json r --junit r", "both name r"},
+        {"--seed 1", "unknown option \"--seed\""},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        run(2, "rondo explore %s -- \"$SUBJECT\" interleave", cases[i][0]);
+        expect_text(cases[i][1]);
+    }
+    run(2, "RONDO_SEED=x rondo explore -- \"$SUBJECT\" interleave");
+    expect_text("RONDO_SEED is \"x\"");
+    run(2, "rondo explore --seeds 1 --json /dev/full -- \"$SUBJECT\" interleave");
+    expect_text("cannot write /dev/full");
+}
+
+static void refuses_a_program_that_it_cannot_schedule(void **state)
+{
+    (void)state;
+    write_file("old.json", "earlier");
+    run(2, "rondo explore --json old.json -- touch ran");
+    expect_text("not built with rondo cc");
+    run(0, "test ! -e ran && test \"$(cat old.json)\" = earlier");
+    run(2, "rondo explore -- rondo --version");
+    expect_text("not built with rondo cc");
+    run(2, "rondo explore -- ./absent");
+    expect_text("absent: No such file");
+    run(2, "rondo explore -- /");
+    expect_text("not a file");
+    run(2, "rondo explore --");
+    expect_text("needs a program");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(runs_the_seeds_that_it_is_asked_for),
+        cmocka_unit_test(time_alone_ends_the_search),
+        cmocka_unit_test(jobs_do_not_change_the_finding),
+        cmocka_unit_test(the_step_limit_survives_in_the_replay),
+        cmocka_unit_test(arguments_stay_text),
+        cmocka_unit_test(json_describes_the_finding),
+        cmocka_unit_test(keeps_both_ends_of_a_flood),
+        cmocka_unit_test(an_interrupt_leaves_no_child),
+        cmocka_unit_test(refuses_wrong_use_by_name),
+        cmocka_unit_test(refuses_a_program_that_it_cannot_schedule),
+    };
+    return cmocka_run_group_tests(tests, session_open, session_close);
+}

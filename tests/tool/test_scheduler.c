@@ -1,0 +1,192 @@
+/* The scheduler finds each kind of bug, blames no correct program, and replays exactly. */
+#include "session.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SANITIZER = 66, ABORTED = 128 + SIGABRT, SEGFAULT = 128 + SIGSEGV };
+
+static int build_subjects(void **state)
+{
+    if (session_open(state) != 0) {
+        return -1;
+    }
+    run(0, "s=\"$SOURCE/tests/tool/subjects\" && rondo cc -D_GNU_SOURCE -O1 \"$s/subject.c\" "
+           "\"$s/buggy.c\" \"$s/primitives.c\" \"$s/processes.c\" -o subject");
+    return 0;
+}
+
+/* The replay line of the last run gives the same schedule and the same report. */
+static void expect_replay(int status, const char *report)
+{
+    char *replay = only_line("replay: ");
+    char *explored = only_line("schedule: ");
+    run(status, "cd / && %s", replay);
+    expect_text(report);
+    char *replayed = only_line("schedule: ");
+    assert_string_equal(explored, replayed);
+    free(replay);
+    free(explored);
+    free(replayed);
+}
+
+static void finds_and_replays_each_bug(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *behaviour;
+        int replay_status;
+        const char *report;
+    } bugs[] = {
+        {"race", SANITIZER, "in write_plain"},
+        {"race_across_waits", SANITIZER, "data race"},
+        {"weak_release", SANITIZER, "data race"},
+        {"volatile_flag", SANITIZER, "data race"},
+        {"race_in_child", 0, "data race"},
+        {"lost_update", ABORTED, "Assertion `total == 2' failed"},
+        {"late_starter", ABORTED, "expect_to_be_early"},
+        {"lock_twice", 1, "waits for the mutex in `left`, held by thread 0 itself"},
+        {"abandoned_lock", 1, "held by a thread that has ended"},
+        {"lost_wakeup", 1, "thread 2 waits on the condition variable in `changed`"},
+        {"endless_spin", 1, "livelock: still running after 1000000 steps"},
+        {"crash", SEGFAULT, "SIGSEGV in thread 1\n"},
+        {"exit_three", 3, "schedule: "},
+    };
+    for (size_t i = 0; i < COUNT(bugs); i++) {
+        run(1, "rondo explore -- ./subject %s", bugs[i].behaviour);
+        expect_text(bugs[i].report);
+        expect_replay(bugs[i].replay_status, bugs[i].report);
+    }
+}
+
+static void deadlock_says_who_waits_for_what_and_where(void **state)
+{
+    (void)state;
+    run(1, "rondo explore -- ./subject lock_cycle");
+    expect_text("thread 0 waits to join thread 1\n");
+    expect_text("thread 1 waits for the mutex in `right`, held by thread 2\n      #0 lock_both ");
+    expect_text("thread 2 waits for the mutex in `left`, held by thread 1\n      #0 lock_both ");
+    expect_text("buggy.c:");
+    expect_replay(1, "rondo: deadlock");
+}
+
+/* Whichever way the two writes fall, the baton between them must not look like synchronisation. */
+static void no_seed_hides_a_race(void **state)
+{
+    (void)state;
+    for (int seed = 1; seed <= 20; seed++) {
+        run(SANITIZER, "TSAN_OPTIONS=symbolize=0 RONDO_SEED=%d ./subject race_across_waits", seed);
+    }
+}
+
+static void blames_no_correct_program(void **state)
+{
+    (void)state;
+    static const char *const behaviours[] = {
+        "mutexes",     "conditions",      "other_primitives",  "once_and_keys", "futexes",
+        "spins",       "spin_on_sleeper", "patient_timeout",   "timeouts",      "c11_threads",
+        "use_runtime", "exit_while_busy", "main_leaves_first", "forks",
+    };
+    for (size_t i = 0; i < COUNT(behaviours); i++) {
+        run(0, "rondo explore --seeds 40 -- ./subject %s", behaviours[i]);
+        expect_text(": 40 schedules");
+    }
+}
+
+static void schedules_the_cxx_library(void **state)
+{
+    (void)state;
+    run(0, "rondo c++ -std=c++17 \"$SOURCE/tests/tool/subjects/standard_library.cpp\" -o cxx && "
+           "rondo explore --seeds 60 -- ./cxx");
+}
+
+static void a_stall_ends_in_a_message(void **state)
+{
+    (void)state;
+    run(2, "RONDO_WATCHDOG_SECONDS=1 rondo explore --seeds 1 -- ./subject read_empty_pipe");
+    expect_text("in a call that the scheduler does not model");
+    expect_text(" read_empty_pipe /");
+    run(1, "RONDO_WATCHDOG_SECONDS=1 RONDO_SEED=1 ./subject endless_loop");
+    expect_text("without reaching a scheduling point");
+    assert_int_equal(count_lines("schedule: "), 1);
+    run(2, "rondo explore -- ./subject cancel");
+    expect_text("does not model pthread_cancel");
+}
+
+static void one_seed_gives_one_schedule(void **state)
+{
+    (void)state;
+    /* Four at a time, for load, and each with an environment of another size. */
+    run(0, "for lane in 1 2 3 4; do for i in 1 2 3 4 5 6; do "
+           "PAD=$(seq $lane$i) RONDO_THREADS=$i RONDO_SEED=7 ./subject use_runtime; "
+           "done & done 2>&1 | sort | uniq -c");
+    assert_int_equal(count_lines(" "), 1);
+    expect_text(" 24 schedule: ");
+}
+
+static void seeds_give_different_schedules(void **state)
+{
+    (void)state;
+    run(0, "for seed in $(seq 20); do RONDO_SEED=$seed ./subject interleave; done >orders 2>hashes;"
+           "test $(sort -u hashes | wc -l) = 20 && test $(sort -u orders | wc -l) -ge 15");
+}
+
+static void only_the_parent_writes_a_schedule_line(void **state)
+{
+    (void)state;
+    run(0, "RONDO_SEED=3 ./subject forks");
+    assert_int_equal(count_lines("schedule: "), 1);
+    run(0, "RONDO_SEED=3 ./subject child_aborts");
+    assert_int_equal(count_lines("schedule: "), 1);
+}
+
+static void runs_natively_without_a_seed(void **state)
+{
+    (void)state;
+    run(0, "export TSAN_OPTIONS=atexit_sleep_ms=0; for behaviour in mutexes conditions "
+           "once_and_keys futexes c11_threads; do ./subject $behaviour || exit; done");
+    assert_string_equal(output(), "");
+    run(SANITIZER, "./subject weak_release");
+    assert_int_equal(count_lines("schedule: "), 0);
+}
+
+static void reads_settings_as_typed(void **state)
+{
+    (void)state;
+    run(0, "RONDO_SEED=7 ./subject interleave >clean 2>&1 && "
+           "RONDO_SEED=\"$(printf ' 007\\r')\" ./subject interleave 2>&1 | cmp - clean");
+    static const char *const bad[] = {"''", "seven", "-1", "7x", "18446744073709551616"};
+    for (size_t i = 0; i < COUNT(bad); i++) {
+        run(2, "RONDO_SEED=%s ./subject interleave", bad[i]);
+        expect_text("RONDO_SEED is");
+    }
+    run(2, "RONDO_SEED=1 RONDO_MAX_STEPS=0 ./subject interleave");
+    expect_text("RONDO_MAX_STEPS is \"0\"");
+}
+
+static void finds_the_bug_in_the_example(void **state)
+{
+    (void)state;
+    run(1, "rondo cc \"$SOURCE/examples/lost_update.c\" -o example && rondo explore -- ./example");
+    expect_replay(1, "paid in 100, and the balance is ");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(finds_and_replays_each_bug),
+        cmocka_unit_test(deadlock_says_who_waits_for_what_and_where),
+        cmocka_unit_test(no_seed_hides_a_race),
+        cmocka_unit_test(blames_no_correct_program),
+        cmocka_unit_test(schedules_the_cxx_library),
+        cmocka_unit_test(a_stall_ends_in_a_message),
+        cmocka_unit_test(one_seed_gives_one_schedule),
+        cmocka_unit_test(seeds_give_different_schedules),
+        cmocka_unit_test(only_the_parent_writes_a_schedule_line),
+        cmocka_unit_test(runs_natively_without_a_seed),
+        cmocka_unit_test(reads_settings_as_typed),
+        cmocka_unit_test(finds_the_bug_in_the_example),
+    };
+    return cmocka_run_group_tests(tests, build_subjects, session_close);
+}
