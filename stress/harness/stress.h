@@ -53,8 +53,8 @@ static inline int stress_size(int full, int small)
     return stress_small ? small : full;
 }
 
-/* The same for millions, of which a sanitizer affords a tenth. */
-static inline int stress_huge_size(int full, int small)
+/* The same, for what is so costly that a sanitizer affords only a tenth. */
+static inline int stress_costly_size(int full, int small)
 {
     return stress_size(STRESS_SANITIZED ? full / 10 : full, small);
 }

@@ -23,7 +23,7 @@ SCENARIO(fork_after_use, STRESS_ONCE, "fork with work in flight; the child fails
     queue = stress_queue();
     cell = stress_cells(1);
 
-    for (int round = 1; round <= stress_size(10, 1); round++) {
+    for (int round = 1; round <= stress_costly_size(20, 1); round++) {
         stress_gate gate = {0};
         for (int i = 0; i < commands; i++) {
             OK(stress_bump(queue, cell, NULL, NULL));

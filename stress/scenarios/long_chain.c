@@ -41,9 +41,9 @@ static void run_chain(enum chain chain, int length)
 
 static void *run_chains(void *unused)
 {
-    run_chain(KERNELS, stress_huge_size(1000000, 6));
-    run_chain(BARRIERS, stress_huge_size(250000, 6));
-    run_chain(SKIPPED_KERNELS, stress_huge_size(250000, 6));
+    run_chain(KERNELS, stress_costly_size(1000000, 6));
+    run_chain(BARRIERS, stress_costly_size(250000, 6));
+    run_chain(SKIPPED_KERNELS, stress_costly_size(250000, 6));
     return unused;
 }
 

@@ -26,7 +26,7 @@ SCENARIO(run_ahead, STRESS_BOTH_KINDS, "two queues wait on each other for millio
     rondo_event *last = NULL;
     int *counter = stress_cells(1);
     const int backlog = stress_size(BACKLOG, 2);
-    const int steps = stress_huge_size(2000000, 16);
+    const int steps = stress_costly_size(2000000, 16);
     const bool weigh = !STRESS_SANITIZED; /* a sanitizer's own tables keep growing */
     long warm_bytes = 0;
 
