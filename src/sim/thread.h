@@ -38,20 +38,20 @@ typedef struct sim_wait {
 
 typedef struct sim_thread {
     atomic_uint baton; /* 1 when the baton was passed to this thread and not yet taken */
-    bool in_use;
-    unsigned number; /* in order of creation; the main thread is 0 */
+    unsigned number;   /* in order of creation; the main thread is 0 */
     pthread_t handle;
     int kernel_id; /* 0 until it first runs */
+    bool in_use;
 
-    const sim_wait *wait; /* NULL while it can run */
     bool timed_out;
+    const sim_wait *wait; /* NULL while it can run */
     uint64_t idle_steps;  /* its steps since it last made progress or gave way */
-    unsigned plain_reads; /* since its last step */
     uint64_t priority;    /* the strategy's to use */
+    unsigned plain_reads; /* since its last step */
 
+    unsigned destructor_rounds;
     void *(*start)(void *);
     void *argument;
-    unsigned destructor_rounds;
     void *signal_stack; /* stays with the slot */
 } sim_thread;
 
