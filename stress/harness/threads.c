@@ -81,11 +81,22 @@ void stress_race(void (*const bodies[])(void))
     run_racers(racers, count);
 }
 
+static bool in_child;
+
+/* LeakSanitizer's check at exit can hang in a child, on a lock that another thread held at the
+ * fork. */
+int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void)
+{
+    return in_child;
+}
+
 pid_t stress_fork(void (*body)(void))
 {
     pid_t child = fork();
     CHECK(child >= 0);
     if (child == 0) {
+        in_child = true;
         body();
         exit(EXIT_SUCCESS);
     }

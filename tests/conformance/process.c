@@ -129,11 +129,22 @@ CASE(the_first_use_may_come_in_an_exit_handler, FRESH_PROCESS)
     assert_int_equal(atexit(use_rondo), 0);
 }
 
+static bool in_child;
+
+/* LeakSanitizer's check at exit can hang in a child, on a lock that another thread held at the
+ * fork. */
+int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void)
+{
+    return in_child;
+}
+
 static void assert_child_succeeds(void (*body)(void))
 {
     int status = -1;
     const pid_t child = fork();
     if (child == 0) {
+        in_child = true;
         alarm(PATIENCE_NS / 1000000000);
         body();
         exit(EXIT_SUCCESS);
