@@ -9,7 +9,7 @@ static rondo_queue *queue;
 static void submit_and_wait(void)
 {
     int *cells = stress_cells(MOST);
-    rondo_event *events[MOST];
+    rondo_event *events[MOST] = {NULL};
 
     for (int round = 0; round < stress_size(1000, 2); round++) {
         const int count = 1 + stress_pick(stress_size(round % 8 ? 3 : MOST, 3));

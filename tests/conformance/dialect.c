@@ -109,6 +109,7 @@ static void run_in_groups(const rondo_kernel *kernel, const rondo_args *args)
 
 RONDO_FUNCTION int mirrored(RONDO_LOCAL_SPACE const int *values, size_t index)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): the group has GROUP items. */
     return values[GROUP - 1 - index];
 }
 

@@ -116,7 +116,7 @@ typedef struct errand {
 static int submit_to_own_queue(void *data)
 {
     errand *self = data;
-    return try_command(KERNEL, self->queue, self->cell, NULL, NULL);
+    return try_command(KERNEL, self->queue, self->cell, NULL, NULL) != RONDO_OK;
 }
 
 CASE(a_task_may_submit_to_its_own_queue, BOTH_KINDS)
