@@ -73,11 +73,16 @@ static inline size_t rondo__group_extent(const rondo__group *group, int d, bool 
          item < item##_end; item++)
 #define RONDO__GLOBAL_ID(item, d) (rondo__here->id[d] * rondo__here->size[d] + item)
 
+/* Runs what follows once. Its condition is a local, so that even under a sanitizer the compiler
+ * sees that a leader block does run, and does not warn that what it sets may be uninitialised. */
+#define RONDO__WATCH_FOR_RETURN                                                                    \
+    for (bool rondo__once = (RONDO_BARRIER(), rondo__here->in_item_loop = true); rondo__once;      \
+         rondo__once = rondo__here->in_item_loop = false)
+
 /* The innermost loop runs once, so that `break` ends one item's turn, as it does on a GPU. */
 #define RONDO__ITEMS_3(x, y, z)                                                                    \
-    for (RONDO_BARRIER(), rondo__here->in_item_loop = true; rondo__here->in_item_loop;             \
-         rondo__here->in_item_loop = false)                                                        \
-        RONDO__ALONG(rondo__item_z, 2)                                                             \
+    RONDO__WATCH_FOR_RETURN                                                                        \
+    RONDO__ALONG(rondo__item_z, 2)                                                                 \
     RONDO__ALONG(rondo__item_y, 1)                                                                 \
     RONDO__ALONG(rondo__item_x, 0)                                                                 \
     for (size_t x = RONDO__GLOBAL_ID(rondo__item_x, 0), y = RONDO__GLOBAL_ID(rondo__item_y, 1),    \
@@ -86,10 +91,9 @@ static inline size_t rondo__group_extent(const rondo__group *group, int d, bool 
          rondo_not_allowed_in_an_item_loop = 0)
 
 #define RONDO_LEADER                                                                               \
-    for (RONDO_BARRIER(), rondo__here->in_item_loop = true; rondo__here->in_item_loop;             \
-         rondo__here->in_item_loop = false)                                                        \
-        for (int rondo_not_allowed_in_an_item_loop = 1; rondo_not_allowed_in_an_item_loop;         \
-             rondo_not_allowed_in_an_item_loop = 0)
+    RONDO__WATCH_FOR_RETURN                                                                        \
+    for (int rondo_not_allowed_in_an_item_loop = 1; rondo_not_allowed_in_an_item_loop;             \
+         rondo_not_allowed_in_an_item_loop = 0)
 
 /* At -O2, gcc vectorises no loop whose length it does not know. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
