@@ -1,0 +1,12 @@
+# These make a build of their own, so they are the same in every build: hence the label.
+function(packaging_test name)
+    add_test(NAME packaging.${name}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${CMAKE_CURRENT_BINARY_DIR}/scratch ${name})
+    set_tests_properties(packaging.${name} PROPERTIES LABELS toolchain ${ARGN})
+endfunction()
+
+packaging_test(installs FIXTURES_SETUP installation PROCESSORS 2)
+foreach(name pkg_config find_package headers_stand_alone exports needs_only_libc
+             loads_without_threads rondo_cc rondo_stress rondo_bench)
+    packaging_test(${name} FIXTURES_REQUIRED installation)
+endforeach()
