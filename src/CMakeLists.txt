@@ -1,4 +1,5 @@
 set(runtime_sources
+    base/array.c
     base/cpu_count.c
     base/crew.c
     base/error.c
@@ -9,6 +10,8 @@ set(runtime_sources
     base/pool.c
     base/ranges.c
     base/text.c
+    core/block.c
+    core/block_pool.c
     core/chain.c
     core/commands.c
     core/device.c
@@ -17,16 +20,40 @@ set(runtime_sources
     core/launch.c
     core/live.c
     core/memory.c
+    core/name.c
     core/options.c
     core/outcome.c
     core/process.c
     core/queue.c
     core/queue_wait.c
+    core/resource.c
     core/selector.c
     core/submit.c
     core/tasks.c
     core/user_event.c
     core/wait.c
+    graph/add_edge.c
+    graph/bindings.c
+    graph/blocks.c
+    graph/dynamic.c
+    graph/edges.c
+    graph/exec.c
+    graph/flatten.c
+    graph/graph.c
+    graph/launch.c
+    graph/marker.c
+    graph/page.c
+    graph/pair.c
+    graph/query.c
+    graph/queue_memory.c
+    graph/record.c
+    graph/recording.c
+    graph/replay.c
+    graph/shape.c
+    graph/snapshot.c
+    graph/subgraph.c
+    graph/update.c
+    graph/update_node.c
     backend/backends.c
     backend/host/host.c
     backend/host/pieces.c

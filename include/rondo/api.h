@@ -25,6 +25,9 @@
 
 typedef struct rondo_device rondo_device;
 typedef struct rondo_queue rondo_queue;
-typedef struct rondo_event rondo_event;
+typedef struct rondo_event rondo_event; /* a recorded event is also the graph's node */
+typedef struct rondo_graph rondo_graph;
+typedef struct rondo_exec rondo_exec; /* a finalized graph */
+typedef struct rondo_marker rondo_marker;
 
 #endif

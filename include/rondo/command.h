@@ -14,7 +14,7 @@
 #include <rondo/status.h>
 
 enum {
-    RONDO_MAX_PATTERN_BYTES = 1024,
+    RONDO_MAX_PATTERN_BYTES = 1024,     /* more gives RONDO_ERR_LIMIT */
     RONDO_MAX_RUNNING_HOST_TASKS = 512, /* more queue up */
 };
 

@@ -10,8 +10,8 @@
 /* Gives the best device that `selector` matches. It has ONEAPI_DEVICE_SELECTOR's grammar, with
  * `host` and `virtual` as further back ends: "host:*", "cuda:0", "*:gpu;!opencl:*". Letter case and
  * spaces do not matter. NULL or blank means RONDO_DEVICE, else ONEAPI_DEVICE_SELECTOR, else the
- * best device present. A malformed selector is refused. One that matches nothing gives
- * RONDO_ERR_NO_DEVICE, with a message that lists what is present. */
+ * best device present. A malformed selector is refused. One that matches nothing, or names an
+ * unknown back end, gives RONDO_ERR_NO_DEVICE, with a message that lists what is present. */
 RONDO_API rondo_status rondo_device_select(const char *selector, rondo_device **out_device);
 
 /* Every device present, best first. No selector applies. An index past the end is refused. */

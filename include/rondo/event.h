@@ -1,4 +1,7 @@
-/* Events: the completion of a command, or of something that the host signals. */
+/* Events: the completion of a command, or of something that the host signals.
+ *
+ * A recorded command's event is a node of its graph, and never completes. Waiting on one, or asking
+ * for its status or times, is refused. */
 #ifndef RONDO_EVENT_H
 #define RONDO_EVENT_H
 

@@ -7,8 +7,12 @@
 
 typedef enum rondo_object_kind {
     RONDO_OBJECT_QUEUE,
-    RONDO_OBJECT_EVENT, /* pending commands too, and the few that each queue keeps */
-    RONDO_OBJECT_ALLOCATION,
+    RONDO_OBJECT_EVENT,      /* pending commands too, and the few that each queue keeps */
+    RONDO_OBJECT_ALLOCATION, /* a graph's blocks too, but not what idles in a pool */
+    RONDO_OBJECT_GRAPH, /* until its nodes are released, and its queues are used again or released
+                         */
+    RONDO_OBJECT_EXEC,  /* until its launches end, and it is nobody's subgraph */
+    RONDO_OBJECT_MARKER,
 } rondo_object_kind;
 
 /* How many exist now. It is exact while no thread is in Rondo. A worker lets go of a command just

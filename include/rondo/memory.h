@@ -2,6 +2,7 @@
 #ifndef RONDO_MEMORY_H
 #define RONDO_MEMORY_H
 
+#include <rondo/options.h>
 #include <rondo/status.h>
 
 typedef enum rondo_memory_kind {
@@ -15,7 +16,28 @@ RONDO_API rondo_status rondo_malloc(rondo_device *device, rondo_memory_kind kind
                                     void **out_pointer);
 
 /* Frees at once, so no pending command may still use the memory. Freeing NULL does nothing. An
- * unknown, inner or freed pointer is refused, as is another device's. */
+ * unknown, inner or freed pointer is refused, as is another device's, or a graph's. */
 RONDO_API rondo_status rondo_free(rondo_device *device, void *pointer);
+
+/* Queue-ordered allocation: a command that gives its pointer at once, for the commands that follow
+ * it. The block comes from the device's pool, and is one whose free has completed or stands earlier
+ * in the same in-order queue. The pool keeps up to 256 MiB of idle blocks.
+ *
+ * A block allocated while recording belongs to the graph, and has the same address at each launch.
+ * It lives until no graph, executable or launch uses it, and launches that share it never overlap.
+ * It reuses the memory of a block that is large enough and whose free comes before it. */
+RONDO_API rondo_status rondo_queue_malloc(rondo_queue *queue, rondo_memory_kind kind, size_t bytes,
+                                          void **out_pointer, const rondo_options *options,
+                                          rondo_event **out_event);
+
+/* Frees after every earlier command of the queue and the listed events, even if those failed, and
+ * holds back no later command of an out-of-order queue. Live, it takes any pointer that rondo_free
+ * does. While recording, it takes only that graph's blocks. NULL makes a command that does nothing.
+ */
+RONDO_API rondo_status rondo_queue_free(rondo_queue *queue, void *pointer,
+                                        const rondo_options *options, rondo_event **out_event);
+
+/* Gives the pool's idle blocks back to the system. Running out of memory does so too. */
+RONDO_API rondo_status rondo_device_trim_pool(rondo_device *device);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <rondo/api.h>
 
+/* Past these, a call gives RONDO_ERR_LIMIT. */
 enum {
     RONDO_MAX_AFTER = 1 << 24,    /* events in one list */
     RONDO_MAX_LABEL_BYTES = 1023, /* without the terminator */
@@ -19,7 +20,9 @@ typedef struct rondo_options {
     const char *label; /* names the command in messages */
 
     /* Runs once, on one of the threads for host tasks, after the command has run or been skipped
-     * and before its event completes. Never runs if the submission was refused. */
+     * and before its event completes. Never runs if the submission was refused.
+     * For a recorded command it runs once no graph, executable or launch has the command any more:
+     * at the end of the release or update that drops it, or before the last launch completes. */
     void (*cleanup)(void *data);
     void *cleanup_data;
 } rondo_options;

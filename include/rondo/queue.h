@@ -22,10 +22,19 @@ RONDO_API void rondo_queue_release(rondo_queue *queue);
 
 RONDO_API rondo_device *rondo_queue_device(const rondo_queue *queue);
 
+/* Messages name a queue by its label or, with none, by its id. Ids start at 1 and are never used
+ * again; NULL has 0. The label is copied, and NULL removes it. */
+RONDO_API rondo_status rondo_queue_set_label(rondo_queue *queue, const char *label);
+RONDO_API uint64_t rondo_queue_id(const rondo_queue *queue);
+
+/* Whether submissions become nodes of a graph; see graph.h. */
+RONDO_API bool rondo_queue_is_recording(rondo_queue *queue);
+
 /* Waits for all that was submitted before the call, and for the external event, whose slot it then
  * empties. Their writes are then visible. It may run kernels that it covers, never a host task.
  * Returns the queue's first error, to every caller, until rondo_queue_clear_error; with none, the
- * external event's. Gives RONDO_ERR_DEADLOCK in a host task or cleanup callback of this queue. */
+ * external event's. Gives RONDO_ERR_DEADLOCK in a host task or cleanup callback of this queue.
+ * Refused while the queue records, or its external event is a recorded one. */
 RONDO_API rondo_status rondo_queue_wait(rondo_queue *queue);
 
 /* The same, but runs nothing, and gives RONDO_ERR_TIMEOUT after `timeout_ns`. */
@@ -36,7 +45,8 @@ RONDO_API rondo_status rondo_queue_wait_for(rondo_queue *queue, uint64_t timeout
 RONDO_API rondo_status rondo_queue_clear_error(rondo_queue *queue);
 
 /* Whether every command and the external event are complete. If so, their writes are visible.
- * True for NULL, and in a forked child, so that a polling loop ends. */
+ * What was recorded does not count. True for NULL, and in a forked child, so that a polling loop
+ * ends. */
 RONDO_API bool rondo_queue_is_empty(rondo_queue *queue);
 
 /* Fills the queue's one external slot, which the next accepted submission depends on and empties.
@@ -44,7 +54,9 @@ RONDO_API bool rondo_queue_is_empty(rondo_queue *queue);
 RONDO_API rondo_status rondo_queue_set_external_event(rondo_queue *queue, rondo_event *event);
 
 /* Gives an event that covers the external event and the latest command, even one submitted without
- * an event. With neither, gives NULL and RONDO_OK. Refused on an out-of-order queue. */
+ * an event. With neither, gives NULL and RONDO_OK. While recording, gives the queue's latest node
+ * in that graph, or NULL. Refused on an out-of-order queue, and on a live one whose external event
+ * is a recorded one. */
 RONDO_API rondo_status rondo_queue_last_event(rondo_queue *queue, rondo_event **out_event);
 
 #endif

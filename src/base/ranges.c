@@ -1,7 +1,6 @@
 #include "base/ranges.h"
 
 #include <search.h>
-#include <string.h>
 
 enum { SIDE = 1, READER = 2 };
 
@@ -13,18 +12,24 @@ static int compare(const void *left, const void *right)
     return (a->begin >= b->end) - (a->end <= b->begin);
 }
 
-bool rondo__ranges_find(rondo__ranges *ranges, rondo__span span, void *out_entry, size_t bytes)
+rondo__ranges_visit rondo__ranges_enter(rondo__ranges *ranges)
 {
     /* acquire: pairs with the exchange in turn_door. */
-    const uint64_t side =
-        atomic_fetch_add_explicit(&ranges->door, READER, memory_order_acquire) & SIDE;
-    void *const *node = tfind(&span, &ranges->trees[side], compare);
-    if (node) {
-        memcpy(out_entry, *node, bytes);
-    }
+    const uint64_t door = atomic_fetch_add_explicit(&ranges->door, READER, memory_order_acquire);
+    return (rondo__ranges_visit){ranges, door & SIDE};
+}
+
+void rondo__ranges_leave(rondo__ranges_visit visit)
+{
     /* release: pairs with the load in turn_door, after which the writer changes this side. */
-    atomic_fetch_add_explicit(&ranges->came_out[side], 1, memory_order_release);
-    return node != NULL;
+    atomic_fetch_add_explicit(&visit.ranges->came_out[visit.side], 1, memory_order_release);
+}
+
+rondo__span *rondo__ranges_find(rondo__ranges_visit visit, uintptr_t begin, size_t bytes)
+{
+    const rondo__span span = {begin, begin + bytes};
+    void *const *node = tfind(&span, &visit.ranges->trees[visit.side], compare);
+    return node ? *node : NULL;
 }
 
 static uint64_t unread_side(rondo__ranges *ranges)
@@ -65,15 +70,9 @@ bool rondo__ranges_insert(rondo__ranges *ranges, rondo__span *entry)
     return true;
 }
 
-rondo__span *rondo__ranges_remove(rondo__ranges *ranges, rondo__span span)
+void rondo__ranges_remove(rondo__ranges *ranges, const rondo__span *entry)
 {
-    void *const *node = tfind(&span, unread_tree(ranges), compare);
-    if (!node) {
-        return NULL;
-    }
-    rondo__span *entry = *node;
     tdelete(entry, unread_tree(ranges), compare);
     turn_door(ranges);
     tdelete(entry, unread_tree(ranges), compare);
-    return entry;
 }

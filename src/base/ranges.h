@@ -13,8 +13,7 @@
 
 #include "base/os.h"
 
-/* The first member of an entry, which the caller owns and does not change while it is in the set.
- */
+/* An entry, which the caller owns and does not change while it is in the set. */
 typedef struct rondo__span {
     uintptr_t begin, end;
 } rondo__span;
@@ -26,13 +25,21 @@ typedef struct rondo__ranges {
     void *trees[2];
 } rondo__ranges;
 
-/* Copies the first `bytes` of an entry that overlaps `span`, which is not empty, if there is one.
- */
-bool rondo__ranges_find(rondo__ranges *ranges, rondo__span span, void *out_entry, size_t bytes);
+/* A reader searches between entering and leaving. The entries that it finds stay until then. */
+typedef struct rondo__ranges_visit {
+    rondo__ranges *ranges;
+    unsigned side;
+} rondo__ranges_visit;
+
+rondo__ranges_visit rondo__ranges_enter(rondo__ranges *ranges);
+void rondo__ranges_leave(rondo__ranges_visit visit);
+
+/* Some entry that overlaps `bytes`, not 0, at `begin`; or NULL. */
+rondo__span *rondo__ranges_find(rondo__ranges_visit visit, uintptr_t begin, size_t bytes);
 
 /* The caller serialises these two. Inserting returns false, with no change, when out of memory.
- * Removing returns the entry that overlapped `span`, which no reader uses any more, or NULL. */
+ * After removing, no reader has the entry any more. */
 bool rondo__ranges_insert(rondo__ranges *ranges, rondo__span *entry);
-rondo__span *rondo__ranges_remove(rondo__ranges *ranges, rondo__span span);
+void rondo__ranges_remove(rondo__ranges *ranges, const rondo__span *entry);
 
 #endif

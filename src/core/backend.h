@@ -1,9 +1,10 @@
 /* What a back end gives the core. Dependencies, errors and host tasks stay in the core: a back end
- * sees a command only when it may run, and reports back through chain.h. */
+ * sees a command only when it may run, and reports back through replay.h. */
 #ifndef RONDO_CORE_BACKEND_H
 #define RONDO_CORE_BACKEND_H
 
 #include "base/once.h"
+#include "core/block_pool.h"
 #include "core/job.h"
 #include "core/work.h"
 
@@ -25,6 +26,7 @@ struct rondo_device {
     char id[24];
     uint8_t slot;
     rondo__once opened;
+    rondo__block_pool pool;
 };
 
 /* A call that fails sets the thread's last error to the reason alone; the core adds the context. */
@@ -42,7 +44,8 @@ struct rondo__backend {
     /* Sets a work-group size for a launch that has none. It need not divide the range. */
     void (*choose_group)(const rondo_device *device, rondo__kernel_work *work);
 
-    /* Takes a ready job. Cannot fail, does not block, and does not complete it on this stack. */
+    /* Takes a ready kernel, copy or fill, live or as a step, or an event for rondo__replay_advance.
+     * Cannot fail, does not block, and does not run it on this stack. */
     void (*dispatch)(rondo_device *device, rondo__job *job);
 
     /* May run work that `event` covers on the calling thread, which is about to wait for it. */

@@ -2,6 +2,7 @@
 
 #include "core/device.h"
 #include "core/queue.h"
+#include "core/resource.h"
 #include "core/tasks.h"
 
 static void inherit(rondo_event *event, rondo__outcome outcome)
@@ -22,6 +23,9 @@ static void meet_groups(rondo_event *group, uint32_t count, rondo__link **ready)
 {
     while (group && rondo__job_meet(&group->job, count)) {
         rondo_event *parent = group->group;
+        if (parent) {
+            inherit(parent, rondo__event_outcome(group));
+        }
         group->group = NULL;
         push_ready(ready, group);
         group = parent;
@@ -53,6 +57,7 @@ static void complete_one(rondo_event *event, rondo__link **ready)
     if (event->group) {
         /* relaxed: whoever learns of this from the group's count has acquired it from there. */
         atomic_store_explicit(&event->finishing, true, memory_order_relaxed);
+        inherit(event->group, outcome);
         meet_groups(event->group, 1, ready);
     }
 
@@ -69,19 +74,62 @@ static void complete_one(rondo_event *event, rondo__link **ready)
     rondo__event_release(event);
 }
 
+/* NULL unless the command is of a kind that holds a resource. */
+static rondo__holder_work *holder_of(const rondo_event *command)
+{
+    const bool holds = command->job.kind == RONDO__LAUNCH || command->job.kind == RONDO__FREE;
+    return holds ? rondo__event_work(command) : NULL;
+}
+
+/* Drops what the command holds. True if callbacks remain, which this thread must not run. */
+static bool let_go(rondo_event *command)
+{
+    rondo__holder_work *holder = holder_of(command);
+    if (holder) {
+        rondo__garbage garbage = {0};
+        rondo__resource_drop(holder->held, &garbage);
+        rondo__garbage_sweep(&garbage);
+        holder->held = garbage.callbacks;
+    }
+    return command->flags & RONDO__HAS_CLEANUP || (holder && holder->held);
+}
+
+void rondo__command_clean_up(rondo_event *command)
+{
+    if (command->flags & RONDO__HAS_CLEANUP) {
+        const rondo__extras *extras = rondo__event_extras(command);
+        extras->cleanup(extras->cleanup_data);
+    }
+    const rondo__holder_work *holder = holder_of(command);
+    if (holder) {
+        rondo__garbage_collect(&(rondo__garbage){.callbacks = holder->held});
+    }
+}
+
+static void finish_one(rondo_event *event, rondo__link **ready)
+{
+    if (let_go(event)) {
+        rondo__tasks_dispatch(&event->job);
+    } else {
+        complete_one(event, ready);
+    }
+}
+
 /* Starts an event whose dependencies are all met. */
 static void start_one(rondo_event *event, rondo__link **ready)
 {
-    if (event->flags & RONDO__COVERS_QUEUE) {
+    if (event->flags & RONDO__IN_ORDER) {
         /* acquire: pairs with rondo__outcome_keep_first. All earlier commands are complete and no
          * later one has started, so this is exactly their first error. */
         inherit(event, atomic_load_explicit(&event->queue->error, memory_order_acquire));
     }
     const rondo__kind kind = event->job.kind;
     const bool skipped = rondo__event_outcome(event);
-    if (!skipped && rondo__kind_is_device_work(kind)) {
-        rondo_device *device = rondo__device_by_slot(event->job.device);
-        device->backend->dispatch(device, &event->job);
+    const bool has_work = !skipped && rondo__kind_is_device_work(kind) &&
+                          !rondo__work_is_empty(kind, rondo__event_work(event));
+    /* Even a skipped launch has its external marks to complete. */
+    if (has_work || kind == RONDO__LAUNCH || kind == RONDO__RESUME) {
+        rondo__device_dispatch(&event->job);
     } else if (!skipped && kind == RONDO__HOST_TASK) {
         rondo__tasks_dispatch(&event->job);
     } else if (kind == RONDO__FAREWELL) {
@@ -91,11 +139,7 @@ static void start_one(rondo_event *event, rondo__link **ready)
             rondo__extras *extras = rondo__event_extras(event);
             extras->start_ns = extras->end_ns = rondo__now_ns();
         }
-        if (event->flags & RONDO__HAS_CLEANUP) {
-            rondo__tasks_dispatch(&event->job);
-        } else {
-            complete_one(event, ready);
-        }
+        finish_one(event, ready);
     }
 }
 
@@ -122,24 +166,12 @@ void rondo__group_meet(rondo_event *group, uint32_t count)
     start_all(ready);
 }
 
-void rondo__command_record_end(rondo_event *command, rondo__outcome failure)
+void rondo__command_did_run(rondo_event *command)
 {
-    if (failure) {
-        rondo__outcome_keep_first(&command->outcome, failure);
-    }
-    if (command->flags & RONDO__PROFILED) {
-        rondo__event_extras(command)->end_ns = rondo__now_ns();
-    }
-}
-
-void rondo__command_did_run(rondo_event *command, rondo__outcome failure)
-{
-    rondo__command_record_end(command, failure);
-    if (command->flags & RONDO__HAS_CLEANUP) {
-        rondo__tasks_dispatch(&command->job);
-    } else {
-        rondo__event_complete(command);
-    }
+    rondo__link *ready = NULL;
+    rondo__command_has_ended(command);
+    finish_one(command, &ready);
+    start_all(ready);
 }
 
 void rondo__linker_add(rondo__linker *linker, rondo_event *dependency, rondo__edge_kind kind)

@@ -54,17 +54,27 @@ void rondo__event_complete(rondo_event *event);
 /* Counts `count` of a group's members as met, and completes the groups that this empties. */
 void rondo__group_meet(rondo_event *group, uint32_t count);
 
-/* A back end calls these around a command's work. `failure` is 0 or a reference. */
+/* These stand around a command's work. Set its outcome before either of the last two. */
+
 static inline void rondo__command_will_run(rondo_event *command)
 {
     if (command->flags & RONDO__PROFILED) {
         rondo__event_extras(command)->start_ns = rondo__now_ns();
     }
 }
-void rondo__command_did_run(rondo_event *command, rondo__outcome failure);
 
-/* The part of rondo__command_did_run that comes before the cleanup callback and completion. */
-void rondo__command_record_end(rondo_event *command, rondo__outcome failure);
+static inline void rondo__command_has_ended(rondo_event *command)
+{
+    if (command->flags & RONDO__PROFILED) {
+        rondo__event_extras(command)->end_ns = rondo__now_ns();
+    }
+}
+
+/* Notes the end, has any cleanup callbacks called, and completes the command. */
+void rondo__command_did_run(rondo_event *command);
+
+/* For a thread that may run callbacks: calls those that rondo__command_did_run left for it. */
+void rondo__command_clean_up(rondo_event *command);
 
 /* A hint: the answer may be out of date at once. */
 static inline bool rondo__event_has_successor(const rondo_event *event)

@@ -16,6 +16,12 @@ static inline rondo_device *rondo__device_by_slot(uint8_t slot)
     return rondo__devices[slot];
 }
 
+static inline void rondo__device_dispatch(rondo__job *job)
+{
+    rondo_device *device = rondo__device_by_slot(job->device);
+    device->backend->dispatch(device, job);
+}
+
 /* Gives the devices of rondo__backends[backend]. With none, the last error is the reason alone. */
 rondo_status rondo__backend_devices(size_t backend, rondo_device *const **out_devices,
                                     size_t *out_count);

@@ -1,5 +1,6 @@
 /* A command is counted in a batch, a batch in an epoch, and an epoch in the next epoch. Batches and
- * epochs are ordinary events, whose unmet count is their pending members.
+ * epochs are ordinary events, whose unmet count is their pending members, and which inherit their
+ * failures.
  *
  *     command -> batch -> epoch -> next epoch
  *
@@ -119,12 +120,12 @@ static replacing replace_batch(rondo_queue *queue, rondo_event *old, batch_work 
     return REPLACED;
 }
 
-/* For a barrier, or for a command that finds the batch full. */
+/* For a command that the queue orders, or that finds the batch full. */
 static rondo__placing place_in_new_batch(rondo_queue *queue, rondo_event *command, bool locked,
                                          rondo__place *out_place)
 {
-    const bool full = command->job.kind == RONDO__BARRIER;
-    const bool barrier = full || command->job.kind == RONDO__PARTIAL_BARRIER;
+    const bool full = rondo__kind_follows_earlier(command->job.kind);
+    const bool barrier = rondo__kind_holds_back_later(command->job.kind);
     for (;;) {
         rondo_event *old = rondo__tail_event(rondo__tail_retain(&queue->tail));
         const batch_work before = *work_of(old);
@@ -132,7 +133,7 @@ static rondo__placing place_in_new_batch(rondo_queue *queue, rondo_event *comman
                                  .barrier = barrier ? command : before.barrier};
         const replacing result = replace_batch(queue, old, work, command, locked);
         if (result == REPLACED) {
-            /* An epoch carries no failure: a full barrier takes the queue's error instead. */
+
             *out_place = (rondo__place){full ? before.epoch : before.barrier,
                                         RONDO__CARRIES_FAILURE, rondo__tail_make(old)};
             return RONDO__PLACED;
@@ -147,7 +148,8 @@ static rondo__placing place_in_new_batch(rondo_queue *queue, rondo_event *comman
 rondo__placing rondo__epoch_place(rondo_queue *queue, rondo_event *command, bool locked,
                                   rondo__place *out_place)
 {
-    if (command->job.kind == RONDO__BARRIER || command->job.kind == RONDO__PARTIAL_BARRIER) {
+    if (rondo__kind_follows_earlier(command->job.kind) ||
+        rondo__kind_holds_back_later(command->job.kind)) {
         return place_in_new_batch(queue, command, locked, out_place);
     }
     rondo__tail tail = atomic_load_explicit(&queue->tail, memory_order_relaxed);
@@ -208,13 +210,21 @@ bool rondo__epoch_cover(rondo_queue *queue, rondo_event **out_event)
     return result == REPLACED;
 }
 
-bool rondo__epoch_forget_barrier_locked(rondo_queue *queue)
+bool rondo__epoch_forget_failure_locked(rondo_queue *queue)
 {
     RONDO_ASSERT_HELD(&queue->lock);
     rondo_event *old = rondo__tail_event(rondo__tail_retain(&queue->tail));
-    const bool done = !work_of(old)->barrier || close_epoch(queue, old, NULL, true) == REPLACED;
+    const bool closed = close_epoch(queue, old, NULL, true) == REPLACED;
     rondo__event_release(old);
-    return done;
+    if (closed) {
+        /* The old epoch had nothing pending, so this thread has just passed its failure on.
+         * relaxed: nobody else can replace the tail or complete anything. */
+        rondo_event *batch =
+            rondo__tail_event(atomic_load_explicit(&queue->tail, memory_order_relaxed));
+        rondo__outcome_release(
+            atomic_exchange_explicit(&work_of(batch)->epoch->outcome, 0, memory_order_relaxed));
+    }
+    return closed;
 }
 
 bool rondo__epoch_all_complete(rondo_queue *queue)

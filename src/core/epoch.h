@@ -19,8 +19,8 @@ rondo__placing rondo__epoch_place(rondo_queue *queue, rondo_event *command, bool
  * False when out of memory. */
 bool rondo__epoch_cover(rondo_queue *queue, rondo_event **out_event);
 
-/* Lets later commands pass a failed barrier, on an empty queue. False when out of memory. */
-bool rondo__epoch_forget_barrier_locked(rondo_queue *queue);
+/* Keeps earlier failures from later commands, on an empty queue. False when out of memory. */
+bool rondo__epoch_forget_failure_locked(rondo_queue *queue);
 
 bool rondo__epoch_all_complete(rondo_queue *queue);
 

@@ -2,6 +2,7 @@
 
 #include "core/epoch.h"
 #include "core/process.h"
+#include "core/recording.h"
 #include "core/user_event.h"
 
 void rondo__event_init(rondo_event *event, rondo__kind kind, uint32_t references)
@@ -36,10 +37,10 @@ void rondo__event_destroy(rondo_event *event)
 rondo_event *rondo_event_retain(rondo_event *event)
 {
     if (event && !rondo__forked) {
-        if (event->job.kind == RONDO__USER) {
+        if (!rondo__is_node(event) && event->job.kind == RONDO__USER) {
             rondo__user_event_add_handle(event);
         }
-        rondo__event_retain(event);
+        rondo__dependency_retain(event);
     }
     return event;
 }
@@ -47,9 +48,9 @@ rondo_event *rondo_event_retain(rondo_event *event)
 void rondo_event_release(rondo_event *event)
 {
     if (event && !rondo__forked) {
-        if (event->job.kind == RONDO__USER) {
+        if (!rondo__is_node(event) && event->job.kind == RONDO__USER) {
             rondo__user_event_drop_handle(event);
         }
-        rondo__event_release(event);
+        rondo__dependency_release(event);
     }
 }

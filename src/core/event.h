@@ -19,10 +19,9 @@ enum { RONDO__DONE = 1, RONDO__SLEEPER = 2 };
 
 /* An event's flags. */
 enum {
-    RONDO__IN_ORDER = 1 << 0,     /* a command of an in-order queue */
-    RONDO__COVERS_QUEUE = 1 << 1, /* follows all earlier commands, so their error skips it */
-    RONDO__PROFILED = 1 << 2,
-    RONDO__HAS_CLEANUP = 1 << 3,
+    RONDO__IN_ORDER = 1 << 0, /* a command of an in-order queue */
+    RONDO__PROFILED = 1 << 1,
+    RONDO__HAS_CLEANUP = 1 << 2,
 };
 
 struct rondo_event {

@@ -90,17 +90,30 @@ static rondo_status plan_range(const char *call, const rondo_device *device,
     return RONDO_OK;
 }
 
+rondo_status rondo__request_args(rondo__request *request, const rondo_kernel *kernel,
+                                 const rondo_args *args)
+{
+    RONDO_TRY(check_kernel(request->call, kernel, args));
+    request->no_values.kernel = kernel;
+    request->rest = args ? args : &request->no_values;
+    request->rest_bytes = kernel->args_bytes;
+    return RONDO_OK;
+}
+
+rondo_status rondo__request_kernel(rondo__request *request, const rondo_device *device,
+                                   const rondo_kernel *kernel, const rondo_range *range,
+                                   const rondo_args *args)
+{
+    RONDO_TRY(rondo__request_args(request, kernel, args));
+    return plan_range(request->call, device, kernel, range, &request->work.kernel);
+}
+
 rondo_status rondo_launch(rondo_queue *queue, const rondo_kernel *kernel, rondo_range range,
                           const rondo_args *args, const rondo_options *options,
                           rondo_event **out_event)
 {
-    rondo__kernel_work work;
     RONDO_TRY(rondo__submit_enter(__func__, queue, out_event));
-    RONDO_TRY(check_kernel(__func__, kernel, args));
-    RONDO_TRY(plan_range(__func__, queue->device, kernel, &range, &work));
-
-    const rondo_args no_values = {kernel};
-    const rondo__request request = {
-        __func__, RONDO__KERNEL, &work, sizeof work, args ? args : &no_values, kernel->args_bytes};
+    rondo__request request = rondo__request_of(__func__, RONDO__KERNEL);
+    RONDO_TRY(rondo__request_kernel(&request, queue->device, kernel, &range, args));
     return rondo__submit(queue, &request, options, out_event);
 }

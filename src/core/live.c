@@ -1,17 +1,23 @@
-#include "core/memory.h"
-#include "core/queue.h"
+#include "core/live.h"
 
-#include <rondo/live.h>
+#include "base/pool.h"
+
+#include <stdatomic.h>
+
+enum { KIND_COUNT = RONDO_OBJECT_MARKER + 1 };
+
+static _Atomic size_t counts[KIND_COUNT]; /* relaxed everywhere: statistics */
+
+void rondo__live_add(rondo_object_kind kind, int change)
+{
+    atomic_fetch_add_explicit(&counts[kind], (size_t)change, memory_order_relaxed);
+}
 
 size_t rondo_live_count(rondo_object_kind kind)
 {
-    switch (kind) {
-    case RONDO_OBJECT_QUEUE:
-        return rondo__queue_live_count();
-    case RONDO_OBJECT_EVENT:
+    if (kind == RONDO_OBJECT_EVENT) {
         return rondo__pool_live_count();
-    case RONDO_OBJECT_ALLOCATION:
-        return rondo__memory_live_count();
     }
-    return 0;
+    return (unsigned)kind < KIND_COUNT ? atomic_load_explicit(&counts[kind], memory_order_relaxed)
+                                       : 0;
 }

@@ -1,6 +1,7 @@
 #include "core/options.h"
 
 #include "base/error.h"
+#include "core/name.h"
 
 #include <string.h>
 
@@ -25,15 +26,6 @@ static rondo_status read_other_version(const char *call, const rondo_options *gi
     }
     *out_options = (rondo_options){0};
     memcpy(out_options, given, given->size < sizeof *given ? given->size : sizeof *given);
-    return RONDO_OK;
-}
-
-rondo_status rondo__label_check(const char *call, const char *label)
-{
-    if (label && strnlen(label, RONDO_MAX_LABEL_BYTES + 1) > RONDO_MAX_LABEL_BYTES) {
-        return RONDO_FAIL(RONDO_ERR_LIMIT, "%s: the label is longer than the limit of %d bytes",
-                          call, RONDO_MAX_LABEL_BYTES);
-    }
     return RONDO_OK;
 }
 

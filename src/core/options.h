@@ -9,7 +9,4 @@
 rondo_status rondo__options_read(const char *call, const rondo_options *given,
                                  rondo_options *out_options);
 
-/* Refuses a label past RONDO_MAX_LABEL_BYTES. NULL is fine. */
-rondo_status rondo__label_check(const char *call, const char *label);
-
 #endif

@@ -2,13 +2,34 @@
 
 #include "core/device.h"
 #include "core/epoch.h"
+#include "core/live.h"
 #include "core/process.h"
 
 #include <stdlib.h>
 
 enum { KNOWN_FLAGS = RONDO_QUEUE_OUT_OF_ORDER | RONDO_QUEUE_PROFILING };
 
-static _Atomic size_t live_queues; /* relaxed everywhere: a statistic */
+static _Atomic uint64_t last_id;
+
+rondo_status rondo__queue_create(const char *call, rondo_device *device, uint32_t flags,
+                                 rondo_queue **out_queue)
+{
+    RONDO_TRY(rondo__device_open(call, device));
+    rondo_queue *queue = aligned_alloc(RONDO__CACHE_LINE, sizeof *queue);
+    if (!queue) {
+        return RONDO_OUT_OF_MEMORY(call);
+    }
+    *queue = (rondo_queue){
+        .device = device, .flags = flags, .handles = 1, .lock = RONDO_LOCK_INIT(RONDO__RANK_QUEUE)};
+    if (!rondo__queue_is_in_order(queue) && !rondo__epoch_open_first(queue)) {
+        free(queue);
+        return RONDO_OUT_OF_MEMORY(call);
+    }
+    queue->id = atomic_fetch_add_explicit(&last_id, 1, memory_order_relaxed) + 1; /* only unique */
+    rondo__live_add(RONDO_OBJECT_QUEUE, 1);
+    *out_queue = queue;
+    return RONDO_OK;
+}
 
 rondo_status rondo_queue_create(rondo_device *device, uint32_t flags, rondo_queue **out_queue)
 {
@@ -18,21 +39,7 @@ rondo_status rondo_queue_create(rondo_device *device, uint32_t flags, rondo_queu
         return RONDO_REFUSE("%s: flag 0x%x is unknown; use the RONDO_QUEUE_ constants", __func__,
                             flags & ~(uint32_t)KNOWN_FLAGS);
     }
-    RONDO_TRY(rondo__device_open(__func__, device));
-
-    rondo_queue *queue = aligned_alloc(RONDO__CACHE_LINE, sizeof *queue);
-    if (!queue) {
-        return RONDO_OUT_OF_MEMORY(__func__);
-    }
-    *queue = (rondo_queue){
-        .device = device, .flags = flags, .handles = 1, .lock = RONDO_LOCK_INIT(RONDO__RANK_QUEUE)};
-    if (!rondo__queue_is_in_order(queue) && !rondo__epoch_open_first(queue)) {
-        free(queue);
-        return RONDO_OUT_OF_MEMORY(__func__);
-    }
-    atomic_fetch_add_explicit(&live_queues, 1, memory_order_relaxed);
-    *out_queue = queue;
-    return RONDO_OK;
+    return rondo__queue_create(__func__, device, flags, out_queue);
 }
 
 void rondo__queue_destroy(rondo_queue *queue)
@@ -40,13 +47,9 @@ void rondo__queue_destroy(rondo_queue *queue)
     /* relaxed: every command that could set it has come before `farewell`. */
     rondo__outcome_release(atomic_load_explicit(&queue->error, memory_order_relaxed));
     pthread_mutex_destroy(&queue->lock.mutex);
+    free(queue->label);
     free(queue);
-    atomic_fetch_sub_explicit(&live_queues, 1, memory_order_relaxed);
-}
-
-size_t rondo__queue_live_count(void)
-{
-    return atomic_load_explicit(&live_queues, memory_order_relaxed);
+    rondo__live_add(RONDO_OBJECT_QUEUE, -1);
 }
 
 rondo_queue *rondo_queue_retain(rondo_queue *queue)
@@ -65,7 +68,8 @@ void rondo_queue_release(rondo_queue *queue)
         atomic_fetch_sub_explicit(&queue->handles, 1, memory_order_acq_rel) != 1) {
         return;
     }
-    rondo__event_release(queue->external);
+    rondo__dependency_release(queue->external);
+    rondo__recording_leave(&queue->recording);
 
     const rondo__tail tail = atomic_load_explicit(&queue->tail, memory_order_relaxed);
     rondo_event *last =
@@ -82,16 +86,52 @@ rondo_device *rondo_queue_device(const rondo_queue *queue)
     return queue ? queue->device : NULL;
 }
 
+uint64_t rondo_queue_id(const rondo_queue *queue)
+{
+    return queue ? queue->id : 0;
+}
+
+rondo_status rondo_queue_set_label(rondo_queue *queue, const char *label)
+{
+    char *copy;
+    RONDO_TRY(rondo__enter(__func__, queue, "the queue"));
+    RONDO_TRY(rondo__label_copy(__func__, label, &copy));
+    RONDO_LOCK(&queue->lock);
+    free(queue->label);
+    queue->label = copy;
+    RONDO_UNLOCK(&queue->lock);
+    return RONDO_OK;
+}
+
+rondo__name rondo__queue_name_locked(const rondo_queue *queue)
+{
+    RONDO_ASSERT_HELD(&queue->lock);
+    return rondo__name_of("queue", queue->label, queue->id);
+}
+
+bool rondo_queue_is_recording(rondo_queue *queue)
+{
+    if (!queue || rondo__forked || !rondo__queue_needs_lock(queue)) {
+        return false;
+    }
+    RONDO_LOCK_QUEUE(queue);
+    const bool recording = rondo__recording_continues_locked(queue);
+    rondo__queue_unlock(queue);
+    return recording;
+}
+
 void rondo__queue_hold_tail_locked(rondo_queue *queue)
 {
     RONDO_ASSERT_HELD(&queue->lock);
-    /* relaxed: the holder reads the tail again, with the order that it needs. */
-    atomic_fetch_or_explicit(&queue->tail, RONDO__TAIL_LOCKED, memory_order_relaxed);
+    if (!rondo__queue_needs_lock(queue)) {
+        /* relaxed: the holder reads the tail again, with the order that it needs. */
+        atomic_fetch_or_explicit(&queue->tail, RONDO__TAIL_LOCKED, memory_order_relaxed);
+    }
 }
 
 void rondo__queue_unlock(rondo_queue *queue)
 {
-    if (!queue->external) {
+    if (!queue->external && !queue->recording.graph) {
         /* release: a submission that finds the bit clear comes after what the holder did. */
         atomic_fetch_and_explicit(&queue->tail, ~RONDO__TAIL_LOCKED, memory_order_release);
     }

@@ -4,6 +4,7 @@
 
 #include "base/lock.h"
 #include "core/chain.h"
+#include "core/recording.h"
 #include "core/tail.h"
 
 #include <rondo/queue.h>
@@ -17,12 +18,17 @@ struct rondo_queue {
 
     /* Read by workers, and rarely written */
     _Alignas(RONDO__CACHE_LINE) rondo_device *device;
+    uint64_t id;
     uint32_t flags;
     _Atomic rondo__outcome error; /* the first; set by anyone, but cleared under `lock` */
 
     _Alignas(RONDO__CACHE_LINE) _Atomic size_t handles;
     rondo__lock lock;
-    rondo_event *external; /* guard: lock */
+
+    /* Guard: lock */
+    rondo_event *external; /* a reference to an event or a node, or NULL */
+    rondo__recording recording;
+    char *label;
 
     _Alignas(RONDO__CACHE_LINE) rondo_event farewell;
     rondo__edge farewell_edge;
@@ -31,6 +37,13 @@ struct rondo_queue {
 static inline bool rondo__queue_is_in_order(const rondo_queue *queue)
 {
     return !(queue->flags & RONDO_QUEUE_OUT_OF_ORDER);
+}
+
+/* False means that at some instant of the call the queue was live, with no external event. */
+static inline bool rondo__queue_needs_lock(const rondo_queue *queue)
+{
+    /* relaxed: the lock orders all that the bit stands for. */
+    return atomic_load_explicit(&queue->tail, memory_order_relaxed) & RONDO__TAIL_LOCKED;
 }
 
 /* Takes the queue's lock and sets LOCKED in its tail, which then only the caller replaces. */
@@ -53,9 +66,12 @@ typedef enum rondo__placing {
     RONDO__NO_ROOM,    /* out of memory */
 } rondo__placing;
 
+rondo_status rondo__queue_create(const char *call, rondo_device *device, uint32_t flags,
+                                 rondo_queue **out_queue);
+
 /* Called once, when `farewell` is ready. */
 void rondo__queue_destroy(rondo_queue *queue);
 
-size_t rondo__queue_live_count(void);
+rondo__name rondo__queue_name_locked(const rondo_queue *queue);
 
 #endif

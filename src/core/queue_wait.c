@@ -11,24 +11,60 @@ typedef struct cover {
     rondo_event *external;
 } cover;
 
+/* A recorded external event is left out: it is no pending work. */
 static cover cover_in_order_locked(rondo_queue *queue)
 {
     RONDO_ASSERT_HELD(&queue->lock);
+    rondo_event *external =
+        queue->external && !rondo__is_node(queue->external) ? queue->external : NULL;
     return (cover){rondo__tail_event(rondo__tail_retain(&queue->tail)),
-                   rondo__event_retain(queue->external)};
+                   rondo__event_retain(external)};
 }
 
-static cover cover_in_order(rondo_queue *queue)
+/* False, with nothing held, if the caller has to take the lock. */
+static bool try_cover_in_order(rondo_queue *queue, cover *out_cover)
 {
     const rondo__tail tail = rondo__tail_retain(&queue->tail);
-    if (!(tail & RONDO__TAIL_LOCKED)) {
-        return (cover){rondo__tail_event(tail), NULL};
+    if (tail & RONDO__TAIL_LOCKED) {
+        rondo__event_release(rondo__tail_event(tail));
+        return false;
     }
-    rondo__event_release(rondo__tail_event(tail));
-    RONDO_LOCK(&queue->lock);
-    const cover both = cover_in_order_locked(queue);
-    RONDO_UNLOCK(&queue->lock);
-    return both;
+    *out_cover = (cover){rondo__tail_event(tail), NULL};
+    return true;
+}
+
+static rondo_status check_live_locked(const char *call, rondo_queue *queue)
+{
+    if (rondo__recording_continues_locked(queue)) {
+        return RONDO_REFUSE("%s: %s is recording into %s, so its commands have not run; end the "
+                            "recording first",
+                            call, rondo__queue_name_locked(queue).text,
+                            rondo__recording_name(&queue->recording).text);
+    }
+    if (queue->external && rondo__is_node(queue->external)) {
+        return RONDO_REFUSE("%s: the external event of %s is %s, which was recorded and never "
+                            "completes; set the external event again, or to NULL",
+                            call, rondo__queue_name_locked(queue).text,
+                            rondo__node_name(queue->external).text);
+    }
+    return RONDO_OK;
+}
+
+static rondo_status cover_for_wait(const char *call, rondo_queue *queue, cover *out_cover)
+{
+    const bool in_order = rondo__queue_is_in_order(queue);
+    *out_cover = (cover){NULL, NULL};
+    if (in_order ? !try_cover_in_order(queue, out_cover) : rondo__queue_needs_lock(queue)) {
+        RONDO_LOCK_QUEUE(queue);
+        const rondo_status status = check_live_locked(call, queue);
+        if (status == RONDO_OK && in_order) {
+            *out_cover = cover_in_order_locked(queue);
+        }
+        rondo__queue_unlock(queue);
+        RONDO_TRY(status);
+    }
+    return in_order || rondo__epoch_cover(queue, &out_cover->commands) ? RONDO_OK
+                                                                       : RONDO_OUT_OF_MEMORY(call);
 }
 
 static void release_cover(cover both)
@@ -93,12 +129,8 @@ static rondo_status wait_until(const char *call, rondo_queue *queue, uint64_t de
             "drain before it returns; submit what follows as a later command",
             call);
     }
-    cover both = {NULL, NULL};
-    if (rondo__queue_is_in_order(queue)) {
-        both = cover_in_order(queue);
-    } else if (!rondo__epoch_cover(queue, &both.commands)) {
-        return RONDO_OUT_OF_MEMORY(call);
-    }
+    cover both;
+    RONDO_TRY(cover_for_wait(call, queue, &both));
     const rondo_status status = await_cover(call, queue, both, deadline_ns);
     release_cover(both);
     return status;
@@ -119,8 +151,16 @@ bool rondo_queue_is_empty(rondo_queue *queue)
     if (!queue || rondo__forked) {
         return true;
     }
-    return rondo__queue_is_in_order(queue) ? poll_and_release(cover_in_order(queue))
-                                           : rondo__epoch_all_complete(queue);
+    if (!rondo__queue_is_in_order(queue)) {
+        return rondo__epoch_all_complete(queue);
+    }
+    cover both;
+    if (!try_cover_in_order(queue, &both)) {
+        RONDO_LOCK(&queue->lock);
+        both = cover_in_order_locked(queue);
+        RONDO_UNLOCK(&queue->lock);
+    }
+    return poll_and_release(both);
 }
 
 static rondo_status clear_error_locked(const char *call, rondo_queue *queue)
@@ -130,7 +170,7 @@ static rondo_status clear_error_locked(const char *call, rondo_queue *queue)
                    : rondo__epoch_all_complete(queue))) {
         return RONDO_REFUSE("%s: the queue is not empty, so more may fail; wait on it first", call);
     }
-    if (!in_order && !rondo__epoch_forget_barrier_locked(queue)) {
+    if (!in_order && !rondo__epoch_forget_failure_locked(queue)) {
         return RONDO_OUT_OF_MEMORY(call);
     }
     /* relaxed: no command is pending, and unlocking orders this before the next. */
@@ -163,9 +203,9 @@ rondo_status rondo_queue_set_external_event(rondo_queue *queue, rondo_event *eve
     RONDO_TRY(enter_in_order(__func__, queue));
     RONDO_LOCK_QUEUE(queue);
     rondo_event *replaced = queue->external;
-    queue->external = rondo__event_retain(event);
+    queue->external = rondo__dependency_retain(event);
     rondo__queue_unlock(queue);
-    rondo__event_release(replaced);
+    rondo__dependency_release(replaced);
     return RONDO_OK;
 }
 
@@ -183,11 +223,28 @@ static rondo_event *join(cover both)
     return event;
 }
 
+static rondo_status cover_for_last_locked(const char *call, rondo_queue *queue, cover *out_cover)
+{
+    if (rondo__recording_continues_locked(queue)) {
+        *out_cover = (cover){rondo__recording_latest_node(&queue->recording), NULL};
+        return RONDO_OK;
+    }
+    RONDO_TRY(check_live_locked(call, queue));
+    *out_cover = cover_in_order_locked(queue);
+    return RONDO_OK;
+}
+
 rondo_status rondo_queue_last_event(rondo_queue *queue, rondo_event **out_event)
 {
     RONDO_CLEAR_RESULT(__func__, out_event);
     RONDO_TRY(enter_in_order(__func__, queue));
-    const cover both = cover_in_order(queue);
+    cover both = {NULL, NULL};
+    if (!try_cover_in_order(queue, &both)) {
+        RONDO_LOCK_QUEUE(queue);
+        const rondo_status status = cover_for_last_locked(__func__, queue, &both);
+        rondo__queue_unlock(queue);
+        RONDO_TRY(status);
+    }
     if (!both.external) {
         *out_event = both.commands;
         return RONDO_OK;

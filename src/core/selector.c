@@ -48,7 +48,7 @@ static rondo_status parse_device(rondo__text text, device_set *set)
         return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "names the sub-device \"%.*s\", and Rondo has none",
                           text.length, text.start);
     } else {
-        return RONDO_REFUSE("is malformed: \"%.*s\" is not a number, cpu, gpu, fpga or *",
+        return RONDO_REFUSE("is malformed: \"%.*s\" is not a device number, cpu, gpu, fpga or *",
                             text.length, text.start);
     }
     return RONDO_OK;

@@ -7,17 +7,17 @@
 
 #include <string.h>
 
-/* One call, on its way through this file. */
+/* One live command, on its way through this file. */
 typedef struct submission {
     rondo_queue *queue;
     const rondo__request *request;
     const rondo_options *options;
     bool wants_event;
-
-    rondo_event *command;
-    rondo__edge *edges;
     uint32_t edge_count;
     rondo_event *external; /* a reference, taken out of the queue's slot */
+
+    rondo_event *command; /* NULL until it is placed */
+    rondo__edge *edges;
     rondo__place place;
 } submission;
 
@@ -26,21 +26,23 @@ static size_t aligned(size_t bytes)
     return (bytes + sizeof(void *) - 1) & ~(sizeof(void *) - 1);
 }
 
-/* A complete event needs no edge, and stays complete. */
-static uint32_t count_pending(const rondo_options *options)
+/* Counts an edge for each listed event that is pending: a complete one stays so, and needs none.
+ * False if one is a node, so that the command cannot be live. */
+static bool count_edges(submission *s)
 {
-    uint32_t pending = 0;
-    for (size_t i = 0; i < options->after_count; i++) {
-        pending += options->after[i] && !rondo__event_is_done(options->after[i]);
+    for (size_t i = 0; i < s->options->after_count; i++) {
+        const rondo_event *event = s->options->after[i];
+        if (event && rondo__is_node(event)) {
+            return false;
+        }
+        s->edge_count += event && !rondo__event_is_done(event);
     }
-    return pending;
+    return true;
 }
 
 static uint8_t flags_for(const submission *s)
 {
-    const bool in_order = rondo__queue_is_in_order(s->queue);
-    return (uint8_t)((in_order ? RONDO__IN_ORDER : 0) |
-                     (in_order || s->request->kind == RONDO__BARRIER ? RONDO__COVERS_QUEUE : 0) |
+    return (uint8_t)((rondo__queue_is_in_order(s->queue) ? RONDO__IN_ORDER : 0) |
                      (s->queue->flags & RONDO_QUEUE_PROFILING ? RONDO__PROFILED : 0) |
                      (s->options->cleanup ? RONDO__HAS_CLEANUP : 0));
 }
@@ -54,7 +56,7 @@ static void write_extras(rondo_event *command, const rondo_options *options, siz
     memcpy(extras->label, options->label ? options->label : "", label_bytes);
 }
 
-static bool build(submission *s)
+static rondo_event *build(submission *s)
 {
     const rondo__request *request = s->request;
     const char *label = s->options->label;
@@ -62,7 +64,7 @@ static bool build(submission *s)
     const bool has_extras = label || flags & (RONDO__PROFILED | RONDO__HAS_CLEANUP);
     const size_t label_bytes = label ? strlen(label) + 1 : 1;
     const size_t extras_offset =
-        sizeof(rondo_event) + aligned(request->head_bytes + request->rest_bytes);
+        sizeof(rondo_event) + sizeof(rondo__work) + aligned(request->rest_bytes);
     const size_t edges_offset =
         extras_offset + (has_extras ? aligned(sizeof(rondo__extras) + label_bytes) : 0);
 
@@ -71,84 +73,118 @@ static bool build(submission *s)
     rondo_event *command = rondo__event_create(
         request->kind, edges_offset + s->edge_count * sizeof(rondo__edge), references);
     if (!command) {
-        return false;
+        return NULL;
     }
     command->job.device = s->queue->device->slot;
     command->queue = s->queue;
     command->flags = flags;
-    char *work = rondo__event_work(command);
-    if (request->head_bytes) {
-        memcpy(work, request->head, request->head_bytes);
-    }
+    rondo__work *work = rondo__event_work(command);
+    *work = request->work;
     if (request->rest_bytes) {
-        memcpy(work + request->head_bytes, request->rest, request->rest_bytes);
+        memcpy(work + 1, request->rest, request->rest_bytes);
     }
     if (has_extras) {
         command->extras_offset = (uint16_t)extras_offset;
         write_extras(command, s->options, label_bytes);
     }
-    s->command = command;
     s->edges = (rondo__edge *)(void *)((char *)command + edges_offset);
-    return true;
+    return command;
 }
 
-static rondo__placing place_in_order(submission *s, bool locked)
+static rondo__placing place_in_order(rondo_queue *queue, const rondo_event *command, bool locked,
+                                     rondo__place *out_place)
 {
-    const rondo__tail next = rondo__tail_make(s->command) + (locked ? RONDO__TAIL_LOCKED : 0);
-    rondo__tail tail = atomic_load_explicit(&s->queue->tail, memory_order_relaxed);
+    const rondo__tail next = rondo__tail_make(command) + (locked ? RONDO__TAIL_LOCKED : 0);
+    rondo__tail tail = atomic_load_explicit(&queue->tail, memory_order_relaxed);
     do {
         if (tail & RONDO__TAIL_LOCKED && !locked) {
             return RONDO__NEEDS_LOCK;
         }
         /* acq_rel: publishes this command to the next submitter, and takes the previous one. */
-    } while (!atomic_compare_exchange_weak_explicit(&s->queue->tail, &tail, next,
-                                                    memory_order_acq_rel, memory_order_relaxed));
+    } while (!atomic_compare_exchange_weak_explicit(&queue->tail, &tail, next, memory_order_acq_rel,
+                                                    memory_order_relaxed));
 
     /* A failure travels by the queue's error, which can be cleared, and not by this edge. */
-    s->place = (rondo__place){rondo__tail_event(tail), RONDO__ORDER_ONLY, tail};
+    *out_place = (rondo__place){rondo__tail_event(tail), RONDO__ORDER_ONLY, tail};
     return RONDO__PLACED;
 }
 
 static rondo__placing build_and_place(submission *s, bool locked)
 {
-    if (!build(s)) {
+    rondo_event *command = build(s);
+    if (!command) {
         return RONDO__NO_ROOM;
     }
     const rondo__placing result = rondo__queue_is_in_order(s->queue)
-                                      ? place_in_order(s, locked)
-                                      : rondo__epoch_place(s->queue, s->command, locked, &s->place);
-    if (result != RONDO__PLACED) {
-        rondo__event_destroy(s->command);
+                                      ? place_in_order(s->queue, command, locked, &s->place)
+                                      : rondo__epoch_place(s->queue, command, locked, &s->place);
+    if (result == RONDO__PLACED) {
+        s->command = command;
+    } else {
+        rondo__event_destroy(command);
     }
     return result;
 }
 
-static rondo__placing place_under_lock(submission *s)
+static rondo_status place_locked(submission *s)
+{
+    rondo__rider *rider = s->request->rider;
+    if (rider) {
+        RONDO_TRY(rider->prepare(rider, NULL));
+        s->edge_count += rider->after_count;
+    }
+    s->edge_count += (s->queue->external ? 1U : 0) + (s->request->also_after ? 1U : 0);
+    build_and_place(s, true);
+    if (rider) {
+        rider->conclude(rider, NULL, s->command);
+    }
+    return s->command ? RONDO_OK : RONDO_OUT_OF_MEMORY(s->request->call);
+}
+
+/* For all that one compare-and-swap cannot decide. */
+static rondo_status submit_under_lock(submission *s, rondo_event **out_node)
 {
     rondo_queue *queue = s->queue;
     RONDO_LOCK_QUEUE(queue);
-    s->edge_count += queue->external != NULL;
-    const rondo__placing result = build_and_place(s, true);
-    if (result == RONDO__PLACED) {
+    bool live;
+    rondo_status status = rondo__record_locked(queue, s->request, s->options, out_node, &live);
+    if (live) {
+        status = place_locked(s);
+    }
+    if (status == RONDO_OK) {
         s->external = queue->external;
         queue->external = NULL;
     }
     rondo__queue_unlock(queue);
-    return result;
+    return status;
 }
 
 static void link_command(const submission *s)
 {
+    const rondo__rider *rider = s->request->rider;
     rondo__linker linker = rondo__linker_begin(s->command, s->edges, s->edge_count);
     for (size_t i = 0; i < s->options->after_count; i++) {
         rondo__linker_add(&linker, s->options->after[i], RONDO__CARRIES_FAILURE);
     }
-    if (s->external) {
+    for (uint32_t i = 0; rider && i < rider->after_count; i++) {
+        rondo__linker_add(&linker, rider->after[i], rider->edge_kind);
+    }
+    if (s->external || s->request->also_after) {
         rondo__linker_add(&linker, s->external, RONDO__CARRIES_FAILURE);
-        rondo__event_release(s->external);
+        rondo__linker_add(&linker, s->request->also_after, RONDO__CARRIES_FAILURE);
     }
     rondo__linker_end(&linker, s->place.after, s->place.edge_kind);
     rondo__tail_release(s->place.replaced);
+}
+
+static rondo__placing try_without_lock(submission *s)
+{
+    /* Looking at the tail here spares building in vain. Placing looks again. */
+    if (!count_edges(s) || s->request->rider || s->request->also_after ||
+        rondo__queue_needs_lock(s->queue)) {
+        return RONDO__NEEDS_LOCK;
+    }
+    return build_and_place(s, false);
 }
 
 rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
@@ -164,24 +200,21 @@ rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
         RONDO_TRY(rondo__tasks_start(request->call));
     }
 
-    submission s;
-    s.queue = queue;
-    s.request = request;
-    s.options = options;
-    s.wants_event = out_event;
-    s.edge_count = count_pending(options) + 1;
-    s.external = NULL;
-
-    rondo__placing result = build_and_place(&s, false);
-    if (result == RONDO__NEEDS_LOCK) {
-        result = place_under_lock(&s);
-    }
-    if (result != RONDO__PLACED) {
+    submission s = {queue, request, options, out_event,
+                    .edge_count = 1}; /* for the queue's order */
+    const rondo__placing result = try_without_lock(&s);
+    if (result == RONDO__NO_ROOM) {
         return RONDO_OUT_OF_MEMORY(request->call);
     }
-    if (out_event) {
-        *out_event = s.command; /* before it can start: a host task may read its own event */
+    if (result == RONDO__NEEDS_LOCK) {
+        RONDO_TRY(submit_under_lock(&s, out_event));
     }
-    link_command(&s);
+    if (s.command) {
+        if (out_event) {
+            *out_event = s.command; /* before it can start: a host task may read its own event */
+        }
+        link_command(&s);
+    }
+    rondo__dependency_release(s.external);
     return RONDO_OK;
 }

@@ -1,22 +1,33 @@
-/* The one submit path. Every command goes: read the options, build, take a place on the queue with
- * one compare-and-swap, link. All that can fail comes before that swap. */
+/* The one submit path. Every command goes: read the options, choose live or recorded, build, and
+ * commit once. For a live command that is one compare-and-swap on its queue's tail, and all that
+ * can fail comes before it. */
 #ifndef RONDO_CORE_SUBMIT_H
 #define RONDO_CORE_SUBMIT_H
 
+#include "core/chain.h"
 #include "core/process.h"
-#include "core/work.h"
+#include "core/request.h"
 
 #include <rondo/options.h>
 
-/* A command whose own arguments have been checked. Its work is `head` and then `rest`. */
-typedef struct rondo__request {
-    const char *call;
-    rondo__kind kind;
-    const void *head;
-    size_t head_bytes;
-    const void *rest;
-    size_t rest_bytes;
-} rondo__request;
+/* A node that is about to be added to a graph; see graph/graph.h. */
+typedef struct rondo__draft rondo__draft;
+
+/* What a launch, mark, malloc or free does in the same step as taking its place. Both calls are
+ * made under the queue's lock. `draft` is NULL for a live command; otherwise the graph is locked
+ * too. */
+typedef struct rondo__rider {
+    /* Does all that can fail, and may return holding locks of later ranks. */
+    rondo_status (*prepare)(struct rondo__rider *rider, rondo__draft *draft);
+
+    /* Follows each `prepare` that succeeded. `accepted` is the event or node; NULL means undo. */
+    void (*conclude)(struct rondo__rider *rider, rondo__draft *draft, rondo_event *accepted);
+
+    /* Further dependencies of a live command, which `prepare` sets and the caller keeps alive. */
+    rondo_event **after;
+    uint32_t after_count;
+    rondo__edge_kind edge_kind;
+} rondo__rider;
 
 /* Opens each call that submits. */
 static inline rondo_status rondo__submit_enter(const char *call, const rondo_queue *queue,

@@ -4,8 +4,8 @@
  *     63       50 49               8 7      2   0
  *     |  pins   | address of event >> 6 | joined | LOCKED |
  *
- * LOCKED   a submission must take the queue's lock, because an external event is set or a holder of
- *          that lock needs the tail to stand still
+ * LOCKED   a submission must take the queue's lock, because the queue records, an external event is
+ *          set, or a holder of that lock needs the tail to stand still
  * joined   commands in the open batch; see epoch.c
  * pins     how often the event has been read, modulo 2^14
  *

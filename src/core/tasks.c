@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "base/once.h"
-#include "core/chain.h"
+#include "core/replay.h"
 
 #include <rondo/command.h>
 #include <string.h>
@@ -78,14 +78,14 @@ static bool is_out_of_patience(task_thread *thread)
     return rondo__now_ns() - thread->stalled_since_ns >= PATIENCE_NS;
 }
 
-static rondo__outcome call_task(const rondo_event *command)
+static rondo__outcome call_task(const rondo__job *job, const rondo__task_work *work)
 {
-    const rondo__task_work *work = rondo__event_work(command);
     const int result = work->task(work->data);
     if (result == 0) {
         return 0;
     }
-    const char *label = rondo__event_label(command);
+    const char *label = job->kind == RONDO__STEP ? rondo__step_label(job)
+                                                 : rondo__event_label((const rondo_event *)job);
     return label ? rondo__outcome_make(RONDO_ERR_TASK_FAILED, "host task \"%s\" returned %d", label,
                                        result)
                  : rondo__outcome_make(RONDO_ERR_TASK_FAILED, "a host task returned %d", result);
@@ -98,31 +98,35 @@ static rondo__outcome starved(void)
                                "gives no more threads; raise the limit on threads or memory");
 }
 
-static void run_callbacks(task_thread *thread, rondo_event *command, bool has_thread)
+static void run_callbacks(task_thread *thread, rondo__job *job, bool has_thread)
 {
     RONDO_ASSERT_UNLOCKED();
-    thread->current = command;
-    if (command->job.kind == RONDO__HOST_TASK && !rondo__event_outcome(command)) {
-        rondo__command_will_run(command);
-        rondo__command_record_end(command, has_thread ? call_task(command) : starved());
+    rondo_event *command = job->kind == RONDO__STEP ? NULL : (rondo_event *)job;
+    thread->current = command ? command : rondo__step_launch(job);
+    const rondo__work *work;
+    if (rondo__job_work(job, &work) == RONDO__HOST_TASK &&
+        !(command && rondo__event_outcome(command))) {
+        rondo__job_will_run(job);
+        rondo__job_report(job, has_thread ? call_task(job, &work->task) : starved());
+        if (command) {
+            rondo__command_has_ended(command);
+        }
     }
-    if (command->flags & RONDO__HAS_CLEANUP) {
-        const rondo__extras *extras = rondo__event_extras(command);
-        extras->cleanup(extras->cleanup_data);
+    if (command) {
+        rondo__command_clean_up(command);
     }
     thread->current = NULL;
 }
 
 static void serve_one(task_thread *thread, rondo__job *job)
 {
-    rondo_event *command = (rondo_event *)job;
     if (may_enter_callback()) {
         thread->stalled_since_ns = 0;
-        run_callbacks(thread, command, true);
+        run_callbacks(thread, job, true);
         atomic_fetch_add_explicit(&ended_count, 1, memory_order_relaxed);
         atomic_fetch_add_explicit(&free_count, 1, memory_order_relaxed);
     } else if (is_out_of_patience(thread)) {
-        run_callbacks(thread, command, false);
+        run_callbacks(thread, job, false);
     } else {
         rondo__crew_push(&crew, 0, &job->link);
         _Atomic uint32_t never_woken = 0;
@@ -131,7 +135,11 @@ static void serve_one(task_thread *thread, rondo__job *job)
     }
     rondo__member_start_search(&thread->member);
     thread->keeping = !rondo__lane_has_work(&lane);
-    rondo__event_complete(command);
+    if (job->kind == RONDO__STEP) {
+        rondo__step_did_run(job);
+    } else {
+        rondo__event_complete((rondo_event *)job);
+    }
     thread->keeping = false;
 }
 

@@ -10,11 +10,11 @@
 /* Starts the first threads, unless they run. Must succeed before a callback is accepted. */
 rondo_status rondo__tasks_start(const char *call);
 
-/* Takes a ready command: runs it if it is a host task that was not skipped, calls its cleanup, and
- * completes it. */
+/* Takes a ready command or step: runs it if it is a host task that was not skipped, calls its
+ * cleanup, and completes it. */
 void rondo__tasks_dispatch(rondo__job *job);
 
-/* The command whose callback this thread is in, or NULL. */
+/* The command or launch whose callback this thread is in, or NULL. */
 const rondo_event *rondo__tasks_current(void);
 
 #endif

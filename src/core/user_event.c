@@ -2,6 +2,7 @@
 
 #include "core/chain.h"
 #include "core/process.h"
+#include "core/recording.h"
 
 #include <rondo/options.h>
 
@@ -45,7 +46,7 @@ static void fail(rondo_event *event, const char *how, const char *reason)
 static rondo_status claim_signal(const char *call, rondo_event *event)
 {
     RONDO_TRY(rondo__enter(call, event, "the event"));
-    if (event->job.kind != RONDO__USER) {
+    if (rondo__is_node(event) || event->job.kind != RONDO__USER) {
         return RONDO_REFUSE("%s: the event is not a user event; make one with "
                             "rondo_user_event_create",
                             call);

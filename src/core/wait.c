@@ -101,9 +101,20 @@ uint64_t rondo__deadline_after(uint64_t timeout_ns)
     return timeout_ns < RONDO__NO_DEADLINE - now_ns ? now_ns + timeout_ns : RONDO__NO_DEADLINE - 1;
 }
 
-static rondo_status wait_until(const char *call, rondo_event *event, uint64_t deadline_ns)
+static rondo_status enter_live(const char *call, const rondo_event *event)
 {
     RONDO_TRY(rondo__enter(call, event, "the event"));
+    if (rondo__is_node(event)) {
+        return RONDO_REFUSE("%s: the event is %s, which was recorded and never completes; use the "
+                            "event of a launch",
+                            call, rondo__node_name(event).text);
+    }
+    return RONDO_OK;
+}
+
+static rondo_status wait_until(const char *call, rondo_event *event, uint64_t deadline_ns)
+{
+    RONDO_TRY(enter_live(call, event));
     rondo_device *device = event->queue ? rondo__device_by_slot(event->job.device) : NULL;
     RONDO_TRY(rondo__event_await(call, event, device, deadline_ns));
     return rondo__event_report(call, event);
@@ -121,13 +132,13 @@ rondo_status rondo_event_wait_for(rondo_event *event, uint64_t timeout_ns)
 
 rondo_status rondo_event_status(rondo_event *event)
 {
-    RONDO_TRY(rondo__enter(__func__, event, "the event"));
+    RONDO_TRY(enter_live(__func__, event));
     return rondo__event_poll(event) ? rondo__event_report(__func__, event) : RONDO_NOT_READY;
 }
 
 bool rondo_event_is_complete(rondo_event *event)
 {
-    return !event || rondo__forked || rondo__event_poll(event);
+    return !event || rondo__forked || rondo__is_node(event) || rondo__event_poll(event);
 }
 
 static void give(uint64_t *out_ns, uint64_t ns)
@@ -140,7 +151,7 @@ static void give(uint64_t *out_ns, uint64_t ns)
 rondo_status rondo_event_times(rondo_event *event, uint64_t *out_submit_ns, uint64_t *out_start_ns,
                                uint64_t *out_end_ns)
 {
-    RONDO_TRY(rondo__enter(__func__, event, "the event"));
+    RONDO_TRY(enter_live(__func__, event));
     if (!(event->flags & RONDO__PROFILED)) {
         return RONDO_REFUSE("%s: the event is not that of a command on a profiling queue; create "
                             "the queue with RONDO_QUEUE_PROFILING",

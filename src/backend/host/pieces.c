@@ -26,24 +26,25 @@ static size_t patterns_per_piece(const rondo__fill_work *fill)
     return PIECE_BYTES / fill->pattern_bytes;
 }
 
-size_t rondo__pieces_count(rondo__kind kind, const void *work)
+size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work)
 {
     if (kind == RONDO__KERNEL) {
-        const rondo__kernel_work *launch = work;
+        const rondo__kernel_work *launch = &work->kernel;
         return parts(launch->items[0], launch->group[0]) *
                parts(launch->items[1], launch->group[1]) *
                parts(launch->items[2], launch->group[2]);
     }
     if (kind == RONDO__COPY) {
-        return parts(((const rondo__copy_work *)work)->bytes, PIECE_BYTES);
+        return parts(work->copy.bytes, PIECE_BYTES);
     }
-    const rondo__fill_work *fill = work;
+    const rondo__fill_work *fill = &work->fill;
     return fill->count > 0 ? parts(fill->count, patterns_per_piece(fill)) : 0;
 }
 
-static rondo__outcome run_groups(const rondo__kernel_work *launch, size_t first, size_t end)
+static rondo__outcome run_groups(const rondo__work *work, size_t first, size_t end)
 {
-    const rondo_args *args = rondo__kernel_work_args(launch);
+    const rondo__kernel_work *launch = &work->kernel;
+    const rondo_args *args = rondo__work_rest(work);
     const rondo_range range = {{launch->items[0], launch->items[1], launch->items[2]},
                                {launch->group[0], launch->group[1], launch->group[2]}};
     if (args->kernel->run(args, &range, first, end)) {
@@ -62,9 +63,10 @@ static void run_copy(const rondo__copy_work *copy, size_t first, size_t end)
            least(end * PIECE_BYTES, copy->bytes) - offset);
 }
 
-static void run_fill(const rondo__fill_work *fill, size_t first, size_t end)
+static void run_fill(const rondo__work *work, size_t first, size_t end)
 {
-    const unsigned char *pattern = (const unsigned char *)(fill + 1);
+    const rondo__fill_work *fill = &work->fill;
+    const unsigned char *pattern = rondo__work_rest(work);
     const size_t size = fill->pattern_bytes;
     const size_t offset = first * patterns_per_piece(fill) * size;
     const size_t bytes = least(end * patterns_per_piece(fill), fill->count) * size - offset;
@@ -83,7 +85,8 @@ static void run_fill(const rondo__fill_work *fill, size_t first, size_t end)
     }
 }
 
-rondo__outcome rondo__pieces_run(rondo__kind kind, const void *work, size_t first, size_t end)
+rondo__outcome rondo__pieces_run(rondo__kind kind, const rondo__work *work, size_t first,
+                                 size_t end)
 {
     if (first == end) {
         return 0;
@@ -92,7 +95,7 @@ rondo__outcome rondo__pieces_run(rondo__kind kind, const void *work, size_t firs
         return run_groups(work, first, end);
     }
     if (kind == RONDO__COPY) {
-        run_copy(work, first, end);
+        run_copy(&work->copy, first, end);
     } else {
         run_fill(work, first, end);
     }

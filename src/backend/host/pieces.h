@@ -6,9 +6,10 @@
 #include "core/work.h"
 
 /* 0 if there is nothing to do. */
-size_t rondo__pieces_count(rondo__kind kind, const void *work);
+size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work);
 
 /* Runs pieces [first, end) on this thread. Returns 0 or a failure. */
-rondo__outcome rondo__pieces_run(rondo__kind kind, const void *work, size_t first, size_t end);
+rondo__outcome rondo__pieces_run(rondo__kind kind, const rondo__work *work, size_t first,
+                                 size_t end);
 
 #endif

@@ -11,7 +11,7 @@
 #include "backend/host/pieces.h"
 #include "base/crew.h"
 #include "base/error.h"
-#include "core/chain.h"
+#include "core/replay.h"
 #include "core/wait.h"
 
 #include <stdlib.h>
@@ -28,10 +28,10 @@ enum {
     HELPER_STACK_BYTES = 2 << 20,
 };
 
-/* Some of a command's pieces. The command's unmet count is its unfinished shares. */
+/* Some of a job's pieces. The whole job's unmet count is its unfinished shares. */
 typedef struct share {
     rondo__job job;
-    rondo_event *command;
+    rondo__job *whole;
     size_t first, end;
 } share;
 
@@ -64,84 +64,88 @@ void rondo__workers_dispatch(rondo_device *device, rondo__job *job)
     }
 }
 
-/* Returns a job that the command's completion made ready, or NULL. */
-static rondo__job *finish(dealer *self, rondo_event *command, rondo__outcome failure)
+/* Returns one job that this makes ready, or NULL. */
+static rondo__job *go_past(dealer *self, rondo__job *job)
 {
     self->keeping = true;
     self->kept = NULL;
-    rondo__command_did_run(command, failure);
+    if (job->kind == RONDO__LAUNCH || job->kind == RONDO__RESUME) {
+        rondo__replay_advance((rondo_event *)job);
+    } else {
+        rondo__job_did_run(job);
+    }
     self->keeping = false;
     return self->kept;
 }
 
-static rondo__job *worker_finish(rondo__member *member, dealer *self, rondo_event *command,
-                                 rondo__outcome failure)
+static rondo__job *finish(rondo__member *member, dealer *self, rondo__job *job)
 {
-    if (!rondo__event_has_successor(command) && !rondo__lane_has_work(&crew.lanes[member->lane])) {
+    if (rondo__kind_is_device_work(job->kind) && !rondo__event_has_successor((rondo_event *)job) &&
+        !rondo__lane_has_work(&crew.lanes[member->lane])) {
         rondo__member_start_search(member);
     }
     self->next_lane = member->lane;
-    return finish(self, command, failure);
+    return go_past(self, job);
 }
 
 /* Out of memory only means that the caller runs these pieces too. */
-static bool offer_share(uint32_t lane, rondo_event *command, size_t first, size_t end)
+static bool offer_share(uint32_t lane, rondo__job *whole, size_t first, size_t end)
 {
     rondo__pool_slot slot;
     share *offered = rondo__pool_allocate(sizeof *offered, &slot);
     if (offered) {
-        *offered = (share){{.kind = RONDO__SHARE, .slot = slot}, command, first, end};
+        *offered = (share){{.kind = RONDO__SHARE, .slot = slot}, whole, first, end};
         /* relaxed: the caller's own share keeps the count from zero. */
-        atomic_fetch_add_explicit(&command->job.unmet, 1, memory_order_relaxed);
+        atomic_fetch_add_explicit(&whole->unmet, 1, memory_order_relaxed);
         rondo__crew_push(&crew, lane, &offered->job.link);
     }
     return offered;
 }
 
-static rondo__job *run_share(rondo__member *member, dealer *self, rondo_event *command,
-                             size_t first, size_t end)
+static rondo__job *run_share(rondo__member *member, dealer *self, rondo__job *whole, size_t first,
+                             size_t end)
 {
-    const rondo__kind kind = command->job.kind;
-    const void *work = rondo__event_work(command);
+    const rondo__work *work;
+    const rondo__kind kind = rondo__job_work(whole, &work);
     const size_t run = rondo__pieces_count(kind, work) / RUNS_PER_WORKER / crew.lane_count + 1;
     while (first < end) {
         const size_t middle = first + (end - first) / 2;
         if (end - first > run && crew.lane_count > 1 &&
             !rondo__lane_has_work(&crew.lanes[member->lane]) &&
-            offer_share(member->lane, command, middle, end)) {
+            offer_share(member->lane, whole, middle, end)) {
             end = middle;
         }
         const size_t stop = end - first > run ? first + run : end;
-        const rondo__outcome failure = rondo__pieces_run(kind, work, first, stop);
-        if (failure) {
-            rondo__outcome_keep_first(&command->outcome, failure);
-        }
+        rondo__job_report(whole, rondo__pieces_run(kind, work, first, stop));
         first = stop;
     }
-    return rondo__job_meet(&command->job, 1) ? worker_finish(member, self, command, 0) : NULL;
+    return rondo__job_meet(whole, 1) ? finish(member, self, whole) : NULL;
 }
 
 /* Returns the job to run next, or NULL. */
 static rondo__job *run_job(rondo__member *member, dealer *self, rondo__job *job)
 {
     if (job->kind == RONDO__SHARE) {
-        share *taken = (share *)job;
-        rondo_event *command = taken->command;
+        const share *taken = (share *)job;
+        rondo__job *whole = taken->whole;
         const size_t first = taken->first;
         const size_t end = taken->end;
-        rondo__pool_free(taken, job->slot);
-        return run_share(member, self, command, first, end);
+        rondo__pool_free(job, job->slot);
+        return run_share(member, self, whole, first, end);
     }
-    rondo_event *command = (rondo_event *)job;
-    const void *work = rondo__event_work(command);
-    const size_t pieces = rondo__pieces_count(job->kind, work);
-    rondo__command_will_run(command);
-    if (pieces > 1) {
-        /* relaxed: offering a share publishes it. */
-        atomic_store_explicit(&job->unmet, 1, memory_order_relaxed);
-        return run_share(member, self, command, 0, pieces);
+    const rondo__work *work;
+    const rondo__kind kind = rondo__job_work(job, &work);
+    rondo__job_will_run(job);
+    if (rondo__kind_is_device_work(kind)) {
+        const size_t pieces = rondo__pieces_count(kind, work);
+        if (pieces > 1) {
+            /* relaxed: offering a share publishes it. */
+            atomic_store_explicit(&job->unmet, 1, memory_order_relaxed);
+            return run_share(member, self, job, 0, pieces);
+        }
+        rondo__job_report(job, rondo__pieces_run(kind, work, 0, pieces));
     }
-    return worker_finish(member, self, command, rondo__pieces_run(job->kind, work, 0, pieces));
+    return finish(member, self, job);
 }
 
 /* Puts `kept`, which may be NULL, behind a job that waits in `lane` or in the worker's own. */
@@ -207,7 +211,7 @@ rondo_status rondo__workers_start(rondo_device *device)
 static bool suits_waiter(const rondo__link *link, const void *event)
 {
     const rondo_event *command = (const rondo_event *)link;
-    return command->job.kind != RONDO__SHARE && rondo__event_covers(event, command) &&
+    return rondo__kind_is_device_work(command->job.kind) && rondo__event_covers(event, command) &&
            rondo__pieces_count(command->job.kind, rondo__event_work(command)) <= 1;
 }
 
@@ -221,12 +225,12 @@ void rondo__workers_help(rondo_device *device, const rondo_event *event)
     dealer *self = &own_dealer;
     rondo__link *link = rondo__lane_take(&crew.lanes[self->last_lane], suits_waiter, event);
     while (link) {
-        rondo_event *command = (rondo_event *)link;
-        const rondo__kind kind = command->job.kind;
-        const void *work = rondo__event_work(command);
-        rondo__command_will_run(command);
-        rondo__job *next = finish(
-            self, command, rondo__pieces_run(kind, work, 0, rondo__pieces_count(kind, work)));
+        rondo__job *job = (rondo__job *)link;
+        const rondo__work *work;
+        const rondo__kind kind = rondo__job_work(job, &work);
+        rondo__job_will_run(job);
+        rondo__job_report(job, rondo__pieces_run(kind, work, 0, rondo__pieces_count(kind, work)));
+        rondo__job *next = go_past(self, job);
         link = next && suits_waiter(&next->link, event) ? &next->link : NULL;
         if (next && !link) {
             deal(self, next);

@@ -1,0 +1,86 @@
+/* Executables: finalized graphs, to launch and to update.
+ *
+ * An update applies wholly or not at all. It never waits for the device, and launches that were
+ * already submitted keep the old values. */
+#ifndef RONDO_EXEC_H
+#define RONDO_EXEC_H
+
+#include <rondo/launch.h>
+
+RONDO_API rondo_exec *rondo_exec_retain(rondo_exec *exec);
+
+/* Launches that were submitted still run. */
+RONDO_API void rondo_exec_release(rondo_exec *exec);
+
+/* Runs `exec` as one command, whose independent nodes overlap even on an in-order queue. Launches
+ * of one executable run one at a time, in the order of submission, on whichever queues; that order
+ * carries no failure. A failed node skips the nodes that follow it, and gives the launch its error.
+ *
+ * On a recording queue it adds a subgraph: a snapshot of `exec` as it is now, which is not ordered
+ * against the launches of `exec` itself. Refused if the two belong to different devices. */
+RONDO_API rondo_status rondo_exec_launch(rondo_queue *queue, rondo_exec *exec,
+                                         const rondo_options *options, rondo_event **out_event);
+
+/* Makes `exec` act as if it had been finalized from `graph` now, with every node enabled.
+ *
+ * Nodes pair by queue and position in that queue, never by content. A queue pairs with itself, a
+ * builder with a builder, and the others in the order in which they joined. Paired nodes must have
+ * the same kind, kernel and set of predecessors, and so must the nodes of paired subgraphs;
+ * otherwise RONDO_ERR_MISMATCH names the first difference. Everything else may differ. */
+RONDO_API rondo_status rondo_exec_update(rondo_exec *exec, rondo_graph *graph);
+
+/* Update by node. `node` is always an event of the graph that was finalized, whatever updates have
+ * happened since. A node of another kind is refused. The values are checked as for the command
+ * itself. The node keeps its label, its cleanup callback and whether it is enabled. */
+
+RONDO_API rondo_status rondo_exec_set_args(rondo_exec *exec, rondo_event *node,
+                                           const rondo_args *args);
+RONDO_API rondo_status rondo_exec_set_range(rondo_exec *exec, rondo_event *node, rondo_range range);
+RONDO_API rondo_status rondo_exec_set_kernel(rondo_exec *exec, rondo_event *node,
+                                             const rondo_kernel *kernel, rondo_range range,
+                                             const rondo_args *args);
+RONDO_API rondo_status rondo_exec_set_copy(rondo_exec *exec, rondo_event *node, void *to,
+                                           const void *from, size_t bytes);
+RONDO_API rondo_status rondo_exec_set_fill(rondo_exec *exec, rondo_event *node, void *to,
+                                           const void *pattern, size_t pattern_bytes, size_t count);
+
+/* `cleanup`, unless NULL, takes the place of the node's cleanup callback, and is given `data`. */
+RONDO_API rondo_status rondo_exec_set_host_task(rondo_exec *exec, rondo_event *node,
+                                                int (*task)(void *data), void *data,
+                                                void (*cleanup)(void *data));
+
+/* For an external mark or wait. */
+RONDO_API rondo_status rondo_exec_set_marker(rondo_exec *exec, rondo_event *node,
+                                             rondo_marker *marker);
+
+/* Takes a snapshot of `child`, which must pair with the old subgraph as in rondo_exec_update.
+ * Refused if it brings queue-ordered blocks that another part of `exec` uses. */
+RONDO_API rondo_status rondo_exec_set_subgraph(rondo_exec *exec, rondo_event *node,
+                                               rondo_exec *child);
+
+/* A disabled node, of any kind, does nothing but keeps the order. */
+RONDO_API rondo_status rondo_exec_set_enabled(rondo_exec *exec, rondo_event *node, bool enabled);
+
+/* A dynamic parameter sets one value in the arguments of many kernel nodes:
+ *
+ *     rondo_dynamic_create(graph, sizeof(float), &time);
+ *     rondo_dynamic_bind(time, node, "t");
+ *     rondo_exec_set_dynamic(exec, time, &(float){0.5f}, sizeof(float)); */
+typedef struct rondo_dynamic rondo_dynamic;
+
+RONDO_API rondo_status rondo_dynamic_create(rondo_graph *graph, size_t bytes,
+                                            rondo_dynamic **out_dynamic);
+RONDO_API rondo_dynamic *rondo_dynamic_retain(rondo_dynamic *dynamic);
+RONDO_API void rondo_dynamic_release(rondo_dynamic *dynamic);
+
+/* Adds the parameter called `name` of a kernel node of its graph, before or after finalizing.
+ * Refused if the kernel has no such parameter of that size, or the graph has been released. */
+RONDO_API rondo_status rondo_dynamic_bind(rondo_dynamic *dynamic, rondo_event *node,
+                                          const char *name);
+
+/* Sets each bound parameter of the nodes that `exec` has. Refused if `bytes` is not the parameter's
+ * size, if `exec` was finalized from another graph, or if a node now has a kernel without it. */
+RONDO_API rondo_status rondo_exec_set_dynamic(rondo_exec *exec, rondo_dynamic *dynamic,
+                                              const void *value, size_t bytes);
+
+#endif

@@ -1,0 +1,97 @@
+/* Command graphs: record commands once, and finalize them into an executable (exec.h).
+ *
+ * A command submitted to a recording queue does not run. It becomes a node, ordered exactly as the
+ * same calls would be live, and its event is that node. A submission that depends on a node, by its
+ * list, the external event or a marker, first puts its queue into that node's recording.
+ *
+ * Refused, with the recording unharmed: depending on a live event or on another graph's node while
+ * recording, and joining a recording that has ended. A queue that records into a graph takes any of
+ * that graph's nodes, and a builder's nodes can be joined at any time. */
+#ifndef RONDO_GRAPH_H
+#define RONDO_GRAPH_H
+
+#include <rondo/status.h>
+
+/* Past these, a call gives RONDO_ERR_LIMIT. */
+enum {
+    RONDO_MAX_GRAPH_NODES = 1 << 26,
+    RONDO_MAX_GRAPH_EDGES = 1 << 28,
+    RONDO_MAX_EXTERNAL_NODES = 4096, /* marks and waits, those of subgraphs included */
+    RONDO_MAX_SUBGRAPH_DEPTH = 64,
+    RONDO_MAX_SUBGRAPH_SIZE = 1 << 22, /* nodes and edges that all its subgraphs bring to a graph */
+};
+
+RONDO_API rondo_status rondo_graph_create(rondo_device *device, rondo_graph **out_graph);
+RONDO_API rondo_graph *rondo_graph_retain(rondo_graph *graph);
+
+/* Releasing the last handle ends the recording, and builders refuse from then on. Executables go on
+ * working, and nodes still name their parts. */
+RONDO_API void rondo_graph_release(rondo_graph *graph);
+
+/* Names the graph in messages. The label is copied, and NULL removes it. */
+RONDO_API rondo_status rondo_graph_set_label(rondo_graph *graph, const char *label);
+
+/* Refused if the queue records already, or belongs to another device. A queue that has recorded
+ * into this graph before continues where it left off. */
+RONDO_API rondo_status rondo_graph_begin_recording(rondo_graph *graph, rondo_queue *queue);
+
+/* Makes every recording queue live again, builders aside, at one instant. Does nothing if none
+ * records. */
+RONDO_API rondo_status rondo_graph_end_recording(rondo_graph *graph);
+
+/* Explicit building: gives an out-of-order queue that always records into `graph`. All of a graph's
+ * builders act as one queue. */
+RONDO_API rondo_status rondo_graph_builder(rondo_graph *graph, rondo_queue **out_queue);
+
+/* Makes `to` follow `from`, whichever is older. A repeated edge does nothing. Refused for an edge
+ * to itself or to a foreign node, and for one that would close a cycle, whose nodes are named. */
+RONDO_API rondo_status rondo_graph_add_edge(rondo_graph *graph, rondo_event *from, rondo_event *to);
+
+/* Takes a snapshot, so the graph may grow and be finalized again. `flags` must be 0. */
+RONDO_API rondo_status rondo_graph_finalize(rondo_graph *graph, uint32_t flags,
+                                            rondo_exec **out_exec);
+
+/* Queries. One node is always the same pointer, and each that a query gives is a reference. */
+
+typedef enum rondo_node_kind {
+    RONDO_NODE_KERNEL,
+    RONDO_NODE_COPY,
+    RONDO_NODE_FILL,
+    RONDO_NODE_HOST_TASK,
+    RONDO_NODE_BARRIER,
+    RONDO_NODE_PARTIAL_BARRIER,
+    RONDO_NODE_SUBGRAPH,
+    RONDO_NODE_MARK,
+    RONDO_NODE_WAIT_MARKER,
+    RONDO_NODE_EXTERNAL_MARK,
+    RONDO_NODE_EXTERNAL_WAIT,
+    RONDO_NODE_MALLOC,
+    RONDO_NODE_FREE,
+} rondo_node_kind;
+
+/* Each recorded command is one node: a barrier is, and so is a whole subgraph. */
+RONDO_API size_t rondo_graph_node_count(rondo_graph *graph);
+
+/* Nodes are numbered from 0 in the order of recording. Messages use that number too. */
+RONDO_API rondo_status rondo_graph_node(rondo_graph *graph, size_t index, rondo_event **out_node);
+
+RONDO_API rondo_status rondo_graph_node_kind(rondo_graph *graph, rondo_event *node,
+                                             rondo_node_kind *out_kind);
+
+/* Copies the label, which is empty if there is none. RONDO_MAX_LABEL_BYTES + 1 always has room;
+ * too little gives RONDO_ERR_LIMIT. */
+RONDO_API rondo_status rondo_graph_node_label(rondo_graph *graph, rondo_event *node,
+                                              char *out_label, size_t capacity);
+
+/* Each gives the whole count, and as many of the nodes as `capacity` allows, in the order of
+ * recording. `out_nodes` may be NULL if `capacity` is 0. */
+RONDO_API rondo_status rondo_graph_predecessors(rondo_graph *graph, rondo_event *node,
+                                                rondo_event **out_nodes, size_t capacity,
+                                                size_t *out_count);
+RONDO_API rondo_status rondo_graph_successors(rondo_graph *graph, rondo_event *node,
+                                              rondo_event **out_nodes, size_t capacity,
+                                              size_t *out_count);
+RONDO_API rondo_status rondo_graph_roots(rondo_graph *graph, rondo_event **out_nodes,
+                                         size_t capacity, size_t *out_count);
+
+#endif

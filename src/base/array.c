@@ -1,0 +1,50 @@
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_CAPACITY = 8 };
+
+bool rondo__array_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
+{
+    size_t grown = *capacity ? 2 * (size_t)*capacity : LEAST_CAPACITY;
+    grown = grown < needed ? needed : grown;
+    void *moved;
+    memcpy(&moved, items, sizeof moved);
+    moved = grown <= UINT32_MAX ? reallocarray(moved, grown, item_bytes) : NULL;
+    if (moved) {
+        memcpy(items, &moved, sizeof moved);
+        *capacity = (uint32_t)grown;
+    }
+    return moved;
+}
+
+int rondo__compare_index(const void *left, const void *right)
+{
+    const uint32_t a = *(const uint32_t *)left;
+    const uint32_t b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+void rondo__indices_sort(rondo__indices *indices)
+{
+    uint32_t *items = indices->items;
+    if (indices->count < 2) {
+        return;
+    }
+    if (indices->count > 2) {
+        qsort(items, indices->count, sizeof *items, rondo__compare_index);
+    } else if (items[0] >
+               items[1]) { /* most nodes have this many, and qsort would double their cost */
+        const uint32_t first = items[1];
+        items[1] = items[0];
+        items[0] = first;
+    }
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < indices->count; i++) {
+        if (items[i] != items[kept - 1]) {
+            items[kept++] = items[i];
+        }
+    }
+    indices->count = kept;
+}

@@ -1,0 +1,56 @@
+/* A block is one allocation from a back end, and its entry in the registry of all of them. */
+#ifndef RONDO_CORE_BLOCK_H
+#define RONDO_CORE_BLOCK_H
+
+#include "base/ranges.h"
+#include "core/resource.h"
+
+#include <rondo/memory.h>
+
+typedef struct rondo__block {
+    rondo__resource resource; /* its last release frees the memory */
+
+    /* Has one byte more than `capacity`, so that a pointer just past the end is known as an
+     * overrun, and not taken for ordinary host memory. */
+    rondo__span span;
+    size_t capacity;
+    rondo_device *device;
+    rondo_memory_kind kind;
+    bool queue_ordered;
+
+    _Atomic size_t bytes;  /* what copies and fills may touch */
+    _Atomic bool in_use;   /* given out and not freed; whoever clears it does the freeing */
+    rondo__resource *heap; /* a reference, if the block belongs to a graph; set before first use */
+
+    /* While it is free. Guard: the pool's lock, or its graph's. */
+    struct rondo__block *newer, *older;
+    rondo_event *freed; /* in a pool: a reference to its free; NULL once it is taken out */
+    uint64_t
+        freed_on; /* in a pool: the id of that free's queue, if in-order; in a graph: its node */
+    uint64_t generation; /* counts its stays in the pool */
+} rondo__block;
+
+static inline void *rondo__block_pointer(const rondo__block *block)
+{
+    return (void *)block->span.begin;
+}
+
+/* Makes a block that is not yet in use. Takes the registry's lock. */
+rondo_status rondo__block_create(const char *call, rondo_device *device, rondo_memory_kind kind,
+                                 size_t capacity, rondo__block **out_block);
+
+void rondo__block_give_out(rondo__block *block, size_t bytes);
+
+/* Finds the block in use that starts at `pointer` and belongs to `heap`, which is NULL for one of
+ * no graph, and clears `in_use`. Of racing callers one succeeds. Takes no lock. */
+rondo_status rondo__block_claim(const char *call, const rondo_device *device, void *pointer,
+                                const rondo__resource *heap, rondo__block **out_block);
+
+/* Refuses `bytes` at `pointer` unless they lie within one block or touch none. `name` is what the
+ * message calls them. Takes no lock. */
+rondo_status rondo__memory_check(const char *call, const char *name, const void *pointer,
+                                 size_t bytes);
+
+rondo_status rondo__memory_kind_check(const char *call, rondo_memory_kind kind);
+
+#endif

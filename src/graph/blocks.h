@@ -1,0 +1,19 @@
+/* A graph's queue-ordered blocks. The graph is locked. */
+#ifndef RONDO_GRAPH_BLOCKS_H
+#define RONDO_GRAPH_BLOCKS_H
+
+#include "core/block.h"
+#include "graph/graph.h"
+
+/* Gives the graph its heap, unless it has one. False when out of memory. */
+bool rondo__graph_open_heap(rondo_graph *graph);
+
+/* The smallest freed block that fits and whose free comes before the draft, or NULL. */
+rondo__block *rondo__graph_find_block(const rondo__draft *draft, rondo_memory_kind kind,
+                                      size_t capacity);
+
+/* Into and out of the graph's list of freed blocks, which holds no reference. */
+void rondo__graph_put_block(rondo_graph *graph, rondo__block *block, uint32_t free_node);
+void rondo__graph_take_block(rondo_graph *graph, rondo__block *block);
+
+#endif

@@ -1,0 +1,16 @@
+/* A marker is a lock around its latest mark, which is an event or a node. It is a resource. */
+#ifndef RONDO_GRAPH_MARKER_H
+#define RONDO_GRAPH_MARKER_H
+
+#include <rondo/marker.h>
+
+/* A reference, or NULL. */
+rondo_event *rondo__marker_read(rondo_marker *marker);
+
+void rondo__marker_write(rondo_marker *marker, rondo_event *mark);
+
+/* Refuses `more` external marks and waits if that passes the limit. */
+rondo_status rondo__externals_check_locked(const char *call, const rondo_graph *graph,
+                                           uint32_t more);
+
+#endif

@@ -1,0 +1,281 @@
+/* The recorded branch of the submit path: a command becomes a node.
+ *
+ * The queue is locked already, by the one submit path, and joining a recording is done here under
+ * that same hold. No route into a recording, be it the list, the external event or a marker, takes
+ * a queue's lock for itself, so none can take it twice. */
+#include "graph/recording.h"
+
+#include <stdlib.h>
+
+typedef struct entry {
+    rondo_queue *queue;
+    const rondo__request *request;
+    const rondo_options *options;
+    rondo_event **out_event;
+} entry;
+
+/* The listed events, then the external one, then a marker's. Any may be NULL. */
+static size_t dependency_count(const entry *e)
+{
+    return e->options->after_count + 2;
+}
+
+static const rondo_event *dependency(const entry *e, size_t i)
+{
+    if (i < e->options->after_count) {
+        return e->options->after[i];
+    }
+    return i == e->options->after_count ? e->queue->external : e->request->also_after;
+}
+
+static const char *route(const entry *e, size_t i)
+{
+    if (i < e->options->after_count) {
+        return "its list";
+    }
+    return i == e->options->after_count ? "the queue's external event" : "a marker";
+}
+
+/* The index of the first dependency that is a node, or dependency_count. */
+static size_t first_node(const entry *e)
+{
+    size_t i = 0;
+    while (i < dependency_count(e) && !(dependency(e, i) && rondo__is_node(dependency(e, i)))) {
+        i++;
+    }
+    return i;
+}
+
+static rondo_status check_dependencies(const entry *e, rondo_graph *graph)
+{
+    for (size_t i = 0; i < dependency_count(e); i++) {
+        const rondo_event *event = dependency(e, i);
+        if (!event || (rondo__is_node(event) && rondo__node_of(event)->graph == graph)) {
+            continue;
+        }
+        const bool live = !rondo__is_node(event);
+        return RONDO_REFUSE(
+            "%s: on %s, a command for %s depends on %s, through %s; %s", e->request->call,
+            rondo__queue_name_locked(e->queue).text, rondo__graph_name(graph).text,
+            (live ? rondo__event_name(event) : rondo__node_name(event)).text, route(e, i),
+            live ? "a recording cannot depend on live work, so list that when you "
+                   "launch, or wait on an external marker"
+                 : "a recording cannot depend on another graph");
+    }
+    return RONDO_OK;
+}
+
+static rondo_status check_admission_locked(const entry *e, const rondo_graph *graph)
+{
+    for (size_t i = 0; i < dependency_count(e); i++) {
+        const rondo_event *event = dependency(e, i);
+        if (event && rondo__recording_admits(graph, rondo__node_of(event)->index)) {
+            return RONDO_OK;
+        }
+    }
+    const size_t i = first_node(e);
+    const uint32_t node = rondo__node_of(dependency(e, i))->index;
+    return RONDO_REFUSE(
+        "%s: on %s, the command depends on %s of %s, through %s, but that recording "
+        "has ended; %s",
+        e->request->call, rondo__queue_name_locked(e->queue).text,
+        rondo__graph_node_name_locked(graph, node).text, rondo__graph_name_locked(graph).text,
+        route(e, i),
+        i == e->options->after_count ? "set the external event again, or to NULL"
+                                     : "begin recording on this queue, or depend on a launch");
+}
+
+static bool gather_preds(const entry *e, const rondo__track *track, rondo__indices *preds)
+{
+    const bool follows_all = !track->in_order && rondo__kind_follows_earlier(e->request->kind);
+    preds->count = 0;
+    if (!RONDO_ARRAY_RESERVE(preds,
+                             dependency_count(e) + (follows_all ? track->uncovered.count : 1))) {
+        return false;
+    }
+    for (size_t i = 0; i < dependency_count(e); i++) {
+        if (dependency(e, i)) {
+            RONDO_ARRAY_PUSH(preds, rondo__node_of(dependency(e, i))->index);
+        }
+    }
+    if (follows_all) {
+        for (uint32_t i = 0; i < track->uncovered.count; i++) {
+            RONDO_ARRAY_PUSH(preds, track->uncovered.items[i]);
+        }
+    } else if (track->barrier != RONDO__NO_STEP) {
+        RONDO_ARRAY_PUSH(preds, track->barrier);
+    }
+    return true;
+}
+
+static bool make_room(const rondo__draft *draft)
+{
+    rondo_graph *graph = draft->graph;
+    if (!rondo__outline_reserve(&graph->outline, 1, draft->preds->count) ||
+        !(draft->track->in_order || RONDO_ARRAY_RESERVE(&draft->track->uncovered, 1))) {
+        return false;
+    }
+    if (draft->index < graph->node_pages.count * RONDO__PAGE_STEPS) {
+        return true;
+    }
+    if (!RONDO_ARRAY_RESERVE(&graph->node_pages, 1) || !RONDO_ARRAY_RESERVE(&graph->pages, 1)) {
+        return false;
+    }
+    rondo__node *nodes = malloc(RONDO__PAGE_STEPS * sizeof *nodes);
+    if (nodes) {
+        RONDO_ARRAY_PUSH(&graph->node_pages, nodes);
+        RONDO_ARRAY_PUSH(&graph->pages, NULL);
+    }
+    return nodes;
+}
+
+static rondo_status check_limits(const char *call, const rondo__draft *draft)
+{
+    const rondo_graph *graph = draft->graph;
+    if (draft->index >= RONDO_MAX_GRAPH_NODES ||
+        rondo__edges_total_locked(graph) + draft->preds->count > RONDO_MAX_GRAPH_EDGES) {
+        return RONDO_FAIL(RONDO_ERR_LIMIT, "%s: %s would pass the limit of %d nodes or %d edges",
+                          call, rondo__graph_name_locked(graph).text, RONDO_MAX_GRAPH_NODES,
+                          RONDO_MAX_GRAPH_EDGES);
+    }
+    return RONDO_OK;
+}
+
+/* The last thing that can fail. */
+static rondo_status append_step(const entry *e, rondo__draft *draft)
+{
+    const char *call = e->request->call;
+    rondo__indices_sort(draft->preds);
+    RONDO_TRY(check_limits(call, draft));
+    if (!make_room(draft)) {
+        return RONDO_OUT_OF_MEMORY(call);
+    }
+    if (e->options->cleanup) {
+        draft->step.cleanup = rondo__cleanup_create(e->options->cleanup, e->options->cleanup_data);
+        if (!draft->step.cleanup) {
+            return RONDO_OUT_OF_MEMORY(call);
+        }
+    }
+    rondo__page **page = &draft->graph->pages.items[draft->index / RONDO__PAGE_STEPS];
+    const uint32_t guess_bytes = draft->index >= RONDO__PAGE_STEPS ? page[-1]->used_bytes : 0;
+    if (!rondo__page_append(page, &draft->step, guess_bytes)) {
+        free(draft->step.cleanup); /* nobody else has it, and it holds nothing */
+        return RONDO_OUT_OF_MEMORY(call);
+    }
+    rondo__garbage none = {0}; /* the page holds the cleanup now */
+    rondo__resource_drop(draft->step.cleanup, &none);
+    return RONDO_OK;
+}
+
+static rondo_event *commit_node(const rondo__draft *draft)
+{
+    rondo_graph *graph = draft->graph;
+    rondo__track *track = draft->track;
+    for (uint32_t i = 0; i < draft->preds->count; i++) {
+        RONDO_ARRAY_PUSH(&graph->outline.preds, draft->preds->items[i]);
+    }
+    rondo__outline_close_step(&graph->outline, track->strand);
+
+    track->latest = draft->index;
+    if (track->in_order || rondo__kind_holds_back_later(draft->step.kind)) {
+        track->barrier = draft->index;
+    }
+    if (!track->in_order) {
+        if (rondo__kind_follows_earlier(draft->step.kind)) {
+            track->uncovered.count = 0;
+        }
+        RONDO_ARRAY_PUSH(&track->uncovered, draft->index);
+    }
+    rondo_event *node = rondo__graph_node_locked(graph, draft->index);
+    *(rondo__node *)(void *)node = (rondo__node){graph, draft->index, RONDO__NODE};
+    return node;
+}
+
+static rondo_status add_node_locked(const entry *e, rondo_graph *graph, rondo__track *track)
+{
+    const rondo__request *request = e->request;
+    rondo__draft draft = {.graph = graph,
+                          .track = track,
+                          .index = rondo__graph_size_locked(graph),
+                          .step = {.kind = request->kind,
+                                   .rest_bytes = request->rest_bytes,
+                                   .work = &request->work,
+                                   .rest = request->rest,
+                                   .label = e->options->label},
+                          .preds = &graph->scratch};
+    if (!gather_preds(e, track, draft.preds)) {
+        return RONDO_OUT_OF_MEMORY(request->call);
+    }
+    rondo__rider *rider = request->rider;
+    if (rider) {
+        RONDO_TRY(rider->prepare(rider, &draft));
+    }
+    const rondo_status status = append_step(e, &draft);
+    if (status == RONDO_OK && !e->queue->recording.graph) {
+        rondo__recording_join(graph, e->queue, track); /* first: the node is part of it */
+    }
+    rondo_event *node = status == RONDO_OK ? commit_node(&draft) : NULL;
+    if (rider) {
+        rider->conclude(rider, &draft, node);
+    }
+    if (e->out_event) {
+        *e->out_event = rondo__dependency_retain(node);
+    }
+    return status;
+}
+
+static rondo_status join_and_add_locked(const entry *e, rondo_graph *graph)
+{
+    rondo__track *track;
+    bool is_new;
+    RONDO_TRY(check_admission_locked(e, graph));
+    RONDO_TRY(rondo__recording_find_track(e->request->call, graph, e->queue, &track, &is_new));
+    const rondo_status status = add_node_locked(e, graph, track);
+    if (status != RONDO_OK && is_new) {
+        rondo__recording_abandon_new_track(graph);
+    }
+    return status;
+}
+
+/* Sets `*out_ended`, and does nothing else, if the queue's recording ended before the graph's lock
+ * was taken. */
+static rondo_status record_into(const entry *e, rondo_graph *graph, bool *out_ended)
+{
+    const rondo__recording *recording = &e->queue->recording;
+    rondo_status status = check_dependencies(e, graph);
+    RONDO_LOCK(&graph->lock);
+    *out_ended = recording->graph && !rondo__recording_is_open(recording);
+    if (status == RONDO_OK && !*out_ended) {
+        if (!recording->graph) {
+            status = join_and_add_locked(e, graph);
+        } else if (graph->released) {
+            status = RONDO_REFUSE("%s: the queue is a builder of %s, which has been released",
+                                  e->request->call, rondo__graph_name_locked(graph).text);
+        } else {
+            status = add_node_locked(e, graph, recording->track);
+        }
+    }
+    RONDO_UNLOCK(&graph->lock);
+    return status;
+}
+
+rondo_status rondo__record_locked(rondo_queue *queue, const rondo__request *request,
+                                  const rondo_options *options, rondo_event **out_event,
+                                  bool *out_live)
+{
+    const entry e = {queue, request, options, out_event};
+    rondo_status status = RONDO_OK;
+    for (bool ended = true; ended;) { /* at most twice */
+        rondo_graph *graph = queue->recording.graph;
+        if (!rondo__recording_continues_locked(queue)) {
+            const size_t i = first_node(&e);
+            graph = i < dependency_count(&e) ? rondo__node_of(dependency(&e, i))->graph : NULL;
+        }
+        *out_live = !graph;
+        if (!graph) {
+            return RONDO_OK;
+        }
+        status = record_into(&e, graph, &ended);
+    }
+    return status;
+}

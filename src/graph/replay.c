@@ -1,0 +1,213 @@
+/* Running a launch, step by step.
+ *
+ * Each step counts its unmet predecessors, as a live command does, and whoever meets the last one
+ * starts it. Steps with work go to the device or to a thread for host tasks; the others are passed
+ * in a loop here. The launch counts pages that have unfinished leaves, and each page its own
+ * leaves, so that no counter is hit for every step. Nothing is allocated.
+ *
+ * The launch holds the shape, and cannot complete while a step is unmet or a leaf uncounted. So
+ * after meeting or dispatching its last successor, a thread must not touch the shape again. */
+#include "core/replay.h"
+
+#include "core/device.h"
+#include "core/tasks.h"
+#include "graph/bindings.h"
+
+static uint32_t index_of(const rondo__step_state *step)
+{
+    return (uint32_t)(step - step->shape->states);
+}
+
+static bool has_failed(const rondo__step_state *step)
+{
+    /* relaxed, on every access to `failed`: the step's unmet count or its lane orders it. */
+    return atomic_load_explicit(&step->failed, memory_order_relaxed);
+}
+
+rondo__kind rondo__step_work(const rondo__job *step, const rondo__work **out_work)
+{
+    const rondo__step_state *state = (const rondo__step_state *)step;
+    *out_work = rondo__pages_work(state->shape->pages, index_of(state));
+    return rondo__pages_entry(state->shape->pages, index_of(state))->kind;
+}
+
+const char *rondo__step_label(const rondo__job *step)
+{
+    const rondo__step_state *state = (const rondo__step_state *)step;
+    return rondo__pages_step(state->shape->pages, index_of(state)).label;
+}
+
+const rondo_event *rondo__step_launch(const rondo__job *step)
+{
+    return ((const rondo__step_state *)step)->shape->launch;
+}
+
+void rondo__step_fail(rondo__job *step, rondo__outcome failure)
+{
+    rondo__step_state *state = (rondo__step_state *)step;
+    rondo__outcome_keep_first(&state->shape->launch->outcome, failure);
+    atomic_store_explicit(&state->failed, true, memory_order_relaxed);
+}
+
+static rondo_event **bindings_of(const rondo_event *launch)
+{
+    return ((const rondo__work *)rondo__event_work(launch))->holder.bindings;
+}
+
+static void complete_mark(rondo_event *mark, const rondo_event *launch, bool skipped)
+{
+    if (skipped) {
+        /* acquire: pairs with rondo__outcome_keep_first, as other steps may still be failing. */
+        const rondo__outcome cause = atomic_load_explicit(&launch->outcome, memory_order_acquire);
+        rondo__outcome_keep_first(&mark->outcome, rondo__outcome_skip(cause));
+    }
+    rondo__event_complete(mark);
+}
+
+/* True if the step now waits for something outside. */
+static bool reach_outside(rondo__step_state *step, rondo__kind kind)
+{
+    const rondo__shape *shape = step->shape;
+    rondo_event *bound =
+        bindings_of(shape->launch)[rondo__shape_external_slot(shape, index_of(step))];
+    if (!bound) {
+        return false;
+    }
+    if (kind == RONDO__EXTERNAL_MARK) {
+        complete_mark(bound, shape->launch, has_failed(step));
+        return false;
+    }
+    rondo__resume_work *resume = rondo__event_work(bound);
+    rondo_event *awaited = resume->awaited;
+    resume->step = &step->job;
+    rondo__linker linker = rondo__linker_begin(bound, &resume->edge, 1);
+    rondo__linker_end(&linker, awaited, RONDO__CARRIES_FAILURE);
+    rondo__event_release(awaited);
+    return true;
+}
+
+/* Starts a step whose predecessors are all met. One that has nothing to wait for goes on `passed`.
+ */
+static inline void start(rondo__step_state *step, rondo__link **passed)
+{
+    const rondo__page_entry *entry = rondo__pages_entry(step->shape->pages, index_of(step));
+    const rondo__kind kind = entry->kind;
+    const bool runs = !(entry->flags & (RONDO__DISABLED | RONDO__MUTED)) && !has_failed(step);
+    if (runs && rondo__kind_is_device_work(kind)) {
+        rondo__device_dispatch(&step->job);
+    } else if (runs && kind == RONDO__HOST_TASK) {
+        rondo__tasks_dispatch(&step->job);
+    } else if ((kind != RONDO__EXTERNAL_MARK && kind != RONDO__EXTERNAL_WAIT) ||
+               !reach_outside(step, kind)) {
+        step->job.link.next = *passed;
+        *passed = &step->job.link;
+    }
+}
+
+static void finish_launch(rondo_event *launch)
+{
+    rondo__bindings_free(bindings_of(launch));
+    rondo__command_did_run(launch);
+}
+
+static void count_leaf(rondo__shape *shape, uint32_t page)
+{
+    rondo_event *launch = shape->launch;
+    if (rondo__job_meet(&shape->page_counts[page], 1)) {
+        /* relaxed: the launch's completion orders it before the next. */
+        atomic_store_explicit(&shape->page_counts[page].unmet, shape->page_leaves[page],
+                              memory_order_relaxed);
+        if (rondo__job_meet(&launch->job, 1)) {
+            finish_launch(launch);
+        }
+    }
+}
+
+static inline void go_past(rondo__step_state *step, rondo__link **passed)
+{
+    rondo__shape *shape = step->shape;
+    rondo__step_state *states = shape->states;
+    const uint32_t index = index_of(step);
+    const rondo__steps succs = rondo__shape_succs(shape, index);
+    const bool failed = has_failed(step);
+
+    /* Ready for the next launch. relaxed: this one's completion orders it before that. */
+    atomic_store_explicit(&step->job.unmet, step->pred_count, memory_order_relaxed);
+    if (failed) {
+        atomic_store_explicit(&step->failed, false, memory_order_relaxed);
+    }
+    if (succs.first == succs.end) {
+        count_leaf(shape, index / RONDO__PAGE_STEPS);
+    }
+    for (const uint32_t *succ = succs.first; succ < succs.end; succ++) {
+        rondo__step_state *next = &states[*succ];
+        if (failed) {
+            atomic_store_explicit(&next->failed, true, memory_order_relaxed);
+        }
+        if (rondo__job_meet(&next->job, 1)) {
+            start(next, passed);
+        }
+    }
+}
+
+static void go_past_all(rondo__link *passed)
+{
+    while (passed) {
+        rondo__step_state *step = (rondo__step_state *)passed;
+        passed = passed->next;
+        go_past(step, &passed);
+    }
+}
+
+void rondo__step_did_run(rondo__job *step)
+{
+    step->link.next = NULL;
+    go_past_all(&step->link);
+}
+
+static void skip_launch(rondo_event *launch, const rondo__shape *shape)
+{
+    for (uint32_t slot = 0; slot < shape->externals.count; slot++) {
+        rondo_event *bound = bindings_of(launch)[slot];
+        if (bound && bound->job.kind == RONDO__RESUME) {
+            rondo__binding_discard(bound);
+        } else if (bound) {
+            complete_mark(bound, launch, true);
+        }
+    }
+    finish_launch(launch);
+}
+
+static void begin_launch(rondo_event *launch)
+{
+    const rondo__work *work = rondo__event_work(launch);
+    const rondo__snapshot *snapshot = (rondo__snapshot *)work->holder.held;
+    rondo__shape *shape = snapshot->shape;
+    if (rondo__event_outcome(launch) || shape->roots.count == 0) {
+        skip_launch(launch, shape);
+        return;
+    }
+    shape->launch = launch;
+    shape->pages = snapshot->pages;
+    /* relaxed: dispatching a root publishes it. */
+    atomic_store_explicit(&launch->job.unmet, shape->leaf_pages, memory_order_relaxed);
+
+    rondo__link *passed = NULL;
+    for (const uint32_t *root = shape->roots.items, *end = root + shape->roots.count; root < end;
+         root++) {
+        start(&shape->states[*root], &passed);
+    }
+    go_past_all(passed);
+}
+
+void rondo__replay_advance(rondo_event *event)
+{
+    if (event->job.kind == RONDO__LAUNCH) {
+        begin_launch(event);
+        return;
+    }
+    rondo__job *step = ((const rondo__resume_work *)rondo__event_work(event))->step;
+    rondo__job_report(step, rondo__outcome_retain(rondo__event_outcome(event)));
+    rondo__event_destroy(event);
+    rondo__step_did_run(step);
+}

@@ -1,0 +1,84 @@
+#include "graph/subgraph.h"
+
+#include "graph/marker.h"
+
+/* Its entry step counts too, so that empty subgraphs cannot multiply without limit. */
+static uint32_t steps_of(const rondo__snapshot *child)
+{
+    return rondo__snapshot_size(child) + 1;
+}
+
+static size_t size_of(const rondo__snapshot *child)
+{
+    return (size_t)steps_of(child) + child->shape->outline.preds.count;
+}
+
+static rondo__heap_use *find_use(const rondo_graph *graph, const rondo__heap *heap)
+{
+    for (uint32_t i = graph->heap_uses.count; i-- > 0;) {
+        if (graph->heap_uses.items[i].heap == heap) {
+            return &graph->heap_uses.items[i];
+        }
+    }
+    return NULL;
+}
+
+static rondo_status check_limits(const char *call, const rondo_graph *graph,
+                                 const rondo__snapshot *child)
+{
+    if (child->shape->depth >= RONDO_MAX_SUBGRAPH_DEPTH) {
+        return RONDO_FAIL(RONDO_ERR_LIMIT, "%s: subgraphs in %s would pass the depth limit of %d",
+                          call, rondo__graph_name_locked(graph).text, RONDO_MAX_SUBGRAPH_DEPTH);
+    }
+    if (graph->nested_size + size_of(child) > RONDO_MAX_SUBGRAPH_SIZE) {
+        return RONDO_FAIL(RONDO_ERR_LIMIT,
+                          "%s: subgraphs would bring %zu nodes and edges to %s, past the limit of "
+                          "%d; launch them one after another instead",
+                          call, graph->nested_size + size_of(child),
+                          rondo__graph_name_locked(graph).text, RONDO_MAX_SUBGRAPH_SIZE);
+    }
+    return rondo__externals_check_locked(call, graph, child->shape->externals.count);
+}
+
+rondo_status rondo__subgraph_prepare(const char *call, rondo__draft *draft,
+                                     const rondo__snapshot *child)
+{
+    rondo_graph *graph = draft->graph;
+    RONDO_TRY(check_limits(call, graph, child));
+    if (graph->heap && rondo__heaps_have(&child->heaps, graph->heap)) {
+        return RONDO_REFUSE(
+            "%s: the subgraph uses the queue-ordered blocks of %s itself, and would "
+            "run over them; record it into another graph",
+            call, rondo__graph_name_locked(graph).text);
+    }
+    if (!RONDO_ARRAY_RESERVE(&graph->nests, 1) ||
+        !RONDO_ARRAY_RESERVE(&graph->heap_uses, child->heaps.count) ||
+        !RONDO_ARRAY_RESERVE(draft->preds, child->heaps.count)) {
+        return RONDO_OUT_OF_MEMORY(call);
+    }
+    /* Subgraphs that share blocks must not overlap, any more than launches may. */
+    for (uint32_t i = 0; i < child->heaps.count; i++) {
+        const rondo__heap_use *use = find_use(graph, child->heaps.items[i]);
+        if (use) {
+            RONDO_ARRAY_PUSH(draft->preds, use->node);
+        }
+    }
+    return RONDO_OK;
+}
+
+void rondo__subgraph_commit(const rondo__draft *draft, rondo__snapshot *child)
+{
+    rondo_graph *graph = draft->graph;
+    for (uint32_t i = 0; i < child->heaps.count; i++) {
+        rondo__heap_use *use = find_use(graph, child->heaps.items[i]);
+        use = use ? use : &graph->heap_uses.items[graph->heap_uses.count++];
+        *use = (rondo__heap_use){child->heaps.items[i], draft->index};
+    }
+    RONDO_ARRAY_PUSH(&graph->nests, ((rondo__nest){graph->nested_steps, draft->index, child}));
+    graph->nested_steps += steps_of(child);
+    graph->nested_size += (uint32_t)size_of(child);
+    graph->external_count += child->shape->externals.count;
+    if (graph->depth <= child->shape->depth) {
+        graph->depth = child->shape->depth + 1;
+    }
+}
