@@ -6,12 +6,14 @@ set(subjects ${CMAKE_CURRENT_SOURCE_DIR}/subjects)
 set(subject_sources subject.c buggy.c primitives.c processes.c)
 list(TRANSFORM subject_sources PREPEND ${subjects}/)
 
+# The tests compile these with rondo cc too. Here they try out rondo_scheduled, and meet the linter.
 add_executable(subject ${subject_sources})
-add_executable(subject_cxx EXCLUDE_FROM_ALL subjects/standard_library.cpp) # for the linter
+add_executable(subject_cxx EXCLUDE_FROM_ALL subjects/standard_library.cpp)
 add_executable(fake_stress subjects/fake_stress.c)
 foreach(program subject subject_cxx fake_stress)
     target_link_libraries(${program} PRIVATE rondo_scheduled)
-    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    set_target_properties(${program} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
 
 foreach(part scheduler cc explore commands)
