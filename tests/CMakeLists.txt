@@ -12,6 +12,7 @@ function(rondo_test_program name)
     rondo_sanitize(${name})
 endfunction()
 
+add_subdirectory(unit)
 add_subdirectory(dialect)
 add_subdirectory(conformance)
 
