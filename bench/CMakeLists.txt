@@ -1,5 +1,6 @@
 # The program behind `rondo bench`. The peers are a project of their own, which ./compare builds.
-add_executable(rondo-bench main.c harness.c problems.c fixture.c queues.c triad.c footprint.c)
+add_executable(rondo-bench main.c harness.c problems.c fixture.c grid.c queues.c graphs.c
+               triad.c footprint.c)
 target_link_libraries(rondo-bench PRIVATE rondo_static Threads::Threads)
 set_target_properties(rondo-bench PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})

@@ -1,6 +1,7 @@
 /* The cost of submitting, ordering and completing commands. The clock runs from the first
  * submission until the wait returns. */
 #include "fixture.h"
+#include "grid.h"
 #include "problems.h"
 #include "workloads.h"
 
@@ -107,39 +108,17 @@ double barrier_busy(void)
     return exchange_barriers(true);
 }
 
-RONDO_KERNEL(step_cell, RONDO_INOUT(uint32_t, cell))
-{
-    RONDO_LEADER {
-        grid_step(cell);
-    }
-}
-
 double wavefront(void)
 {
     rondo_queue *queue = new_queue(RONDO_QUEUE_OUT_OF_ORDER);
-    uint32_t *grid = new_memory(RONDO_MEMORY_SHARED, GRID_WORDS * sizeof *grid);
-    grid_start(grid);
+    uint32_t *grid = grid_create();
 
     const double start_ns = bench_now_ns();
-    rondo_event *latest[GRID_SIDE] = {NULL}; /* of each column */
-    for (size_t row = 0; row < GRID_SIDE; row++) {
-        rondo_event *left = NULL;
-        for (size_t column = 0; column < GRID_SIDE; column++) {
-            rondo_event *above = latest[column];
-            must(rondo_launch(queue, &step_cell, RONDO_RANGE(1),
-                              RONDO_ARGS(step_cell, grid_cell(grid, row, column)),
-                              RONDO_AFTER(above, left), &latest[column]));
-            rondo_event_release(above);
-            left = latest[column];
-        }
-    }
+    grid_submit(queue, grid);
     must(rondo_queue_wait(queue));
     const double elapsed_ns = bench_now_ns() - start_ns;
 
     grid_check(grid, 1);
-    for (size_t column = 0; column < GRID_SIDE; column++) {
-        rondo_event_release(latest[column]);
-    }
     free_memory(grid);
     rondo_queue_release(queue);
     return elapsed_ns / GRID_CELLS;

@@ -11,6 +11,13 @@ double barrier_pingpong(void);
 double barrier_busy(void);
 double wavefront(void);
 
+/* graphs.c */
+double graph_chain_replay(void);
+double graph_grid_replay(void);
+double graph_grid_build(void);
+double graph_update(void);
+double graph_node_bytes(void);
+
 /* triad.c */
 double triad(void);
 

@@ -1,0 +1,37 @@
+#include "grid.h"
+
+#include "fixture.h"
+#include "problems.h"
+
+RONDO_KERNEL(step_cell, RONDO_INOUT(uint32_t, cell))
+{
+    RONDO_LEADER {
+        grid_step(cell);
+    }
+}
+
+uint32_t *grid_create(void)
+{
+    uint32_t *grid = new_memory(RONDO_MEMORY_SHARED, GRID_WORDS * sizeof *grid);
+    grid_start(grid);
+    return grid;
+}
+
+void grid_submit(rondo_queue *queue, uint32_t *grid)
+{
+    rondo_event *latest[GRID_SIDE] = {NULL}; /* of each column */
+    for (size_t row = 0; row < GRID_SIDE; row++) {
+        rondo_event *left = NULL;
+        for (size_t column = 0; column < GRID_SIDE; column++) {
+            rondo_event *above = latest[column];
+            must(rondo_launch(queue, &step_cell, RONDO_RANGE(1),
+                              RONDO_ARGS(step_cell, grid_cell(grid, row, column)),
+                              RONDO_AFTER(above, left), &latest[column]));
+            rondo_event_release(above);
+            left = latest[column];
+        }
+    }
+    for (size_t column = 0; column < GRID_SIDE; column++) {
+        rondo_event_release(latest[column]);
+    }
+}
