@@ -57,10 +57,14 @@ typedef struct rondo_param {
 } rondo_param;
 
 /* What RONDO_KERNEL defines. It never changes, and must outlive the commands that use it. Fields
- * are only ever appended. */
+ * are only ever appended.
+ *
+ * A kernel in a header has a copy in each file that includes it. Copies count as one kernel: they
+ * have the same name, line, parameters and work-group size. */
 struct rondo_kernel {
     size_t size; /* sizeof(rondo_kernel) as the kernel was compiled */
     const char *name;
+    size_t line; /* of its definition */
     const rondo_param *params;
     uint32_t param_count;
     uint32_t args_bytes; /* of the argument struct, head included */

@@ -1,7 +1,12 @@
+/* The word is FREE, HELD, or CONTENDED: held, and someone may be asleep on it. */
 #include "base/lock.h"
+
+#include "base/os.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { FREE, HELD, CONTENDED };
 
 #define RANK_NAME(constant, name) name,
 static const char *const rank_names[] = {RONDO__RANKS(RANK_NAME)};
@@ -17,7 +22,8 @@ static int highest_held_rank(void)
     return 31 - __builtin_clz(held.ranks);
 }
 
-static _Noreturn void report_breach(const rondo__lock *lock, const char *site)
+__attribute__((cold, noinline)) static _Noreturn void report_breach(const rondo__lock *lock,
+                                                                    const char *site)
 {
     const int rank = highest_held_rank();
     fprintf(stderr, "rondo: lock order broken: %s takes the %s lock, but %s took %s %s lock\n",
@@ -29,21 +35,38 @@ static _Noreturn void report_breach(const rondo__lock *lock, const char *site)
     abort();
 }
 
+__attribute__((cold, noinline)) static void wait_for_turn(rondo__lock *lock)
+{
+    /* acquire: pairs with the release. A thread that has slept cannot know that it was alone. */
+    while (atomic_exchange_explicit(&lock->word, CONTENDED, memory_order_acquire) != FREE) {
+        rondo__futex_wait(&lock->word, CONTENDED, RONDO__NO_DEADLINE);
+    }
+}
+
 void rondo__lock_acquire(rondo__lock *lock, const char *site)
 {
-    if (held.ranks >> lock->rank) {
+    const rondo__rank rank = lock->rank;
+    if (held.ranks >> rank) {
         report_breach(lock, site);
     }
-    held.ranks |= 1U << lock->rank;
-    held.lock[lock->rank] = lock;
-    held.site[lock->rank] = site;
-    pthread_mutex_lock(&lock->mutex);
+    held.ranks |= 1U << rank;
+    held.lock[rank] = lock;
+    held.site[rank] = site;
+    uint32_t word = FREE;
+    /* acquire: pairs with the release. */
+    if (!atomic_compare_exchange_strong_explicit(&lock->word, &word, HELD, memory_order_acquire,
+                                                 memory_order_relaxed)) {
+        wait_for_turn(lock);
+    }
 }
 
 void rondo__lock_release(rondo__lock *lock)
 {
     held.ranks &= ~(1U << lock->rank);
-    pthread_mutex_unlock(&lock->mutex);
+    /* release: publishes what the lock guards to the next acquire. */
+    if (atomic_exchange_explicit(&lock->word, FREE, memory_order_release) == CONTENDED) {
+        rondo__futex_wake_one(&lock->word);
+    }
 }
 
 void rondo__lock_assert_held(const rondo__lock *lock, const char *site)

@@ -3,7 +3,8 @@
 #ifndef RONDO_BASE_LOCK_H
 #define RONDO_BASE_LOCK_H
 
-#include <pthread.h>
+#include <stdatomic.h>
+#include <stdint.h>
 
 /* The one lock order. */
 #define RONDO__RANKS(X)                                                                            \
@@ -17,13 +18,14 @@
 #define RONDO__RANK_CONSTANT(constant, name) RONDO__RANK_##constant,
 typedef enum rondo__rank { RONDO__RANKS(RONDO__RANK_CONSTANT) RONDO__RANK_COUNT } rondo__rank;
 
+/* Needs no destruction. */
 typedef struct rondo__lock {
-    pthread_mutex_t mutex;
+    _Atomic uint32_t word; /* a futex: a third of the instructions of a pthread mutex */
     rondo__rank rank;
 } rondo__lock;
 
 /* clang-format off */
-#define RONDO_LOCK_INIT(rank) {PTHREAD_MUTEX_INITIALIZER, (rank)}
+#define RONDO_LOCK_INIT(rank) {0, (rank)}
 /* clang-format on */
 
 #define RONDO__SITE RONDO__SITE_AT(__LINE__)

@@ -10,7 +10,10 @@ typedef struct rondo__job {
     _Atomic uint32_t unmet; /* what must still happen; whoever takes it to zero holds the job */
     uint8_t kind;           /* a rondo__kind */
     uint8_t device;         /* for rondo__device_by_slot */
-    rondo__pool_slot slot;
+    union {
+        rondo__pool_slot slot;
+        _Atomic bool failed; /* of a step, which is not from the pool: it failed, or is skipped */
+    };
 } rondo__job;
 
 /* Counts `count` things as met. True if they were the last, and the caller now holds the job. */

@@ -3,12 +3,28 @@
 #include "core/queue.h"
 #include "core/submit.h"
 
+#include <string.h>
+
 #define XYZ "%zu x %zu x %zu"
 #define SPREAD(sizes) (sizes)[0], (sizes)[1], (sizes)[2]
 
 static bool is_unset(const size_t group[3])
 {
     return (group[0] | group[1] | group[2]) == 0;
+}
+
+bool rondo__kernel_is_copy(const rondo_kernel *a, const rondo_kernel *b)
+{
+    bool same = a->line == b->line && a->args_bytes == b->args_bytes &&
+                a->param_count == b->param_count && strcmp(a->name, b->name) == 0 &&
+                memcmp(a->group, b->group, sizeof a->group) == 0;
+    for (uint32_t i = 0; same && i < a->param_count; i++) {
+        const rondo_param *x = &a->params[i];
+        const rondo_param *y = &b->params[i];
+        same = x->offset == y->offset && x->bytes == y->bytes && x->access == y->access &&
+               strcmp(x->name, y->name) == 0;
+    }
+    return same;
 }
 
 static rondo_status check_kernel(const char *call, const rondo_kernel *kernel,
@@ -27,7 +43,8 @@ static rondo_status check_kernel(const char *call, const rondo_kernel *kernel,
                             "RONDO_ARGS",
                             call, kernel->name);
     }
-    if (args && args->kernel != kernel) {
+    if (args && args->kernel != kernel &&
+        !(args->kernel && rondo__kernel_is_copy(args->kernel, kernel))) {
         return RONDO_REFUSE("%s: the arguments were made for another kernel than \"%s\"", call,
                             kernel->name);
     }

@@ -46,7 +46,6 @@ void rondo__queue_destroy(rondo_queue *queue)
 {
     /* relaxed: every command that could set it has come before `farewell`. */
     rondo__outcome_release(atomic_load_explicit(&queue->error, memory_order_relaxed));
-    pthread_mutex_destroy(&queue->lock.mutex);
     free(queue->label);
     free(queue);
     rondo__live_add(RONDO_OBJECT_QUEUE, -1);

@@ -21,6 +21,9 @@ static inline rondo__request rondo__request_of(const char *call, rondo__kind kin
     return (rondo__request){.call = call, .kind = kind};
 }
 
+/* Whether two different descriptions are copies of one kernel. */
+bool rondo__kernel_is_copy(const rondo_kernel *a, const rondo_kernel *b);
+
 /* Each completes a request that has its `call`, or refuses. */
 
 rondo_status rondo__request_kernel(rondo__request *request, const rondo_device *device,

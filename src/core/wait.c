@@ -6,7 +6,7 @@
 #include "core/tasks.h"
 
 enum {
-    SPIN_NS = 20000, /* about what sleeping and being woken takes */
+    SPIN_NS = 50000, /* a few times what sleeping and being woken takes */
     LOOK_INTERVAL_NS = 50,
 };
 

@@ -112,7 +112,7 @@ static rondo_status add_edge_locked(const char *call, rondo_graph *graph, uint32
     if (has_edge(edges, from, to)) {
         return RONDO_OK;
     }
-    if (rondo__edges_total_locked(graph) >= RONDO_MAX_GRAPH_EDGES) {
+    if (rondo__graph_edge_count_locked(graph) >= RONDO_MAX_GRAPH_EDGES) {
         return RONDO_FAIL(RONDO_ERR_LIMIT, "%s: %s would pass the limit of %d edges", call,
                           rondo__graph_name_locked(graph).text, RONDO_MAX_GRAPH_EDGES);
     }

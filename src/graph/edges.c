@@ -11,18 +11,14 @@ void rondo__edges_link(rondo__edges *edges, uint32_t from, uint32_t to)
     RONDO_ARRAY_PUSH(&edges->arcs, arc);
 }
 
-size_t rondo__edges_total_locked(const rondo_graph *graph)
-{
-    return (size_t)graph->outline.preds.count + graph->edges.added_count;
-}
-
 bool rondo__edges_catch_up_locked(rondo_graph *graph)
 {
     RONDO_ASSERT_HELD(&graph->lock);
     rondo__edges *edges = &graph->edges;
     const uint32_t size = rondo__graph_size_locked(graph);
     if (!RONDO_ARRAY_RESERVE(&edges->vertices, size - edges->vertices.count) ||
-        !RONDO_ARRAY_RESERVE(&edges->arcs, rondo__edges_total_locked(graph) - edges->arcs.count)) {
+        !RONDO_ARRAY_RESERVE(&edges->arcs,
+                             rondo__graph_edge_count_locked(graph) - edges->arcs.count)) {
         return false;
     }
     for (uint32_t node = edges->vertices.count; node < size; node++) {

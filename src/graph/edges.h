@@ -45,9 +45,6 @@ typedef struct rondo__search {
 /* False when out of memory. */
 bool rondo__edges_catch_up_locked(rondo_graph *graph);
 
-/* Recorded and added ones; needs no catching up. */
-size_t rondo__edges_total_locked(const rondo_graph *graph);
-
 void rondo__edges_free(rondo__edges *edges);
 
 /* Two searches may be under way at once. Begin the forward one first. */

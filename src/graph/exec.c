@@ -56,7 +56,6 @@ void rondo_exec_release(rondo_exec *exec)
         atomic_fetch_sub_explicit(&exec->handles, 1, memory_order_acq_rel) == 1) {
         rondo__snapshot *snapshot = exec->snapshot;
         rondo__event_release(exec->last_launch);
-        pthread_mutex_destroy(&exec->lock.mutex);
         free(exec);
         rondo__resource_release(snapshot);
     }

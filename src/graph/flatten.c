@@ -1,5 +1,7 @@
 #include "graph/flatten.h"
 
+#include <string.h>
+
 static uint32_t child_size(const rondo__nest *nest)
 {
     return rondo__outline_size(&nest->child->shape->outline);
@@ -70,11 +72,19 @@ static bool reserve_all(rondo_graph *graph, rondo__outline *outline)
     }
     /* A nested step gains at most one edge from the entry, and one to the subgraph node. */
     const size_t preds =
-        rondo__edges_total_locked(graph) + graph->nested_size + graph->nested_steps;
+        rondo__graph_edge_count_locked(graph) + graph->nested_size + graph->nested_steps;
     return (graph->edges.added_count == 0 || rondo__edges_catch_up_locked(graph)) &&
            RONDO_ARRAY_RESERVE(&outline->strands, strands) &&
            rondo__outline_reserve(outline, rondo__graph_size_locked(graph) + graph->nested_steps,
                                   preds);
+}
+
+static void copy_indices(rondo__indices *to, const rondo__indices *from)
+{
+    to->count = from->count;
+    if (from->count > 0) {
+        memcpy(to->items, from->items, from->count * sizeof *from->items);
+    }
 }
 
 bool rondo__flatten_locked(rondo_graph *graph, rondo__outline *outline)
@@ -85,6 +95,12 @@ bool rondo__flatten_locked(rondo_graph *graph, rondo__outline *outline)
     }
     for (uint32_t i = 0; i < graph->outline.strands.count; i++) {
         RONDO_ARRAY_PUSH(&outline->strands, graph->outline.strands.items[i]);
+    }
+    if (rondo__graph_is_flat_locked(graph)) {
+        copy_indices(&outline->strand_of, &graph->outline.strand_of);
+        copy_indices(&outline->pred_end, &graph->outline.pred_end);
+        copy_indices(&outline->preds, &graph->outline.preds);
+        return true;
     }
     const uint32_t own_count = rondo__graph_size_locked(graph);
     uint32_t nest = 0;

@@ -41,7 +41,6 @@ void rondo__graph_drop_reference(rondo_graph *graph)
         }
         free(graph->node_pages.items);
         free(graph->label);
-        pthread_mutex_destroy(&graph->lock.mutex);
         free(graph);
         rondo__live_add(RONDO_OBJECT_GRAPH, -1);
     }

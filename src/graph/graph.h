@@ -93,6 +93,12 @@ static inline uint32_t rondo__graph_size_locked(const rondo_graph *graph)
     return rondo__outline_size(&graph->outline);
 }
 
+/* Recorded and added ones. */
+static inline size_t rondo__graph_edge_count_locked(const rondo_graph *graph)
+{
+    return (size_t)graph->outline.preds.count + graph->edges.added_count;
+}
+
 static inline const rondo__node *rondo__node_of(const rondo_event *event)
 {
     return (const rondo__node *)(const void *)event;

@@ -16,7 +16,6 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     (void)garbage;
     rondo_marker *marker = (rondo_marker *)resource;
     rondo__dependency_release(marker->mark);
-    pthread_mutex_destroy(&marker->lock.mutex);
     free(marker);
     rondo__live_add(RONDO_OBJECT_MARKER, -1);
 }

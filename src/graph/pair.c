@@ -172,7 +172,8 @@ static rondo_status check_content(const pairing *p, uint32_t current, uint32_t n
     }
     const rondo_args *had = was.rest;
     const rondo_args *has = is.rest;
-    if (is.kind == RONDO__KERNEL && had->kernel != has->kernel) {
+    if (is.kind == RONDO__KERNEL && had->kernel != has->kernel &&
+        !rondo__kernel_is_copy(had->kernel, has->kernel)) {
         return MISMATCH(p, "%s runs kernel \"%s\", where the executable's %s runs another, \"%s\"",
                         place_name(p, next).text, has->kernel->name,
                         step_name(&p->current, current).text, had->kernel->name);

@@ -46,32 +46,61 @@ static size_t first_node(const entry *e)
     return i;
 }
 
-static rondo_status check_dependencies(const entry *e, rondo_graph *graph)
+static bool is_foreign(const rondo_event *event, const rondo_graph *graph)
 {
-    for (size_t i = 0; i < dependency_count(e); i++) {
-        const rondo_event *event = dependency(e, i);
-        if (!event || (rondo__is_node(event) && rondo__node_of(event)->graph == graph)) {
-            continue;
-        }
-        const bool live = !rondo__is_node(event);
-        return RONDO_REFUSE(
-            "%s: on %s, a command for %s depends on %s, through %s; %s", e->request->call,
-            rondo__queue_name_locked(e->queue).text, rondo__graph_name(graph).text,
-            (live ? rondo__event_name(event) : rondo__node_name(event)).text, route(e, i),
-            live ? "a recording cannot depend on live work, so list that when you "
-                   "launch, or wait on an external marker"
-                 : "a recording cannot depend on another graph");
-    }
-    return RONDO_OK;
+    return event && (!rondo__is_node(event) || rondo__node_of(event)->graph != graph);
 }
 
-static rondo_status check_admission_locked(const entry *e, const rondo_graph *graph)
+/* Naming another graph's node takes its lock, so `graph` is not locked here. */
+__attribute__((cold)) static rondo_status refuse_foreign(const entry *e, rondo_graph *graph)
 {
-    for (size_t i = 0; i < dependency_count(e); i++) {
-        const rondo_event *event = dependency(e, i);
-        if (event && rondo__recording_admits(graph, rondo__node_of(event)->index)) {
-            return RONDO_OK;
+    size_t i = 0;
+    while (!is_foreign(dependency(e, i), graph)) {
+        i++;
+    }
+    const rondo_event *event = dependency(e, i);
+    const bool live = !rondo__is_node(event);
+    return RONDO_REFUSE(
+        "%s: on %s, a command for %s depends on %s, through %s; %s", e->request->call,
+        rondo__queue_name_locked(e->queue).text, rondo__graph_name(graph).text,
+        (live ? rondo__event_name(event) : rondo__node_name(event)).text, route(e, i),
+        live ? "a recording cannot depend on live work, so list that when you "
+               "launch, or wait on an external marker"
+             : "a recording cannot depend on another graph");
+}
+
+static inline bool take_node(const rondo_event *event, const rondo_graph *graph, uint32_t **next)
+{
+    if (is_foreign(event, graph)) {
+        return false;
+    }
+    if (event) {
+        *(*next)++ = rondo__node_of(event)->index;
+    }
+    return true;
+}
+
+/* Puts the dependencies in the graph's scratch, which has room. False if one is foreign. */
+static bool take_dependencies_locked(const entry *e, rondo_graph *graph)
+{
+    uint32_t *next = graph->scratch.items;
+    for (size_t i = 0; i < e->options->after_count; i++) {
+        if (!take_node(e->options->after[i], graph, &next)) {
+            return false;
         }
+    }
+    const bool taken = take_node(e->queue->external, graph, &next) &&
+                       take_node(e->request->also_after, graph, &next);
+    graph->scratch.count = (uint32_t)(next - graph->scratch.items);
+    return taken;
+}
+
+__attribute__((cold)) static rondo_status refuse_ended_locked(const entry *e,
+                                                              const rondo_graph *graph)
+{
+    if (e->queue->recording.graph) {
+        return RONDO_REFUSE("%s: the queue is a builder of %s, which has been released",
+                            e->request->call, rondo__graph_name_locked(graph).text);
     }
     const size_t i = first_node(e);
     const uint32_t node = rondo__node_of(dependency(e, i))->index;
@@ -85,25 +114,20 @@ static rondo_status check_admission_locked(const entry *e, const rondo_graph *gr
                                      : "begin recording on this queue, or depend on a launch");
 }
 
-static bool gather_preds(const entry *e, const rondo__track *track, rondo__indices *preds)
+/* Adds what the queue orders the command behind. The scratch has room for one more. */
+static bool add_queue_order(rondo__kind kind, const rondo__track *track, rondo__indices *preds)
 {
-    const bool follows_all = !track->in_order && rondo__kind_follows_earlier(e->request->kind);
-    preds->count = 0;
-    if (!RONDO_ARRAY_RESERVE(preds,
-                             dependency_count(e) + (follows_all ? track->uncovered.count : 1))) {
+    if (track->in_order || !rondo__kind_follows_earlier(kind)) {
+        if (track->barrier != RONDO__NO_STEP) {
+            RONDO_ARRAY_PUSH(preds, track->barrier);
+        }
+        return true;
+    }
+    if (!RONDO_ARRAY_RESERVE(preds, track->uncovered.count)) {
         return false;
     }
-    for (size_t i = 0; i < dependency_count(e); i++) {
-        if (dependency(e, i)) {
-            RONDO_ARRAY_PUSH(preds, rondo__node_of(dependency(e, i))->index);
-        }
-    }
-    if (follows_all) {
-        for (uint32_t i = 0; i < track->uncovered.count; i++) {
-            RONDO_ARRAY_PUSH(preds, track->uncovered.items[i]);
-        }
-    } else if (track->barrier != RONDO__NO_STEP) {
-        RONDO_ARRAY_PUSH(preds, track->barrier);
+    for (uint32_t i = 0; i < track->uncovered.count; i++) {
+        RONDO_ARRAY_PUSH(preds, track->uncovered.items[i]);
     }
     return true;
 }
@@ -133,7 +157,7 @@ static rondo_status check_limits(const char *call, const rondo__draft *draft)
 {
     const rondo_graph *graph = draft->graph;
     if (draft->index >= RONDO_MAX_GRAPH_NODES ||
-        rondo__edges_total_locked(graph) + draft->preds->count > RONDO_MAX_GRAPH_EDGES) {
+        rondo__graph_edge_count_locked(graph) + draft->preds->count > RONDO_MAX_GRAPH_EDGES) {
         return RONDO_FAIL(RONDO_ERR_LIMIT, "%s: %s would pass the limit of %d nodes or %d edges",
                           call, rondo__graph_name_locked(graph).text, RONDO_MAX_GRAPH_NODES,
                           RONDO_MAX_GRAPH_EDGES);
@@ -162,8 +186,9 @@ static rondo_status append_step(const entry *e, rondo__draft *draft)
         free(draft->step.cleanup); /* nobody else has it, and it holds nothing */
         return RONDO_OUT_OF_MEMORY(call);
     }
-    rondo__garbage none = {0}; /* the page holds the cleanup now */
-    rondo__resource_drop(draft->step.cleanup, &none);
+    if (draft->step.cleanup) {
+        rondo__resource_drop(draft->step.cleanup, &(rondo__garbage){0}); /* the page holds it now */
+    }
     return RONDO_OK;
 }
 
@@ -203,7 +228,7 @@ static rondo_status add_node_locked(const entry *e, rondo_graph *graph, rondo__t
                                    .rest = request->rest,
                                    .label = e->options->label},
                           .preds = &graph->scratch};
-    if (!gather_preds(e, track, draft.preds)) {
+    if (!add_queue_order(request->kind, track, draft.preds)) {
         return RONDO_OUT_OF_MEMORY(request->call);
     }
     rondo__rider *rider = request->rider;
@@ -226,9 +251,15 @@ static rondo_status add_node_locked(const entry *e, rondo_graph *graph, rondo__t
 
 static rondo_status join_and_add_locked(const entry *e, rondo_graph *graph)
 {
+    bool admitted = false;
+    for (uint32_t i = 0; i < graph->scratch.count; i++) {
+        admitted |= rondo__recording_admits(graph, graph->scratch.items[i]);
+    }
+    if (!admitted) {
+        return refuse_ended_locked(e, graph);
+    }
     rondo__track *track;
     bool is_new;
-    RONDO_TRY(check_admission_locked(e, graph));
     RONDO_TRY(rondo__recording_find_track(e->request->call, graph, e->queue, &track, &is_new));
     const rondo_status status = add_node_locked(e, graph, track);
     if (status != RONDO_OK && is_new) {
@@ -237,26 +268,42 @@ static rondo_status join_and_add_locked(const entry *e, rondo_graph *graph)
     return status;
 }
 
-/* Sets `*out_ended`, and does nothing else, if the queue's recording ended before the graph's lock
- * was taken. */
-static rondo_status record_into(const entry *e, rondo_graph *graph, bool *out_ended)
+static rondo_status record_into_locked(const entry *e, rondo_graph *graph, bool *out_foreign)
 {
-    const rondo__recording *recording = &e->queue->recording;
-    rondo_status status = check_dependencies(e, graph);
-    RONDO_LOCK(&graph->lock);
-    *out_ended = recording->graph && !rondo__recording_is_open(recording);
-    if (status == RONDO_OK && !*out_ended) {
-        if (!recording->graph) {
-            status = join_and_add_locked(e, graph);
-        } else if (graph->released) {
-            status = RONDO_REFUSE("%s: the queue is a builder of %s, which has been released",
-                                  e->request->call, rondo__graph_name_locked(graph).text);
-        } else {
-            status = add_node_locked(e, graph, recording->track);
-        }
+    if (graph->released) {
+        return refuse_ended_locked(e, graph);
     }
-    RONDO_UNLOCK(&graph->lock);
-    return status;
+    graph->scratch.count = 0;
+    if (!RONDO_ARRAY_RESERVE(&graph->scratch, dependency_count(e) + 1)) {
+        return RONDO_OUT_OF_MEMORY(e->request->call);
+    }
+    *out_foreign = !take_dependencies_locked(e, graph);
+    if (*out_foreign) {
+        return RONDO_ERR_INVALID;
+    }
+    return e->queue->recording.graph ? add_node_locked(e, graph, e->queue->recording.track)
+                                     : join_and_add_locked(e, graph);
+}
+
+/* Returns the graph that the command belongs in, locked; or NULL if it is live. */
+static rondo_graph *lock_target(const entry *e)
+{
+    rondo__recording *recording = &e->queue->recording;
+    if (recording->graph) {
+        RONDO_LOCK(&recording->graph->lock);
+        if (rondo__recording_is_open(recording)) {
+            return recording->graph;
+        }
+        RONDO_UNLOCK(&recording->graph->lock);
+        rondo__recording_leave(recording);
+    }
+    const size_t i = first_node(e);
+    if (i == dependency_count(e)) {
+        return NULL;
+    }
+    rondo_graph *graph = rondo__node_of(dependency(e, i))->graph;
+    RONDO_LOCK(&graph->lock);
+    return graph;
 }
 
 rondo_status rondo__record_locked(rondo_queue *queue, const rondo__request *request,
@@ -264,18 +311,13 @@ rondo_status rondo__record_locked(rondo_queue *queue, const rondo__request *requ
                                   bool *out_live)
 {
     const entry e = {queue, request, options, out_event};
-    rondo_status status = RONDO_OK;
-    for (bool ended = true; ended;) { /* at most twice */
-        rondo_graph *graph = queue->recording.graph;
-        if (!rondo__recording_continues_locked(queue)) {
-            const size_t i = first_node(&e);
-            graph = i < dependency_count(&e) ? rondo__node_of(dependency(&e, i))->graph : NULL;
-        }
-        *out_live = !graph;
-        if (!graph) {
-            return RONDO_OK;
-        }
-        status = record_into(&e, graph, &ended);
+    rondo_graph *graph = lock_target(&e);
+    *out_live = !graph;
+    if (!graph) {
+        return RONDO_OK;
     }
-    return status;
+    bool foreign = false;
+    const rondo_status status = record_into_locked(&e, graph, &foreign);
+    RONDO_UNLOCK(&graph->lock);
+    return foreign ? refuse_foreign(&e, graph) : status;
 }

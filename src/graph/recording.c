@@ -28,9 +28,8 @@ bool rondo__recording_is_open(const rondo__recording *recording)
 bool rondo__recording_admits(const rondo_graph *graph, uint32_t node)
 {
     RONDO_ASSERT_HELD(&graph->lock);
-    return !graph->released &&
-           ((open_serial(graph) && node >= graph->recording_start) ||
-            rondo__graph_track_of_locked(graph, node)->queue_id == RONDO__BUILDER_ID);
+    return (open_serial(graph) && node >= graph->recording_start) ||
+           rondo__graph_track_of_locked(graph, node)->queue_id == RONDO__BUILDER_ID;
 }
 
 void rondo__recording_leave(rondo__recording *recording)

@@ -21,7 +21,7 @@ static uint32_t index_of(const rondo__step_state *step)
 static bool has_failed(const rondo__step_state *step)
 {
     /* relaxed, on every access to `failed`: the step's unmet count or its lane orders it. */
-    return atomic_load_explicit(&step->failed, memory_order_relaxed);
+    return atomic_load_explicit(&step->job.failed, memory_order_relaxed);
 }
 
 rondo__kind rondo__step_work(const rondo__job *step, const rondo__work **out_work)
@@ -46,7 +46,7 @@ void rondo__step_fail(rondo__job *step, rondo__outcome failure)
 {
     rondo__step_state *state = (rondo__step_state *)step;
     rondo__outcome_keep_first(&state->shape->launch->outcome, failure);
-    atomic_store_explicit(&state->failed, true, memory_order_relaxed);
+    atomic_store_explicit(&step->failed, true, memory_order_relaxed);
 }
 
 static rondo_event **bindings_of(const rondo_event *launch)
@@ -128,13 +128,15 @@ static inline void go_past(rondo__step_state *step, rondo__link **passed)
     rondo__shape *shape = step->shape;
     rondo__step_state *states = shape->states;
     const uint32_t index = index_of(step);
+    const rondo__steps preds = rondo__outline_preds(&shape->outline, index);
     const rondo__steps succs = rondo__shape_succs(shape, index);
     const bool failed = has_failed(step);
 
     /* Ready for the next launch. relaxed: this one's completion orders it before that. */
-    atomic_store_explicit(&step->job.unmet, step->pred_count, memory_order_relaxed);
+    atomic_store_explicit(&step->job.unmet, (uint32_t)(preds.end - preds.first),
+                          memory_order_relaxed);
     if (failed) {
-        atomic_store_explicit(&step->failed, false, memory_order_relaxed);
+        atomic_store_explicit(&step->job.failed, false, memory_order_relaxed);
     }
     if (succs.first == succs.end) {
         count_leaf(shape, index / RONDO__PAGE_STEPS);
@@ -142,7 +144,7 @@ static inline void go_past(rondo__step_state *step, rondo__link **passed)
     for (const uint32_t *succ = succs.first; succ < succs.end; succ++) {
         rondo__step_state *next = &states[*succ];
         if (failed) {
-            atomic_store_explicit(&next->failed, true, memory_order_relaxed);
+            atomic_store_explicit(&next->job.failed, true, memory_order_relaxed);
         }
         if (rondo__job_meet(&next->job, 1)) {
             start(next, passed);

@@ -65,9 +65,7 @@ static bool prepare_states(rondo__shape *shape)
         const rondo__steps preds = rondo__outline_preds(&shape->outline, step);
         const uint32_t count = (uint32_t)(preds.end - preds.first);
         shape->states[step] = (rondo__step_state){
-            .job = {.unmet = count, .kind = RONDO__STEP, .device = shape->device},
-            .shape = shape,
-            .pred_count = count};
+            .job = {.unmet = count, .kind = RONDO__STEP, .device = shape->device}, .shape = shape};
         if (count == 0) {
             if (!RONDO_ARRAY_RESERVE(&shape->roots, 1)) {
                 return false;

@@ -22,8 +22,6 @@ typedef struct rondo__inlay {
 typedef struct rondo__step_state {
     rondo__job job;
     struct rondo__shape *shape;
-    uint32_t pred_count;
-    _Atomic bool failed; /* it failed, or is to be skipped */
 } rondo__step_state;
 
 typedef struct rondo__shape {

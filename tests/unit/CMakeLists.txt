@@ -11,9 +11,10 @@ function(rondo_unit_test name)
 endfunction()
 
 set(supplies malloc calloc realloc reallocarray aligned_alloc posix_memalign strdup tsearch
-    pthread_create pthread_mutex_lock rondo__pool_allocate)
+    pthread_create rondo__lock_acquire rondo__pool_allocate)
 
 rondo_unit_test(cpu_count)
+rondo_unit_test(kernel_copy SOURCES kernel_copy_other.c)
 rondo_unit_test(lane)
 rondo_unit_test(lock)
 rondo_unit_test(once)

@@ -55,5 +55,12 @@ WRAP(void *, tsearch, (const void *k, void **r, comparison *c), (k, r, c), refus
 WRAP(void *, rondo__pool_allocate, (size_t n, rondo__pool_slot *s), (n, s), refuses(), NULL)
 WRAP(int, pthread_create, (pthread_t *t, const pthread_attr_t *a, thread_body *f, void *d),
      (t, a, f, d), refuses() || count(&supply.threads_left, -1) <= 0, EAGAIN)
-WRAP(int, pthread_mutex_lock, (pthread_mutex_t *m), (m), count(&supply.locks, 1) < 0, 0)
 /* clang-format on */
+
+void __real_rondo__lock_acquire(void *lock, const char *site);
+void __wrap_rondo__lock_acquire(void *lock, const char *site);
+void __wrap_rondo__lock_acquire(void *lock, const char *site)
+{
+    count(&supply.locks, 1);
+    __real_rondo__lock_acquire(lock, site);
+}

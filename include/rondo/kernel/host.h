@@ -163,6 +163,7 @@ static inline size_t rondo__group_extent(const rondo__group *group, int d, bool 
     __attribute__((unused)) static const rondo_kernel RONDO__NAME(__VA_ARGS__) = {                 \
         sizeof(rondo_kernel),                                                                      \
         RONDO__STRING(RONDO__NAME(__VA_ARGS__)),                                                   \
+        __LINE__,                                                                                  \
         RONDO__NAMED(params, __VA_ARGS__),                                                         \
         RONDO__COUNT(__VA_ARGS__) - 1,                                                             \
         sizeof(RONDO__NAMED(args, __VA_ARGS__)),                                                   \
