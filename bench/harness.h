@@ -17,7 +17,7 @@ enum { BENCH_EXIT_FAILED = 1, BENCH_EXIT_USAGE = 2 };
 
 typedef enum bench_method {
     BENCH_REPEATED, /* one run to warm up, then the median of several */
-    BENCH_ONCE,     /* for memory, where a second run would reuse what the first left in pools */
+    BENCH_ONCE,     /* for what only the first run shows: later ones reuse its memory */
 } bench_method;
 
 typedef struct bench_workload {

@@ -24,6 +24,7 @@ int main(int argc, char **argv)
         {"graph_chain_replay", graph_chain_replay, BENCH_REPEATED},
         {"graph_grid_replay", graph_grid_replay, BENCH_REPEATED},
         {"graph_grid_build", graph_grid_build, BENCH_REPEATED},
+        {"graph_grid_first_build", graph_grid_build, BENCH_ONCE},
         {"graph_update", graph_update, BENCH_REPEATED},
         {"triad_GBps", triad, BENCH_REPEATED},
         {"startup_ms", bench_startup_ms, BENCH_REPEATED},

@@ -196,6 +196,7 @@ int main(int argc, char **argv)
         {"graph_grid_replay", [] { return run_grid(GRAPH_GRID_REPLAYS).replay_ns; },
          BENCH_REPEATED},
         {"graph_grid_build", [] { return run_grid(1).build_ns; }, BENCH_REPEATED},
+        {"graph_grid_first_build", [] { return run_grid(1).build_ns; }, BENCH_ONCE},
         {"triad_GBps", triad, BENCH_REPEATED},
         {"startup_ms", bench_startup_ms, BENCH_REPEATED},
         {"startup_KiB", bench_startup_kib, BENCH_REPEATED},
