@@ -3,9 +3,10 @@
  * A thread that completes a command keeps the first command that this makes ready, so a chain runs
  * on one worker and touches no lane. It deals the rest out over the lanes, starting with its own.
  *
- * A command of many pieces is halved whenever its runner's lane is empty, which is when the last
- * half has been taken by someone. So it spreads in logarithmic time if workers are free, stays
- * nearly whole if they are not, and has no shared cursor. */
+ * A command of many pieces is halved, with one half offered to the others, until each worker can
+ * have a part. After that a part is halved again only when its runner's lane is empty, which is
+ * when someone has come looking for work. So it spreads in logarithmic time, evens out, and has no
+ * shared cursor. */
 #include "backend/host/workers.h"
 
 #include "backend/host/pieces.h"
@@ -107,13 +108,15 @@ static rondo__job *run_share(rondo__member *member, dealer *self, rondo__job *wh
 {
     const rondo__work *work;
     const rondo__kind kind = rondo__job_work(whole, &work);
-    const size_t run = rondo__pieces_count(kind, work) / RUNS_PER_WORKER / crew.lane_count + 1;
+    const size_t part = rondo__pieces_count(kind, work) / crew.lane_count;
+    const size_t run = part / RUNS_PER_WORKER + 1;
     while (first < end) {
         const size_t middle = first + (end - first) / 2;
         if (end - first > run && crew.lane_count > 1 &&
-            !rondo__lane_has_work(&crew.lanes[member->lane]) &&
+            (end - first > part || !rondo__lane_has_work(&crew.lanes[member->lane])) &&
             offer_share(member->lane, whole, middle, end)) {
             end = middle;
+            continue;
         }
         const size_t stop = end - first > run ? first + run : end;
         rondo__job_report(whole, rondo__pieces_run(kind, work, first, stop));
