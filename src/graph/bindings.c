@@ -47,33 +47,42 @@ static rondo__step step_at(const rondo__snapshot *snapshot, uint32_t turn)
     return rondo__pages_step(snapshot->pages, snapshot->shape->external_order.items[turn]);
 }
 
-/* A reference to the mark made so far, which may be one of this very launch; or NULL. */
-static rondo_event *mark_before(const rondo__snapshot *snapshot, rondo_event **bindings,
-                                uint32_t turn)
+/* The marks that this launch has bound so far: a hash table by marker, at most half full. */
+typedef struct own_marks {
+    struct own_mark {
+        const rondo_marker *marker;
+        rondo_event *mark;
+    } * places;
+    uint32_t capacity;
+} own_marks;
+
+/* The marker's place, or the empty one that it would get. */
+static struct own_mark *place_of(own_marks marks, const rondo_marker *marker)
 {
-    rondo__resource *marker = step_at(snapshot, turn).held;
-    while (turn-- > 0) {
-        const rondo__step earlier = step_at(snapshot, turn);
-        if (earlier.kind == RONDO__EXTERNAL_MARK && earlier.held == marker && !earlier.flags) {
-            return rondo__event_retain(*binding_at(bindings, snapshot->shape, turn));
-        }
+    uint32_t i = (uint32_t)(rondo__marker_id(marker) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    while (marks.places[i %= marks.capacity].marker && marks.places[i].marker != marker) {
+        i++;
     }
-    return rondo__marker_read((rondo_marker *)marker);
+    return &marks.places[i];
 }
 
 static rondo_status bind(const char *call, const rondo__snapshot *snapshot, rondo_event **bindings,
-                         uint32_t turn)
+                         own_marks marks, uint32_t turn)
 {
     const rondo__step step = step_at(snapshot, turn);
     rondo_event **binding = binding_at(bindings, snapshot->shape, turn);
+    rondo_marker *marker = (rondo_marker *)step.held;
+    struct own_mark *own = place_of(marks, marker);
     if (step.flags) {
         return RONDO_OK; /* disabled */
     }
     if (step.kind == RONDO__EXTERNAL_MARK) {
         *binding = rondo__event_create(RONDO__JOIN, sizeof(rondo_event), 1);
+        *own = (struct own_mark){marker, *binding};
         return *binding ? RONDO_OK : RONDO_OUT_OF_MEMORY(call);
     }
-    rondo_event *awaited = mark_before(snapshot, bindings, turn);
+    rondo_event *awaited =
+        own->marker ? rondo__event_retain(own->mark) : rondo__marker_read(marker);
     if (!awaited) {
         return RONDO_OK;
     }
@@ -104,14 +113,17 @@ rondo_status rondo__bindings_create(const char *call, const rondo__snapshot *sna
         return RONDO_OK;
     }
     rondo__pool_slot slot;
-    list *made = rondo__pool_allocate(sizeof *made + count * sizeof *made->events, &slot);
+    own_marks marks = {.capacity = 2 * count};
+    const size_t bytes = count * sizeof(rondo_event *) + marks.capacity * sizeof *marks.places;
+    list *made = rondo__pool_allocate(sizeof *made + bytes, &slot);
     if (!made) {
         return RONDO_OUT_OF_MEMORY(call);
     }
     made->slot = slot;
-    memset(made->events, 0, count * sizeof *made->events);
+    memset(made->events, 0, bytes);
+    marks.places = (void *)(made->events + count);
     for (uint32_t turn = 0; turn < count; turn++) {
-        const rondo_status status = bind(call, snapshot, made->events, turn);
+        const rondo_status status = bind(call, snapshot, made->events, marks, turn);
         if (status != RONDO_OK) {
             rondo__bindings_discard(made->events, snapshot);
             return status;

@@ -72,7 +72,7 @@ struct rondo_graph {
     rondo__indices scratch;
 
     RONDO_ARRAY(rondo__nest) nests;
-    RONDO_ARRAY(rondo__heap_use) heap_uses;
+    RONDO_ARRAY(rondo__heap_use) heap_uses; /* by the heap's id */
     uint32_t nested_steps, nested_size, depth;
     uint32_t external_count; /* marks and waits, those of subgraphs included */
 

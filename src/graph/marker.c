@@ -7,9 +7,12 @@
 
 struct rondo_marker {
     rondo__resource resource;
+    uint64_t id;
     rondo__lock lock;
     rondo_event *mark; /* a reference or NULL; guard: lock */
 };
+
+static _Atomic uint64_t last_id;
 
 static void destroy(rondo__resource *resource, rondo__garbage *garbage)
 {
@@ -28,7 +31,9 @@ rondo_status rondo_marker_create(rondo_marker **out_marker)
     if (!marker) {
         return RONDO_OUT_OF_MEMORY(__func__);
     }
-    *marker = (rondo_marker){.lock = RONDO_LOCK_INIT(RONDO__RANK_MARKER)};
+    *marker = (rondo_marker){
+        .id = atomic_fetch_add_explicit(&last_id, 1, memory_order_relaxed), /* only unique */
+        .lock = RONDO_LOCK_INIT(RONDO__RANK_MARKER)};
     rondo__resource_init(&marker->resource, destroy);
     rondo__live_add(RONDO_OBJECT_MARKER, 1);
     *out_marker = marker;
@@ -45,6 +50,11 @@ void rondo_marker_release(rondo_marker *marker)
     if (!rondo__forked) {
         rondo__resource_release(marker);
     }
+}
+
+uint64_t rondo__marker_id(const rondo_marker *marker)
+{
+    return marker->id;
 }
 
 rondo_event *rondo__marker_read(rondo_marker *marker)

@@ -4,6 +4,9 @@
 
 #include <rondo/marker.h>
 
+/* Unlike its address, the same in every run of a schedule. */
+uint64_t rondo__marker_id(const rondo_marker *marker);
+
 /* A reference, or NULL. */
 rondo_event *rondo__marker_read(rondo_marker *marker);
 

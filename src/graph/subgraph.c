@@ -2,6 +2,8 @@
 
 #include "graph/marker.h"
 
+#include <string.h>
+
 /* Its entry step counts too, so that empty subgraphs cannot multiply without limit. */
 static uint32_t steps_of(const rondo__snapshot *child)
 {
@@ -13,14 +15,24 @@ static size_t size_of(const rondo__snapshot *child)
     return (size_t)steps_of(child) + child->shape->outline.preds.count;
 }
 
-static rondo__heap_use *find_use(const rondo_graph *graph, const rondo__heap *heap)
+/* Where the heap's use stands, or belongs. */
+static uint32_t place_of(const rondo_graph *graph, const rondo__heap *heap)
 {
-    for (uint32_t i = graph->heap_uses.count; i-- > 0;) {
-        if (graph->heap_uses.items[i].heap == heap) {
-            return &graph->heap_uses.items[i];
+    uint32_t low = 0;
+    for (uint32_t high = graph->heap_uses.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (graph->heap_uses.items[middle].heap->id < heap->id) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
-    return NULL;
+    return low;
+}
+
+static bool is_used(const rondo_graph *graph, uint32_t place, const rondo__heap *heap)
+{
+    return place < graph->heap_uses.count && graph->heap_uses.items[place].heap == heap;
 }
 
 static rondo_status check_limits(const char *call, const rondo_graph *graph,
@@ -58,9 +70,9 @@ rondo_status rondo__subgraph_prepare(const char *call, rondo__draft *draft,
     }
     /* Subgraphs that share blocks must not overlap, any more than launches may. */
     for (uint32_t i = 0; i < child->heaps.count; i++) {
-        const rondo__heap_use *use = find_use(graph, child->heaps.items[i]);
-        if (use) {
-            RONDO_ARRAY_PUSH(draft->preds, use->node);
+        const uint32_t place = place_of(graph, child->heaps.items[i]);
+        if (is_used(graph, place, child->heaps.items[i])) {
+            RONDO_ARRAY_PUSH(draft->preds, graph->heap_uses.items[place].node);
         }
     }
     return RONDO_OK;
@@ -70,8 +82,11 @@ void rondo__subgraph_commit(const rondo__draft *draft, rondo__snapshot *child)
 {
     rondo_graph *graph = draft->graph;
     for (uint32_t i = 0; i < child->heaps.count; i++) {
-        rondo__heap_use *use = find_use(graph, child->heaps.items[i]);
-        use = use ? use : &graph->heap_uses.items[graph->heap_uses.count++];
+        const uint32_t place = place_of(graph, child->heaps.items[i]);
+        rondo__heap_use *use = &graph->heap_uses.items[place];
+        if (!is_used(graph, place, child->heaps.items[i])) {
+            memmove(use + 1, use, (graph->heap_uses.count++ - place) * sizeof *use);
+        }
         *use = (rondo__heap_use){child->heaps.items[i], draft->index};
     }
     RONDO_ARRAY_PUSH(&graph->nests, ((rondo__nest){graph->nested_steps, draft->index, child}));
