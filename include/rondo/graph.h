@@ -25,7 +25,7 @@ RONDO_API rondo_status rondo_graph_create(rondo_device *device, rondo_graph **ou
 RONDO_API rondo_graph *rondo_graph_retain(rondo_graph *graph);
 
 /* Releasing the last handle ends the recording, and builders refuse from then on. Executables go on
- * working, and nodes still name their parts. */
+ * working, and nodes still name their parts, but messages call those nodes by number. */
 RONDO_API void rondo_graph_release(rondo_graph *graph);
 
 /* Names the graph in messages. The label is copied, and NULL removes it. */

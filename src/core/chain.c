@@ -106,6 +106,14 @@ void rondo__command_clean_up(rondo_event *command)
     }
 }
 
+static void note_instant(rondo_event *command)
+{
+    if (command->flags & RONDO__PROFILED) {
+        rondo__extras *extras = rondo__event_extras(command);
+        extras->start_ns = extras->end_ns = rondo__now_ns();
+    }
+}
+
 static void finish_one(rondo_event *event, rondo__link **ready)
 {
     if (let_go(event)) {
@@ -135,10 +143,7 @@ static void start_one(rondo_event *event, rondo__link **ready)
     } else if (kind == RONDO__FAREWELL) {
         rondo__queue_destroy(event->queue);
     } else {
-        if (event->flags & RONDO__PROFILED) {
-            rondo__extras *extras = rondo__event_extras(event);
-            extras->start_ns = extras->end_ns = rondo__now_ns();
-        }
+        note_instant(event);
         finish_one(event, ready);
     }
 }
@@ -166,12 +171,23 @@ void rondo__group_meet(rondo_event *group, uint32_t count)
     start_all(ready);
 }
 
-void rondo__command_did_run(rondo_event *command)
+static void finish(rondo_event *command)
 {
     rondo__link *ready = NULL;
-    rondo__command_has_ended(command);
     finish_one(command, &ready);
     start_all(ready);
+}
+
+void rondo__command_did_run(rondo_event *command)
+{
+    rondo__command_has_ended(command);
+    finish(command);
+}
+
+void rondo__command_ran_nothing(rondo_event *command)
+{
+    note_instant(command);
+    finish(command);
 }
 
 void rondo__linker_add(rondo__linker *linker, rondo_event *dependency, rondo__edge_kind kind)

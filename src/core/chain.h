@@ -54,7 +54,7 @@ void rondo__event_complete(rondo_event *event);
 /* Counts `count` of a group's members as met, and completes the groups that this empties. */
 void rondo__group_meet(rondo_event *group, uint32_t count);
 
-/* These stand around a command's work. Set its outcome before either of the last two. */
+/* These stand around a command's work. Its outcome is set before it ends. */
 
 static inline void rondo__command_will_run(rondo_event *command)
 {
@@ -72,6 +72,9 @@ static inline void rondo__command_has_ended(rondo_event *command)
 
 /* Notes the end, has any cleanup callbacks called, and completes the command. */
 void rondo__command_did_run(rondo_event *command);
+
+/* The same, for one that starts and ends at once. */
+void rondo__command_ran_nothing(rondo_event *command);
 
 /* For a thread that may run callbacks: calls those that rondo__command_did_run left for it. */
 void rondo__command_clean_up(rondo_event *command);

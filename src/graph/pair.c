@@ -227,6 +227,15 @@ static rondo_status pair_steps(pairing *p)
     }
 }
 
+/* Edges from a subgraph's entry and to its node are made by flattening. One differs only if an edge
+ * between two nodes of the subgraph does, and that is the one to name. */
+static bool is_users_edge(const rondo__side *side, uint32_t from, uint32_t to)
+{
+    const rondo__outline *outline = side->outline;
+    return outline->strands.items[outline->strand_of.items[from]].queue_id != RONDO__ENTRY_ID &&
+           side->step(side->context, to).kind != RONDO__LAUNCH;
+}
+
 static rondo_status check_edges(const pairing *p)
 {
     const uint32_t size = rondo__outline_size(p->current.side->outline);
@@ -240,7 +249,7 @@ static rondo_status check_edges(const pairing *p)
             p->marks[*pred] = step;
         }
         for (const uint32_t *pred = was.first; pred < was.end; pred++) {
-            if (p->marks[p->map[*pred]] != step) {
+            if (p->marks[p->map[*pred]] != step && is_users_edge(p->current.side, *pred, step)) {
                 return MISMATCH(p, "%s lacks the predecessor %s, which it has in the executable",
                                 place_name(p, p->map[step]).text,
                                 place_name(p, p->map[*pred]).text);
@@ -248,7 +257,7 @@ static rondo_status check_edges(const pairing *p)
             p->marks[p->map[*pred]] = RONDO__NO_STEP;
         }
         for (const uint32_t *pred = is.first; pred < is.end; pred++) {
-            if (p->marks[*pred] == step) {
+            if (p->marks[*pred] == step && is_users_edge(p->next.side, *pred, p->map[step])) {
                 return MISMATCH(p, "%s has the predecessor %s, which it lacks in the executable",
                                 place_name(p, p->map[step]).text, place_name(p, *pred).text);
             }

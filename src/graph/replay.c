@@ -104,12 +104,6 @@ static inline void start(rondo__step_state *step, rondo__link **passed)
     }
 }
 
-static void finish_launch(rondo_event *launch)
-{
-    rondo__bindings_free(bindings_of(launch));
-    rondo__command_did_run(launch);
-}
-
 static void count_leaf(rondo__shape *shape, uint32_t page)
 {
     rondo_event *launch = shape->launch;
@@ -118,7 +112,8 @@ static void count_leaf(rondo__shape *shape, uint32_t page)
         atomic_store_explicit(&shape->page_counts[page].unmet, shape->page_leaves[page],
                               memory_order_relaxed);
         if (rondo__job_meet(&launch->job, 1)) {
-            finish_launch(launch);
+            rondo__bindings_free(bindings_of(launch));
+            rondo__command_did_run(launch);
         }
     }
 }
@@ -177,7 +172,8 @@ static void skip_launch(rondo_event *launch, const rondo__shape *shape)
             complete_mark(bound, launch, true);
         }
     }
-    finish_launch(launch);
+    rondo__bindings_free(bindings_of(launch));
+    rondo__command_ran_nothing(launch);
 }
 
 static void begin_launch(rondo_event *launch)
