@@ -1,5 +1,5 @@
 # Each example checks its own result.
-foreach(example saxpy matmul)
+foreach(example saxpy matmul stencil)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE rondo_shared)
     set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,129 @@
+/* Heat spreading over a plate, with a command graph. Two queues each compute half of the rows. One
+ * time step is recorded once each way, and one executable replays it, swapping buffers by update.
+ */
+#include <rondo/kernel.h>
+#include <rondo/rondo.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDTH = 258, HEIGHT = 130, CELLS = WIDTH * HEIGHT, STEPS = 101 };
+enum { BAND_ROWS = (HEIGHT - 2) / 2 }; /* the plate's rim keeps its heat */
+
+/* Each cell of a band becomes the mean of its neighbours. */
+RONDO_KERNEL(spread, RONDO_IN(int, from), RONDO_OUT(int, to), RONDO_VALUE(int, first_row))
+{
+    RONDO_FOR_EACH_ITEM(x, y) {
+        const size_t i = ((size_t)first_row + y) * WIDTH + 1 + x;
+        to[i] = (from[i - 1] + from[i + 1] + from[i - WIDTH] + from[i + WIDTH]) / 4;
+    }
+}
+
+static void must(rondo_status status)
+{
+    if (status != RONDO_OK) {
+        fprintf(stderr, "%s\n", rondo_last_error());
+        exit(EXIT_FAILURE);
+    }
+}
+
+/* One time step, which forks to `side` and joins again. It would work as well without a graph. */
+static void submit_step(rondo_queue *queue, rondo_queue *side, const int *from, int *to)
+{
+    const rondo_range band = RONDO_RANGE(WIDTH - 2, BAND_ROWS);
+    rondo_event *start = NULL;
+    rondo_event *lower_half = NULL;
+
+    must(rondo_barrier(queue, NULL, &start));
+    must(rondo_launch(queue, &spread, band, RONDO_ARGS(spread, from, to, 1), NULL, NULL));
+    must(rondo_launch(side, &spread, band, RONDO_ARGS(spread, from, to, 1 + BAND_ROWS),
+                      RONDO_AFTER(start), &lower_half));
+    must(rondo_barrier(queue, RONDO_AFTER(lower_half), NULL));
+
+    rondo_event_release(start);
+    rondo_event_release(lower_half);
+}
+
+/* Nothing runs here. `side` joins the recording by depending on one of its events. */
+static rondo_graph *record_step(rondo_queue *queue, rondo_queue *side, const int *from, int *to)
+{
+    rondo_graph *graph = NULL;
+    must(rondo_graph_create(rondo_queue_device(queue), &graph));
+    must(rondo_graph_begin_recording(graph, queue));
+    submit_step(queue, side, from, to);
+    must(rondo_graph_end_recording(graph));
+    return graph;
+}
+
+static void simulate(rondo_device *device, int *plate)
+{
+    const size_t bytes = CELLS * sizeof(int);
+    rondo_queue *queue = NULL;
+    rondo_queue *side = NULL;
+    void *buffers[2] = {NULL, NULL};
+    must(rondo_queue_create(device, RONDO_QUEUE_IN_ORDER, &queue));
+    must(rondo_queue_create(device, RONDO_QUEUE_IN_ORDER, &side));
+    for (int i = 0; i < 2; i++) {
+        must(rondo_malloc(device, RONDO_MEMORY_DEVICE, bytes, &buffers[i]));
+        must(rondo_copy(queue, buffers[i], plate, bytes, NULL, NULL));
+    }
+
+    /* The two graphs have one shape, so either can update an executable made from the other. */
+    rondo_graph *forth = record_step(queue, side, buffers[0], buffers[1]);
+    rondo_graph *back = record_step(queue, side, buffers[1], buffers[0]);
+    rondo_exec *exec = NULL;
+    must(rondo_graph_finalize(forth, 0, &exec));
+
+    /* The loop never waits: a launch keeps the values that it was submitted with. */
+    for (int step = 0; step < STEPS; step++) {
+        must(rondo_exec_launch(queue, exec, NULL, NULL));
+        must(rondo_exec_update(exec, step % 2 == 0 ? back : forth));
+    }
+    must(rondo_copy(queue, plate, buffers[STEPS % 2], bytes, NULL, NULL));
+    must(rondo_queue_wait(queue));
+
+    rondo_exec_release(exec);
+    rondo_graph_release(forth);
+    rondo_graph_release(back);
+    must(rondo_free(device, buffers[0]));
+    must(rondo_free(device, buffers[1]));
+    rondo_queue_release(queue);
+    rondo_queue_release(side);
+}
+
+static void simulate_plainly(int *plate)
+{
+    static int old[CELLS];
+    for (int step = 0; step < STEPS; step++) {
+        memcpy(old, plate, sizeof old);
+        for (int y = 1; y < HEIGHT - 1; y++) {
+            for (int i = y * WIDTH + 1; i < (y + 1) * WIDTH - 1; i++) {
+                plate[i] = (old[i - 1] + old[i + 1] + old[i - WIDTH] + old[i + WIDTH]) / 4;
+            }
+        }
+    }
+}
+
+int main(void)
+{
+    static int plate[CELLS];
+    static int expected[CELLS];
+    for (int i = 0; i < CELLS; i++) {
+        plate[i] = expected[i] = i % 1009 * 1000;
+    }
+
+    rondo_device *device = NULL;
+    must(rondo_device_select(NULL, &device));
+    simulate(device, plate);
+    simulate_plainly(expected);
+
+    for (int i = 0; i < CELLS; i++) {
+        if (plate[i] != expected[i]) {
+            fprintf(stderr, "cell %d is %d, but a plain loop gives %d\n", i, plate[i], expected[i]);
+            return EXIT_FAILURE;
+        }
+    }
+    printf("%d steps on a %d x %d plate on %s equal a plain loop's\n", STEPS, WIDTH, HEIGHT,
+           rondo_device_id(device));
+    return EXIT_SUCCESS;
+}
