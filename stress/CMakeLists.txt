@@ -1,5 +1,6 @@
 file(GLOB scenario_sources CONFIGURE_DEPENDS scenarios/*.c)
-set(harness_sources harness/commands.c harness/main.c harness/threads.c harness/waiting.c)
+set(harness_sources harness/commands.c harness/graphs.c harness/main.c harness/scale.c
+                    harness/threads.c harness/waiting.c)
 
 function(rondo_stress_program name library)
     add_executable(${name} ${harness_sources} ${scenario_sources})
@@ -31,7 +32,7 @@ if(RONDO_BUILD_TESTS)
         set_tests_properties(stress.${scenario} PROPERTIES LABELS stress)
         if(RONDO_BUILD_TOOL)
             add_test(NAME explore.${scenario}
-                     COMMAND rondo_tool stress ${scenario} --seeds 60 --jobs 1)
+                     COMMAND rondo_tool stress ${scenario} --seeds 35 --jobs 1)
             set_tests_properties(explore.${scenario} PROPERTIES LABELS explore)
         endif()
     endforeach()

@@ -43,6 +43,13 @@ rondo_status stress_relay(rondo_queue *queue, const int *from, int *to,
                         out_event);
 }
 
+rondo_status stress_turn(rondo_queue *queue, int *counter, int turn, const rondo_options *options,
+                         rondo_event **out_event)
+{
+    return rondo_launch(queue, &take_turn, RONDO_RANGE(1), RONDO_ARGS(take_turn, counter, turn),
+                        options, out_event);
+}
+
 int stress_bump_task(void *cell)
 {
     ++*(int *)cell;
@@ -53,4 +60,24 @@ int stress_failing_task(void *cell)
 {
     ++*(int *)cell;
     return 1;
+}
+
+void stress_release(const rondo_options *list)
+{
+    for (size_t i = 0; i < list->after_count; i++) {
+        rondo_event_release(list->after[i]);
+    }
+}
+
+void *stress_use_scratch(rondo_queue *queue, int value, int *result)
+{
+    void *scratch;
+    rondo_event *allocated;
+    rondo_event *filled;
+    OK(rondo_queue_malloc(queue, RONDO_MEMORY_DEVICE, sizeof value, &scratch, NULL, &allocated));
+    OK(rondo_fill(queue, scratch, &value, sizeof value, 1, RONDO_AFTER(allocated), &filled));
+    OK(stress_relay(queue, scratch, result, RONDO_AFTER(filled), NULL));
+    OK(rondo_queue_free(queue, scratch, NULL, NULL));
+    STRESS_RELEASE(allocated, filled);
+    return scratch;
 }

@@ -41,6 +41,22 @@ RONDO_KERNEL(add_at, RONDO_INOUT(int, cells), RONDO_VALUE(int, index), RONDO_VAL
     }
 }
 
+RONDO_KERNEL(doubled, RONDO_INOUT(int, cells))
+{
+    RONDO_FOR_EACH_ITEM(i) {
+        cells[i] *= 2;
+    }
+}
+
+/* Appends `value` to a log, whose first cell is its length. */
+RONDO_KERNEL(append, RONDO_INOUT(int, entries), RONDO_VALUE(int, value))
+{
+    RONDO_LEADER {
+        entries[0] += 1;
+        entries[entries[0]] = value;
+    }
+}
+
 RONDO_KERNEL(sum_up, RONDO_IN(int, cells), RONDO_VALUE(int, count), RONDO_OUT(int, total))
 {
     RONDO_LEADER {

@@ -71,13 +71,25 @@ bool stress_error_names(const char *text)
     return strstr(rondo_last_error(), text) != NULL;
 }
 
+/* The pool keeps the events of frees. */
+static size_t events_outside_the_pool(void)
+{
+    if (stress_device) {
+        OK(rondo_device_trim_pool(stress_device));
+    }
+    return rondo_live_count(RONDO_OBJECT_EVENT);
+}
+
 static void run_on_kind(const stress_scenario *scenario, uint32_t kind)
 {
     stress_kind = kind;
     scenario->run();
     if (!(scenario->flags & STRESS_LEAVES_WORK)) {
-        EVENTUALLY(rondo_live_count(RONDO_OBJECT_EVENT) == 0);
+        EVENTUALLY(events_outside_the_pool() == 0);
         EVENTUALLY(rondo_live_count(RONDO_OBJECT_QUEUE) == 0);
+        EVENTUALLY(rondo_live_count(RONDO_OBJECT_EXEC) == 0);
+        EVENTUALLY(rondo_live_count(RONDO_OBJECT_GRAPH) == 0);
+        EVENTUALLY(rondo_live_count(RONDO_OBJECT_MARKER) == 0);
         EVENTUALLY(rondo_live_count(RONDO_OBJECT_ALLOCATION) == 0);
     }
 }

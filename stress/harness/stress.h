@@ -155,8 +155,49 @@ rondo_status stress_bump(rondo_queue *queue, int *cell, const rondo_options *opt
 rondo_status stress_relay(rondo_queue *queue, const int *from, int *to,
                           const rondo_options *options, rondo_event **out_event);
 
+/* A kernel that moves *counter from `turn` to the next value, or else spoils it for good. */
+rondo_status stress_turn(rondo_queue *queue, int *counter, int turn, const rondo_options *options,
+                         rondo_event **out_event);
+
 /* Host tasks: one adds 1 to an int, and the other does so and fails. */
 int stress_bump_task(void *cell);
 int stress_failing_task(void *cell);
+
+/* STRESS_RELEASE(a, b, ...) releases each event. */
+#define STRESS_RELEASE(...) stress_release(RONDO_AFTER(__VA_ARGS__))
+void stress_release(const rondo_options *list);
+
+/* Allocates an int of device memory in queue order, passes `value` through it, frees it, and leaves
+ * `value + 1` in *result. Gives the int's address. */
+void *stress_use_scratch(rondo_queue *queue, int value, int *result);
+
+/* Graphs */
+
+rondo_graph *stress_graph(void);
+rondo_queue *stress_builder(rondo_graph *graph);
+rondo_marker *stress_marker(void);
+rondo_exec *stress_finalize(rondo_graph *graph);
+
+/* Gives a new graph that `queue` records into. */
+rondo_graph *stress_record(rondo_queue *queue);
+
+/* Finalizes the graph and releases it, which ends its recording. */
+rondo_exec *stress_seal(rondo_graph *graph);
+
+/* Launches, and waits like stress_wait_event. */
+rondo_status stress_replay(rondo_queue *queue, rondo_exec *exec);
+
+/* Scale */
+
+long stress_resident_bytes(void);
+
+/* Runs `body` on a thread with 64 KiB of stack, and joins it. */
+void stress_on_small_stack(void (*body)(void));
+
+/* Builds, finalizes, launches, updates and releases a graph of a million nodes on a small stack,
+ * and weighs it. `build` adds `nodes` nodes, which leave that count in cells[0]. They may use as
+ * many further cells. */
+typedef void stress_build(rondo_graph *graph, rondo_queue *builder, int nodes, int *cells);
+void stress_huge_graph(stress_build *build);
 
 #endif

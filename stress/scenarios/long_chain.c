@@ -2,8 +2,6 @@
  * reaches its neighbour by recursion. */
 #include "stress.h"
 
-#include <pthread.h>
-
 enum chain { KERNELS, BARRIERS, SKIPPED_KERNELS };
 
 static void run_chain(enum chain chain, int length)
@@ -39,21 +37,14 @@ static void run_chain(enum chain chain, int length)
     stress_free(counter);
 }
 
-static void *run_chains(void *unused)
+static void run_chains(void)
 {
     run_chain(KERNELS, stress_costly_size(1000000, 6));
     run_chain(BARRIERS, stress_costly_size(250000, 6));
     run_chain(SKIPPED_KERNELS, stress_costly_size(250000, 6));
-    return unused;
 }
 
 SCENARIO(long_chain, STRESS_BOTH_KINDS, "a million chained commands, on a 64 KiB stack")
 {
-    pthread_attr_t small_stack;
-    pthread_t thread;
-    EQUAL(pthread_attr_init(&small_stack), 0);
-    EQUAL(pthread_attr_setstacksize(&small_stack, (size_t)64 * 1024), 0);
-    EQUAL(pthread_create(&thread, &small_stack, run_chains, NULL), 0);
-    EQUAL(pthread_join(thread, NULL), 0);
-    pthread_attr_destroy(&small_stack);
+    stress_on_small_stack(run_chains);
 }

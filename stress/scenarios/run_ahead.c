@@ -2,22 +2,7 @@
  * an event keeps its dependencies alive. */
 #include "stress.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 enum { BACKLOG = 512, SLACK_EVENTS = 8, SLACK_BYTES = 4 << 20 };
-
-static long resident_bytes(void)
-{
-    char text[128];
-    char *rest;
-    FILE *file = fopen("/proc/self/statm", "r");
-    CHECK(file && fgets(text, sizeof text, file));
-    fclose(file);
-    CHECK(strtol(text, &rest, 10) > 0);
-    return strtol(rest, NULL, 10) * sysconf(_SC_PAGESIZE);
-}
 
 SCENARIO(run_ahead, STRESS_BOTH_KINDS, "two queues wait on each other for millions of steps")
 {
@@ -40,13 +25,13 @@ SCENARIO(run_ahead, STRESS_BOTH_KINDS, "two queues wait on each other for millio
                         RONDO_ARGS(take_turn, counter, step), RONDO_AFTER(last), slot));
         last = *slot;
         if (weigh && step == steps / 10) {
-            warm_bytes = resident_bytes();
+            warm_bytes = stress_resident_bytes();
         }
     }
     OK(stress_wait_event(last));
     EQUAL(*counter, steps);
     EVENTUALLY(rondo_live_count(RONDO_OBJECT_EVENT) <= (size_t)backlog + SLACK_EVENTS);
-    CHECK(!weigh || resident_bytes() - warm_bytes < SLACK_BYTES);
+    CHECK(!weigh || stress_resident_bytes() - warm_bytes < SLACK_BYTES);
 
     for (int i = 0; i < backlog; i++) {
         rondo_event_release(window[i]);
