@@ -1,8 +1,10 @@
-set(topics atomics barriers cleanup devices dialect events examples external failure host_tasks launch
-           memory options process profiling queues random_programs transfers)
+set(topics atomics barriers building cleanup devices dialect events examples executables external
+           failure host_tasks launch memory options process profiling queries queues
+           random_programs recording recording_refusals subgraphs transfers update)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE topic_sources)
 
-rondo_test_program(conformance main.c checks.c fixture.c model.c ${topic_sources})
+rondo_test_program(conformance main.c checks.c fixture.c submit.c graphs.c model.c
+                   ${topic_sources})
 target_link_libraries(conformance PRIVATE rondo_shared m)
 
 foreach(topic IN LISTS topics)

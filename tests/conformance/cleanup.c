@@ -64,7 +64,7 @@ CASE(cleanup_runs_for_a_failed_task_without_an_event, BOTH_KINDS)
     assert_int_equal(seen->cell_at_cleanup, 1);
 }
 
-CASE(cleanup_never_runs_after_a_refusal, BOTH_KINDS)
+CASE(cleanup_never_runs_after_a_refusal, BOTH_KINDS | SUBMIT_ONLY)
 {
     rondo_queue *queue = new_queue();
     witness *seen = new_host_memory(sizeof *seen);

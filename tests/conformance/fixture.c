@@ -7,7 +7,18 @@
 #include <unistd.h>
 
 /* In the order in which they are let go. */
-typedef enum owned_kind { GATE, EVENT, WAITER, QUEUE, MEMORY, OWNED_KINDS } owned_kind;
+typedef enum owned_kind {
+    GATE,
+    EVENT,
+    WAITER,
+    RECORDING,
+    QUEUE,
+    EXEC,
+    MARKER,
+    DYNAMIC,
+    MEMORY,
+    OWNED_KINDS,
+} owned_kind;
 
 struct waiter {
     pthread_t thread;
@@ -24,6 +35,10 @@ typedef struct owned {
         rondo_event *event;
         waiter waiter;
         rondo_queue *queue;
+        rondo_graph *graph;
+        rondo_exec *exec;
+        rondo_marker *marker;
+        rondo_dynamic *dynamic;
         void *memory;
     };
 } owned;
@@ -32,21 +47,8 @@ uint32_t queue_kind;
 
 static owned *possessions[OWNED_KINDS];
 static bool submit_only;
-static size_t live_before[RONDO_OBJECT_ALLOCATION + 1]; /* non-zero after a case that leaked */
-
-RONDO_KERNEL(bump, RONDO_INOUT(int, cells))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        cells[i] += 1;
-    }
-}
-
-RONDO_KERNEL(append_digit, RONDO_INOUT(int, trace), RONDO_VALUE(int, digit))
-{
-    RONDO_LEADER {
-        *trace = *trace * 10 + digit;
-    }
-}
+static rondo_graph *stand_in; /* in a recorded run, takes what the case submits */
+static size_t live_before[RONDO_OBJECT_MARKER + 1]; /* non-zero after a case that leaked */
 
 static owned *own(owned_kind kind)
 {
@@ -58,10 +60,11 @@ static owned *own(owned_kind kind)
     return possessions[kind] = item;
 }
 
-void fixture_begin(uint32_t kind, unsigned case_flags)
+void fixture_begin(uint32_t kind, bool recorded, unsigned case_flags)
 {
     queue_kind = kind;
     submit_only = case_flags & SUBMIT_ONLY;
+    stand_in = recorded ? new_graph() : NULL;
 }
 
 static void let_go(owned_kind kind, owned *item)
@@ -72,7 +75,16 @@ static void let_go(owned_kind kind, owned *item)
         rondo_event_release(item->event);
     } else if (kind == WAITER) {
         pthread_join(item->waiter.thread, NULL);
+    } else if (kind == RECORDING) {
+        rondo_graph_release(item->graph);
+    } else if (kind == EXEC) {
+        rondo_exec_release(item->exec);
+    } else if (kind == MARKER) {
+        rondo_marker_release(item->marker);
+    } else if (kind == DYNAMIC) {
+        rondo_dynamic_release(item->dynamic);
     } else if (kind == QUEUE) {
+        rondo_queue_set_external_event(item->queue, NULL); /* a recorded one refuses the wait */
         rondo_queue_wait_for(item->queue, PATIENCE_NS);
         rondo_queue_release(item->queue);
     } else {
@@ -80,8 +92,24 @@ static void let_go(owned_kind kind, owned *item)
     }
 }
 
+void drop(void *handle)
+{
+    static const owned_kind kinds[] = {EVENT, RECORDING, QUEUE, EXEC, MARKER, DYNAMIC};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        for (owned *item = possessions[kinds[i]]; item; item = item->next) {
+            if (item->memory == handle) { /* the union's pointers are all one */
+                let_go(kinds[i], item);
+                item->memory = NULL;
+                return;
+            }
+        }
+    }
+    fail_msg("the fixture does not own %p", handle);
+}
+
 static bool nothing_leaked(void)
 {
+    rondo_device_trim_pool(device); /* the pool keeps the events of frees */
     for (rondo_object_kind kind = 0; kind < COUNT_OF(live_before); kind++) {
         if (rondo_live_count(kind) > live_before[kind]) {
             return false;
@@ -123,6 +151,9 @@ rondo_queue *new_queue_with(uint32_t flags)
 {
     owned *item = own(QUEUE);
     assert_ok(rondo_queue_create(device, flags, &item->queue));
+    if (stand_in) {
+        assert_ok(rondo_graph_begin_recording(stand_in, item->queue));
+    }
     return item->queue;
 }
 
@@ -131,8 +162,24 @@ rondo_queue *new_queue(void)
     return new_queue_with(queue_kind);
 }
 
+static void launch_stand_in(void)
+{
+    assert_ok(rondo_graph_end_recording(stand_in));
+    assert_ok(rondo_exec_launch(possessions[QUEUE]->queue, finalize(stand_in), NULL, NULL));
+    assert_drains(RONDO_OK, possessions[QUEUE]->queue);
+
+    stand_in = new_graph();
+    for (owned *item = possessions[QUEUE]; item; item = item->next) {
+        assert_ok(rondo_graph_begin_recording(stand_in, item->queue));
+    }
+}
+
 void finish(void)
 {
+    if (stand_in) {
+        launch_stand_in();
+        return;
+    }
     for (owned *item = possessions[QUEUE]; item; item = item->next) {
         assert_drains(RONDO_OK, item->queue);
     }
@@ -153,6 +200,41 @@ void *new_host_memory(size_t bytes)
 int *new_cells(size_t count)
 {
     return new_host_memory(count * sizeof(int));
+}
+
+rondo_graph *new_graph(void)
+{
+    owned *item = own(RECORDING);
+    assert_ok(rondo_graph_create(device, &item->graph));
+    return item->graph;
+}
+
+rondo_queue *new_builder(rondo_graph *graph)
+{
+    owned *item = own(QUEUE);
+    assert_ok(rondo_graph_builder(graph, &item->queue));
+    return item->queue;
+}
+
+rondo_exec *finalize(rondo_graph *graph)
+{
+    owned *item = own(EXEC);
+    assert_ok(rondo_graph_finalize(graph, 0, &item->exec));
+    return item->exec;
+}
+
+rondo_marker *new_marker(void)
+{
+    owned *item = own(MARKER);
+    assert_ok(rondo_marker_create(&item->marker));
+    return item->marker;
+}
+
+rondo_dynamic *new_dynamic(rondo_graph *graph, size_t bytes)
+{
+    owned *item = own(DYNAMIC);
+    assert_ok(rondo_dynamic_create(graph, bytes, &item->dynamic));
+    return item->dynamic;
 }
 
 rondo_event **kept(void)
@@ -189,94 +271,6 @@ int pass_gate(void *data)
         sleep_ns(pause_ns);
     }
     return 0;
-}
-
-int count_task(void *cell)
-{
-    ++*(int *)cell;
-    return 0;
-}
-
-int failing_task(void *cell)
-{
-    ++*(int *)cell;
-    return 1;
-}
-
-rondo_status try_command(command_kind kind, rondo_queue *queue, int *cell,
-                         const rondo_options *options, rondo_event **out_event)
-{
-    static const int one = 1;
-    const size_t count = does_work(kind);
-    switch (kind) {
-    case KERNEL:
-    case EMPTY_KERNEL:
-        return rondo_launch(queue, &bump, RONDO_RANGE(count), RONDO_ARGS(bump, cell), options,
-                            out_event);
-    case COPY:
-    case EMPTY_COPY:
-        return rondo_copy(queue, cell, &one, count * sizeof one, options, out_event);
-    case FILL:
-    case EMPTY_FILL:
-        return rondo_fill(queue, cell, &one, sizeof one, count, options, out_event);
-    case HOST_TASK:
-        return rondo_host_task(queue, count_task, cell, options, out_event);
-    case BARRIER:
-        return rondo_barrier(queue, options, out_event);
-    default:
-        return rondo_partial_barrier(queue, options, out_event);
-    }
-}
-
-rondo_event *submit_command(command_kind kind, rondo_queue *queue, int *cell,
-                            const rondo_options *options)
-{
-    rondo_event **event = kept();
-    assert_ok(try_command(kind, queue, cell, options, event));
-    assert_non_null(*event);
-    return *event;
-}
-
-rondo_event *submit_bump(rondo_queue *queue, int *cell, const rondo_options *options)
-{
-    return submit_command(KERNEL, queue, cell, options);
-}
-
-rondo_event *submit_barrier(rondo_queue *queue, const rondo_options *options)
-{
-    return submit_command(BARRIER, queue, NULL, options);
-}
-
-rondo_event *submit_partial_barrier(rondo_queue *queue, const rondo_options *options)
-{
-    return submit_command(PARTIAL_BARRIER, queue, NULL, options);
-}
-
-rondo_event *submit_task(rondo_queue *queue, int (*task)(void *), void *data,
-                         const rondo_options *options)
-{
-    rondo_event **event = kept();
-    assert_ok(rondo_host_task(queue, task, data, options, event));
-    return *event;
-}
-
-rondo_event *submit_digit(rondo_queue *queue, int *trace, int digit, const rondo_options *options)
-{
-    rondo_event **event = kept();
-    assert_ok(rondo_launch(queue, &append_digit, RONDO_RANGE(1),
-                           RONDO_ARGS(append_digit, trace, digit), options, event));
-    return *event;
-}
-
-rondo_event *submit_held(rondo_queue *queue, rondo_event *hold)
-{
-    return submit_bump(queue, new_cells(1), RONDO_AFTER(hold));
-}
-
-rondo_event *submit_failure(rondo_queue *queue, const char *label, rondo_event *after)
-{
-    return submit_task(queue, failing_task, new_cells(1),
-                       RONDO_OPTIONS(.after = &after, .after_count = 1, .label = label));
 }
 
 static void *run_waiter(void *data)

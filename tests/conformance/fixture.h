@@ -1,4 +1,4 @@
-/* The queues, events and memory of the running case. The fixture owns them all: when the case ends,
+/* The handles and memory of the running case. The fixture owns them all: when the case ends,
  * however it ends, it lets the work drain, releases them and checks that nothing leaked. */
 #ifndef CONFORMANCE_FIXTURE_H
 #define CONFORMANCE_FIXTURE_H
@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-void fixture_begin(uint32_t kind, unsigned case_flags);
+void fixture_begin(uint32_t kind, bool recorded, unsigned case_flags);
 void fixture_end(void);
 
 extern uint32_t queue_kind; /* that new_queue gives in this run */
@@ -21,6 +21,15 @@ void finish(void);
 void *new_memory(rondo_memory_kind kind, size_t bytes);
 void *new_host_memory(size_t bytes); /* zeroed; the host and kernels both reach it */
 int *new_cells(size_t count);        /* the same, as ints */
+
+rondo_graph *new_graph(void);
+rondo_queue *new_builder(rondo_graph *graph);
+rondo_exec *finalize(rondo_graph *graph);
+rondo_marker *new_marker(void);
+rondo_dynamic *new_dynamic(rondo_graph *graph, size_t bytes);
+
+/* Releases one of the fixture's handles now. */
+void drop(void *handle);
 
 /* An out_event that the fixture releases. */
 rondo_event **kept(void);
@@ -62,10 +71,16 @@ typedef enum command_kind {
     KERNEL,
     COPY,
     FILL,
+    GRAPH,
     HOST_TASK,
     EMPTY_KERNEL,
     EMPTY_COPY,
     EMPTY_FILL,
+    EMPTY_GRAPH,
+    EMPTY_MALLOC,
+    EMPTY_FREE,
+    MARK,
+    WAIT_MARKER,
     BARRIER,
     PARTIAL_BARRIER,
     COMMAND_KINDS,

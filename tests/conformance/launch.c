@@ -131,7 +131,7 @@ CASE(a_range_that_is_empty_in_any_dimension_runs_nothing, BOTH_KINDS | SUBMIT_ON
     assert_int_equal(*cell, 0);
 }
 
-CASE(a_missing_kernel_or_wrong_arguments_are_refused, BOTH_KINDS)
+CASE(a_missing_kernel_or_wrong_arguments_are_refused, BOTH_KINDS | SUBMIT_ONLY)
 {
     rondo_queue *queue = new_queue();
     int *cell = new_cells(1);
@@ -144,7 +144,7 @@ CASE(a_missing_kernel_or_wrong_arguments_are_refused, BOTH_KINDS)
     assert_int_equal(*cell, 0);
 }
 
-CASE(a_group_that_does_not_divide_the_range_is_refused, BOTH_KINDS)
+CASE(a_group_that_does_not_divide_the_range_is_refused, BOTH_KINDS | SUBMIT_ONLY)
 {
     rondo_queue *queue = new_queue();
     int *cells = new_cells(8);
@@ -163,7 +163,7 @@ CASE(a_group_that_does_not_divide_the_range_is_refused, BOTH_KINDS)
     assert_int_equal(cells[0], 0);
 }
 
-CASE(a_sized_kernel_takes_only_its_own_group, BOTH_KINDS)
+CASE(a_sized_kernel_takes_only_its_own_group, BOTH_KINDS | SUBMIT_ONLY)
 {
     rondo_queue *queue = new_queue();
     int *cell = new_cells(1);
@@ -179,7 +179,7 @@ CASE(a_sized_kernel_takes_only_its_own_group, BOTH_KINDS)
     assert_int_equal(*cell, 1);
 }
 
-CASE(a_group_may_reach_the_devices_limit_but_not_pass_it, ONCE)
+CASE(a_group_may_reach_the_devices_limit_but_not_pass_it, SUBMIT_ONLY)
 {
     uint64_t most = 0;
     assert_ok(rondo_device_query(device, RONDO_DEVICE_MAX_GROUP_ITEMS, &most));

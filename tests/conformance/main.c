@@ -2,7 +2,8 @@
  *
  *     conformance [--only PATTERN] [SELECTOR]
  *
- * PATTERN is a shell pattern for names such as "barriers.barriers_add_up/out_of_order". */
+ * PATTERN is a shell pattern for names such as "barriers.barriers_add_up/out_of_order".
+ * The name of a recorded run ends in "/recorded". */
 #include "fixture.h"
 
 #include <fnmatch.h>
@@ -16,10 +17,11 @@
 
 enum { MAX_RUNS = 1024, EXIT_WRONG_USE = 2 };
 
-/* A case, on one kind of queue. */
+/* A case, on one kind of queue, live or recorded. */
 typedef struct run {
     const test_case *test;
     uint32_t kind;
+    bool recorded;
     char name[160];
 } run;
 
@@ -29,7 +31,7 @@ static run runs[MAX_RUNS];
 static size_t run_count;
 static const char *selector = "host:*";
 
-static void add_run(const test_case *test, uint32_t kind, const char *suffix)
+static void add_run(const test_case *test, uint32_t kind, bool recorded)
 {
     if (run_count == MAX_RUNS) {
         fputs("conformance: too many cases; raise MAX_RUNS\n", stderr);
@@ -39,15 +41,19 @@ static void add_run(const test_case *test, uint32_t kind, const char *suffix)
     const char *topic = basename(test->file);
     added->test = test;
     added->kind = kind;
-    snprintf(added->name, sizeof added->name, "%.*s.%s%s", (int)strcspn(topic, "."), topic,
-             test->name, suffix);
+    added->recorded = recorded;
+    snprintf(added->name, sizeof added->name, "%.*s.%s%s%s", (int)strcspn(topic, "."), topic,
+             test->name, kind == RONDO_QUEUE_IN_ORDER ? "" : "/out_of_order",
+             recorded ? "/recorded" : "");
 }
 
 void register_case(const test_case *test)
 {
-    add_run(test, RONDO_QUEUE_IN_ORDER, "");
-    if (test->flags & BOTH_KINDS) {
-        add_run(test, RONDO_QUEUE_OUT_OF_ORDER, "/out_of_order");
+    for (int recorded = 0; recorded < (test->flags & SUBMIT_ONLY ? 2 : 1); recorded++) {
+        add_run(test, RONDO_QUEUE_IN_ORDER, recorded);
+        if (test->flags & BOTH_KINDS) {
+            add_run(test, RONDO_QUEUE_OUT_OF_ORDER, recorded);
+        }
     }
 }
 
@@ -80,7 +86,7 @@ static int run_bare(const run *current)
 {
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     alarm(PATIENCE_NS / 1000000000 * 2);
-    fixture_begin(current->kind, current->test->flags);
+    fixture_begin(current->kind, current->recorded, current->test->flags);
     current->test->run();
     return EXIT_SUCCESS;
 }
@@ -88,7 +94,7 @@ static int run_bare(const run *current)
 static void run_case(void **state)
 {
     const run *current = *state;
-    fixture_begin(current->kind, current->test->flags);
+    fixture_begin(current->kind, current->recorded, current->test->flags);
     if (current->test->flags & FRESH_PROCESS) {
         run_in_fresh_process(current);
     } else {

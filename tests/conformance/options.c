@@ -62,7 +62,7 @@ CASE(a_newer_struct_with_a_zero_tail_is_accepted, ONCE)
     assert_completes(event);
 }
 
-CASE(a_newer_struct_that_uses_its_tail_is_refused, ONCE)
+CASE(a_newer_struct_that_uses_its_tail_is_refused, SUBMIT_ONLY)
 {
     for (size_t i = 0; i < sizeof(newer_options) - sizeof(rondo_options); i++) {
         newer_options newer = {{.size = sizeof newer}, {0}};
@@ -71,7 +71,7 @@ CASE(a_newer_struct_that_uses_its_tail_is_refused, ONCE)
     }
 }
 
-CASE(a_size_that_no_version_had_is_refused, ONCE)
+CASE(a_size_that_no_version_had_is_refused, SUBMIT_ONLY)
 {
     rondo_event *hold = new_user_event();
     assert_all_refuse(&(rondo_options){.size = 0, .after = &hold, .after_count = 1}, "size");
@@ -80,7 +80,7 @@ CASE(a_size_that_no_version_had_is_refused, ONCE)
     assert_all_refuse(&(rondo_options){.size = SIZE_MAX}, "size");
 }
 
-CASE(a_count_without_a_list_is_refused, BOTH_KINDS)
+CASE(a_count_without_a_list_is_refused, BOTH_KINDS | SUBMIT_ONLY)
 {
     assert_all_refuse(RONDO_AFTER_N(NULL, 2), "after.*NULL");
 }

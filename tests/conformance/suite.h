@@ -11,9 +11,16 @@
 
 enum {
     ONCE = 0,
-    BOTH_KINDS = 1u << 0,    /* runs again, with new_queue giving out-of-order queues */
-    SUBMIT_ONLY = 1u << 1,   /* looks at no result before `finish`, and has no user event or gate */
-    FRESH_PROCESS = 1u << 2, /* runs in a new process, with Rondo unused and `device` not set */
+
+    /* Runs again, with new_queue giving out-of-order queues. */
+    BOTH_KINDS = 1u << 0,
+
+    /* Looks at no result before `finish`, and has no user event or gate. So it runs again, with its
+     * queues recording into a graph that `finish` launches. */
+    SUBMIT_ONLY = 1u << 1,
+
+    /* Runs in a new process, with Rondo unused and `device` not set. */
+    FRESH_PROCESS = 1u << 2,
 };
 
 typedef struct test_case {

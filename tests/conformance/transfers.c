@@ -149,7 +149,7 @@ CASE(an_empty_transfer_takes_the_null_of_an_empty_allocation, BOTH_KINDS | SUBMI
     finish();
 }
 
-CASE(a_copy_may_touch_its_own_source_but_not_overlap_it, BOTH_KINDS)
+CASE(a_copy_may_touch_its_own_source_but_not_overlap_it, BOTH_KINDS | SUBMIT_ONLY)
 {
     static char ordinary[64];
     char *const buffers[] = {ordinary, new_host_memory(64)};
@@ -167,7 +167,7 @@ CASE(a_copy_may_touch_its_own_source_but_not_overlap_it, BOTH_KINDS)
     }
 }
 
-CASE(a_transfer_across_an_allocations_edge_is_refused, BOTH_KINDS)
+CASE(a_transfer_across_an_allocations_edge_is_refused, BOTH_KINDS | SUBMIT_ONLY)
 {
     static char ordinary[256];
     rondo_queue *queue = new_queue();
@@ -186,7 +186,7 @@ CASE(a_transfer_across_an_allocations_edge_is_refused, BOTH_KINDS)
     assert_true(rondo_queue_is_empty(queue));
 }
 
-CASE(a_size_that_overflows_is_refused, BOTH_KINDS)
+CASE(a_size_that_overflows_is_refused, BOTH_KINDS | SUBMIT_ONLY)
 {
     rondo_queue *queue = new_queue();
     int *to = new_cells(4);
@@ -199,7 +199,7 @@ CASE(a_size_that_overflows_is_refused, BOTH_KINDS)
     assert_int_equal(to[0], 0);
 }
 
-CASE(null_pointers_and_bad_patterns_are_refused, BOTH_KINDS)
+CASE(null_pointers_and_bad_patterns_are_refused, BOTH_KINDS | SUBMIT_ONLY)
 {
     static const char pattern[RONDO_MAX_PATTERN_BYTES + 1];
     rondo_queue *queue = new_queue();
