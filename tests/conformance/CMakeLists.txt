@@ -1,9 +1,11 @@
-set(topics atomics barriers building cleanup devices dialect events examples executables external
-           failure host_tasks launch memory options process profiling queries queues
-           random_programs recording recording_refusals subgraphs transfers update)
+set(topics atomics barriers building cleanup devices dialect dynamic events examples executables
+           external failure graph_cleanup graph_failure graph_handles graph_limits host_tasks
+           launch markers memory options process profiling queries queue_memory queues
+           random_graphs random_programs recording recording_refusals subgraphs transfers update
+           update_node)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE topic_sources)
 
-rondo_test_program(conformance main.c checks.c fixture.c submit.c graphs.c model.c
+rondo_test_program(conformance main.c checks.c fixture.c submit.c graphs.c model.c program.c
                    ${topic_sources})
 target_link_libraries(conformance PRIVATE rondo_shared m)
 

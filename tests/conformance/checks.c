@@ -2,8 +2,11 @@
 #include "suite.h"
 
 #include <regex.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 static rondo_event *unwanted;
 
@@ -60,4 +63,28 @@ uint64_t now_ns(void)
 void sleep_ns(long nanoseconds)
 {
     nanosleep(&(struct timespec){0, nanoseconds}, NULL);
+}
+
+static bool in_child;
+
+/* LeakSanitizer's check at exit can hang in a child, on a lock that another thread held at the
+ * fork. */
+int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void)
+{
+    return in_child;
+}
+
+void assert_child_succeeds(void (*body)(void))
+{
+    int status = -1;
+    const pid_t child = fork();
+    if (child == 0) {
+        in_child = true;
+        alarm(PATIENCE_NS / 1000000000);
+        body();
+        exit(EXIT_SUCCESS);
+    }
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
 }

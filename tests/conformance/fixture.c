@@ -12,6 +12,7 @@ typedef enum owned_kind {
     EVENT,
     WAITER,
     RECORDING,
+    BUILDER,
     QUEUE,
     EXEC,
     MARKER,
@@ -77,6 +78,8 @@ static void let_go(owned_kind kind, owned *item)
         pthread_join(item->waiter.thread, NULL);
     } else if (kind == RECORDING) {
         rondo_graph_release(item->graph);
+    } else if (kind == BUILDER) {
+        rondo_queue_release(item->queue);
     } else if (kind == EXEC) {
         rondo_exec_release(item->exec);
     } else if (kind == MARKER) {
@@ -94,7 +97,7 @@ static void let_go(owned_kind kind, owned *item)
 
 void drop(void *handle)
 {
-    static const owned_kind kinds[] = {EVENT, RECORDING, QUEUE, EXEC, MARKER, DYNAMIC};
+    static const owned_kind kinds[] = {EVENT, RECORDING, BUILDER, QUEUE, EXEC, MARKER, DYNAMIC};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         for (owned *item = possessions[kinds[i]]; item; item = item->next) {
             if (item->memory == handle) { /* the union's pointers are all one */
@@ -211,7 +214,7 @@ rondo_graph *new_graph(void)
 
 rondo_queue *new_builder(rondo_graph *graph)
 {
-    owned *item = own(QUEUE);
+    owned *item = own(BUILDER);
     assert_ok(rondo_graph_builder(graph, &item->queue));
     return item->queue;
 }

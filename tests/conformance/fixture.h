@@ -78,11 +78,11 @@ typedef enum command_kind {
     EMPTY_FILL,
     EMPTY_GRAPH,
     EMPTY_MALLOC,
-    EMPTY_FREE,
-    MARK,
     WAIT_MARKER,
-    BARRIER,
     PARTIAL_BARRIER,
+    EMPTY_FREE, /* from here on, they follow all earlier commands of their queue */
+    MARK,
+    BARRIER,
     COMMAND_KINDS,
 } command_kind;
 

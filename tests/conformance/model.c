@@ -26,12 +26,26 @@ int model_add_user_event(model *self, bool fails)
 int model_add_command(model *self, int queue, node_role role, node_set listed, bool fails)
 {
     model_queue *own = &self->queues[queue];
-    const node_set earlier = own->in_order || role == ROLE_BARRIER ? own->commands : own->barriers;
+    const bool follows_all = own->in_order || role == ROLE_BARRIER || role == ROLE_MARK;
+    const node_set earlier = follows_all ? own->commands : own->barriers;
     const int node = add_node(self, listed | earlier | own->external, fails);
     own->external = 0;
     own->commands |= only(node);
-    own->barriers |= role == ROLE_COMMAND ? 0 : only(node);
+    own->barriers |= role == ROLE_COMMAND || role == ROLE_MARK ? 0 : only(node);
     return node;
+}
+
+int model_add_mark(model *self, int queue, int marker, node_set listed)
+{
+    const int node = model_add_command(self, queue, ROLE_MARK, listed, false);
+    self->marks[marker] = only(node);
+    return node;
+}
+
+int model_add_wait(model *self, int queue, int marker, node_set listed)
+{
+    return model_add_command(self, queue, ROLE_PARTIAL_BARRIER, listed | self->marks[marker],
+                             false);
 }
 
 void model_clear_error(model *self, int queue)

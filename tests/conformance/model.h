@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MODEL_NODES = 64, MODEL_QUEUES = 4 };
+enum { MODEL_NODES = 64, MODEL_QUEUES = 4, MODEL_MARKERS = 2 };
 
 typedef uint64_t node_set; /* bit n is node n */
 
@@ -14,7 +14,7 @@ static inline node_set only(int node)
     return (node_set)1 << node;
 }
 
-typedef enum node_role { ROLE_COMMAND, ROLE_BARRIER, ROLE_PARTIAL_BARRIER } node_role;
+typedef enum node_role { ROLE_COMMAND, ROLE_BARRIER, ROLE_PARTIAL_BARRIER, ROLE_MARK } node_role;
 
 typedef struct model_queue {
     bool in_order;
@@ -25,6 +25,7 @@ typedef struct model_queue {
 
 typedef struct model {
     model_queue queues[MODEL_QUEUES];
+    node_set marks[MODEL_MARKERS]; /* each is one node, or none */
     node_set ancestors[MODEL_NODES];
     node_set unsignalled; /* user events */
     node_set failing;     /* nodes that fail unless they are skipped */
@@ -34,6 +35,9 @@ typedef struct model {
 /* Each gives the new node. */
 int model_add_user_event(model *self, bool fails);
 int model_add_command(model *self, int queue, node_role role, node_set listed, bool fails);
+
+int model_add_mark(model *self, int queue, int marker, node_set listed);
+int model_add_wait(model *self, int queue, int marker, node_set listed);
 
 void model_clear_error(model *self, int queue);
 

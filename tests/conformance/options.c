@@ -71,7 +71,7 @@ CASE(a_newer_struct_that_uses_its_tail_is_refused, SUBMIT_ONLY)
     }
 }
 
-CASE(a_size_that_no_version_had_is_refused, SUBMIT_ONLY)
+CASE(a_size_that_no_version_had_is_refused, ONCE)
 {
     rondo_event *hold = new_user_event();
     assert_all_refuse(&(rondo_options){.size = 0, .after = &hold, .after_count = 1}, "size");

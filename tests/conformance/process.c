@@ -5,7 +5,6 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static rondo_queue *queue;
@@ -127,30 +126,6 @@ static void use_rondo(void)
 CASE(the_first_use_may_come_in_an_exit_handler, FRESH_PROCESS)
 {
     assert_int_equal(atexit(use_rondo), 0);
-}
-
-static bool in_child;
-
-/* LeakSanitizer's check at exit can hang in a child, on a lock that another thread held at the
- * fork. */
-int __lsan_is_turned_off(void);
-int __lsan_is_turned_off(void)
-{
-    return in_child;
-}
-
-static void assert_child_succeeds(void (*body)(void))
-{
-    int status = -1;
-    const pid_t child = fork();
-    if (child == 0) {
-        in_child = true;
-        alarm(PATIENCE_NS / 1000000000);
-        body();
-        exit(EXIT_SUCCESS);
-    }
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
 }
 
 CASE(a_child_forked_before_first_use_can_use_rondo, FRESH_PROCESS)

@@ -32,7 +32,7 @@ CASE(every_kind_of_command_waits_for_the_one_before, ONCE)
 
 CASE(out_of_order_commands_overtake_a_held_one, ONCE)
 {
-    for (command_kind kind = 0; kind < BARRIER; kind++) {
+    for (command_kind kind = 0; kind < EMPTY_FREE; kind++) {
         rondo_queue *queue = new_queue_with(RONDO_QUEUE_OUT_OF_ORDER);
         rondo_event *held = submit_held(queue, new_user_event());
         assert_completes(submit_command(kind, queue, new_cells(1), NULL));

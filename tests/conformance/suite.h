@@ -87,6 +87,9 @@ rondo_event **no_event(void);
         assert_true(condition);                                                                    \
     } while (0)
 
+/* Runs `body` in a forked child, which must then exit with status 0. */
+void assert_child_succeeds(void (*body)(void));
+
 uint64_t now_ns(void);
 void sleep_ns(long nanoseconds);
 

@@ -30,7 +30,7 @@ CASE(launches_in_flight_keep_the_old_values_at_any_size_and_depth, BOTH_KINDS)
         for (int version = 0; version < 3; version++) {
             rondo_graph *graph = new_graph();
             rondo_queue *queue = new_chain(graph);
-            cells[version] = new_cells(count);
+            cells[version] = new_cells((size_t)count);
             submit_task(queue, pass_gate, closed, NULL);
             rondo_exec *adders = finalize(new_adders(cells[version], count, 1000 * version));
             for (int i = 0; round % 3 == 0 && i < count; i++) {
@@ -115,7 +115,7 @@ static void assert_pairs(rondo_queue *const before[3], rondo_queue *const after[
     for (int old = 0; old < 3; old++) {
         int *cells = new_cells(3);
         assert_ok(rondo_exec_update(exec, new_twins(after, order, cells)));
-        assert_ok(rondo_exec_set_enabled(exec, node_at(graph, old), false));
+        assert_ok(rondo_exec_set_enabled(exec, node_at(graph, (size_t)old), false));
         run_exec(exec);
         for (int i = 0; i < 3; i++) {
             assert_int_equal(cells[i], i != wanted[old]);
@@ -167,7 +167,7 @@ CASE(an_update_is_a_snapshot_and_touches_no_other_executable, BOTH_KINDS)
     assert_ok(rondo_exec_update(finalize(new_graph()), new_graph()));
 }
 
-typedef enum flaw {
+typedef enum flaw_kind {
     NONE,
     KIND,
     OTHER_KERNEL,
@@ -177,10 +177,10 @@ typedef enum flaw {
     EXTRA_NODE,
     NO_NODE,
     EXTRA_QUEUE
-} flaw;
+} flaw_kind;
 
 /* `count` adders, and then on queue "halo" the node "odd", which follows the first of them. */
-static rondo_graph *new_flawed(int *cells, int count, int amount, flaw flaw)
+static rondo_graph *new_flawed(int *cells, int count, int amount, flaw_kind flaw)
 {
     rondo_graph *graph = new_graph();
     rondo_queue *queue = new_queue_with(RONDO_QUEUE_OUT_OF_ORDER);
@@ -189,7 +189,7 @@ static rondo_graph *new_flawed(int *cells, int count, int amount, flaw flaw)
     for (int i = 0; i < count; i++) {
         submit_add(queue, &cells[i], amount + i, NULL);
     }
-    rondo_event *after[] = {node_at(graph, flaw == OTHER_EDGE), node_at(graph, count - 1)};
+    rondo_event *after[] = {node_at(graph, flaw == OTHER_EDGE), node_at(graph, (size_t)count - 1)};
     const rondo_options *odd = RONDO_OPTIONS(.label = "odd", .after = after,
                                              .after_count = flaw == NO_EDGE      ? 0
                                                             : flaw == EXTRA_EDGE ? 2
@@ -227,16 +227,16 @@ CASE(a_mismatch_is_named_and_changes_nothing, ONCE)
     for (int round = 0; round < 6; round++) {
         const int count = round % 2 ? 140 : 3;
         const int depth = round / 2;
-        int *cells = new_cells(count);
+        int *cells = new_cells((size_t)count);
         rondo_exec *exec = finalize(within(new_flawed(cells, count, 1, NONE), depth));
-        for (flaw flaw = KIND; flaw <= EXTRA_QUEUE; flaw++) {
+        for (flaw_kind flaw = KIND; flaw <= EXTRA_QUEUE; flaw++) {
             rondo_graph *graph = within(new_flawed(cells, count, 7, flaw), depth);
             assert_status(RONDO_ERR_MISMATCH, rondo_exec_update(exec, graph));
             assert_message(patterns[flaw]);
             run_exec(exec);
             assert_added(cells, count, 1, (int)flaw);
         }
-        cells = new_cells(count);
+        cells = new_cells((size_t)count);
         assert_ok(rondo_exec_update(exec, within(new_flawed(cells, count, 7, NONE), depth)));
         run_exec(exec);
         assert_added(cells, count, 7, 1);
