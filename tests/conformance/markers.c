@@ -308,3 +308,42 @@ CASE(a_disabled_subgraph_binds_no_marker, ONCE)
     run_exec(exec);
     assert_ptr_equal(mark_of(marker), mark);
 }
+
+CASE(an_updated_executable_binds_in_the_new_graphs_order, ONCE)
+{
+    rondo_queue *queues[] = {new_queue(), new_queue()};
+    rondo_graph *graphs[] = {new_graph(), new_graph()};
+    rondo_marker *marker = new_marker();
+    for (int version = 0; version < 2; version++) {
+        for (int i = 0; i < 2; i++) {
+            assert_ok(rondo_graph_begin_recording(graphs[version], queues[i ^ version]));
+            (i ^ version ? submit_wait : submit_mark)(queues[i ^ version], marker, EXTERNAL);
+        }
+        assert_ok(rondo_graph_end_recording(graphs[version]));
+    }
+    rondo_exec *exec = finalize(graphs[0]);
+    assert_ok(rondo_exec_update(exec, graphs[1]));
+    assert_ok(rondo_user_event_fail(hold_marker(marker), NULL));
+    assert_ends(RONDO_ERR_SKIPPED, submit_launch(new_queue(), finalize(graphs[1]), NULL));
+    assert_ok(rondo_user_event_fail(hold_marker(marker), NULL));
+    assert_ends(RONDO_ERR_SKIPPED, submit_launch(new_queue(), exec, NULL));
+}
+
+/* Any call may refuse, or the wait may bind to an earlier mark. */
+CASE(an_edge_from_an_external_wait_back_to_its_mark_hangs_nothing, ONCE)
+{
+    rondo_graph *graph = new_graph();
+    rondo_marker *marker = new_marker();
+    rondo_event *mark = submit_mark(new_recorder(graph), marker, EXTERNAL);
+    rondo_event *wait = submit_wait(new_recorder(graph), marker, EXTERNAL);
+    rondo_event **launch = kept();
+    rondo_status status = rondo_graph_add_edge(graph, wait, mark);
+    if (status == RONDO_OK) {
+        status = rondo_exec_launch(new_queue(), finalize(graph), NULL, launch);
+    }
+    if (status == RONDO_OK) {
+        assert_completes(*launch);
+    } else {
+        assert_refused(status, "node [01]");
+    }
+}

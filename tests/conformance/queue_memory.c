@@ -289,3 +289,32 @@ CASE(an_update_adopts_the_new_graphs_blocks, ONCE)
     assert_memory_equal(cells, ((int[]){11, 21}), 2 * sizeof *cells);
     assert_eventually(allocation_count() == before + 1);
 }
+
+CASE(the_order_of_subgraphs_that_share_blocks_carries_no_failure, ONCE)
+{
+    rondo_graph *graph = new_graph();
+    int *calls = new_cells(1);
+    allocate(new_builder(graph), NULL);
+    submit_task(new_builder(graph), failing_task, calls, NULL);
+    rondo_graph *parent = new_graph();
+    submit_launch(new_recorder(parent), finalize(graph), NULL);
+    submit_launch(new_recorder(parent), finalize(graph), NULL);
+    assert_ends(RONDO_ERR_TASK_FAILED, submit_launch(new_queue(), finalize(parent), NULL));
+    assert_int_equal(*calls, 2);
+}
+
+CASE(a_blocks_second_free_does_not_overtake_its_first, ONCE)
+{
+    rondo_queue *queue = new_queue();
+    rondo_queue *other = new_queue();
+    void *block = allocate(queue, NULL);
+    submit_command(FILL, queue, block, RONDO_AFTER(new_user_event()));
+    submit_free(queue, block, NULL);
+    submit_free(other, allocate(queue, NULL), NULL); /* never used, so it lists nothing */
+    sleep_ns(GRACE_NS);
+
+    rondo_queue *third = new_queue();
+    void *given = allocate(third, NULL);
+    submit_free(third, given, NULL);
+    assert_ptr_not_equal(given, block);
+}

@@ -104,7 +104,7 @@ CASE(a_node_cannot_be_waited_on_queried_or_signalled, BOTH_KINDS)
     assert_true(rondo_event_is_complete(self.node));
     assert_unspoiled(self);
     drop(self.graph);
-    assert_refused(rondo_event_wait(self.node), "pack");
+    assert_refused(rondo_event_wait(self.node), "node 0 .*step");
 }
 
 CASE(a_live_dependency_is_refused_complete_or_not, BOTH_KINDS)

@@ -283,3 +283,15 @@ CASE(predecessors_pair_as_a_set_however_they_came_about, ONCE)
     assert_status(RONDO_ERR_MISMATCH, rondo_exec_update(exec, graphs[0]));
     assert_message("node 0");
 }
+
+CASE(a_queue_that_either_side_lacks_is_named_by_its_label, ONCE)
+{
+    for (int depth = 0; depth < 2; depth++) {
+        rondo_graph *fewer = within(new_flawed(new_cells(3), 3, 1, NONE), depth);
+        rondo_graph *more = within(new_flawed(new_cells(3), 3, 1, EXTRA_QUEUE), depth);
+        assert_status(RONDO_ERR_MISMATCH, rondo_exec_update(finalize(more), fewer));
+        assert_message("\"extra\"");
+        assert_status(RONDO_ERR_MISMATCH, rondo_exec_update(finalize(fewer), more));
+        assert_message("\"extra\"");
+    }
+}
