@@ -145,7 +145,7 @@ static void assert_real_cycle(const tangle *self, int from, int to)
     for (const char *at = strstr(rondo_last_error(), "cycle"); at && (at = strstr(at, "node "));) {
         assert_true(length <= NODES);
         at += strlen("node ");
-        cycle[length++] = (int)strtol(at, NULL, 10);
+        cycle[length++] = (int)(strtoul(at, NULL, 10) % MODEL_NODES);
     }
     assert_true(length >= 2);
     length -= length > 0 && cycle[0] == cycle[length - 1];

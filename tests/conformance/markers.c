@@ -329,21 +329,12 @@ CASE(an_updated_executable_binds_in_the_new_graphs_order, ONCE)
     assert_ends(RONDO_ERR_SKIPPED, submit_launch(new_queue(), exec, NULL));
 }
 
-/* Any call may refuse, or the wait may bind to an earlier mark. */
-CASE(an_edge_from_an_external_wait_back_to_its_mark_hangs_nothing, ONCE)
+CASE(an_external_wait_never_binds_to_a_mark_that_follows_it, ONCE)
 {
     rondo_graph *graph = new_graph();
     rondo_marker *marker = new_marker();
     rondo_event *mark = submit_mark(new_recorder(graph), marker, EXTERNAL);
     rondo_event *wait = submit_wait(new_recorder(graph), marker, EXTERNAL);
-    rondo_event **launch = kept();
-    rondo_status status = rondo_graph_add_edge(graph, wait, mark);
-    if (status == RONDO_OK) {
-        status = rondo_exec_launch(new_queue(), finalize(graph), NULL, launch);
-    }
-    if (status == RONDO_OK) {
-        assert_completes(*launch);
-    } else {
-        assert_refused(status, "node [01]");
-    }
+    assert_ok(rondo_graph_add_edge(graph, wait, mark));
+    run_graph(graph);
 }
