@@ -145,7 +145,7 @@ static void assert_real_cycle(const tangle *self, int from, int to)
     for (const char *at = strstr(rondo_last_error(), "cycle"); at && (at = strstr(at, "node "));) {
         assert_true(length <= NODES);
         at += strlen("node ");
-        cycle[length++] = (int)(strtoul(at, NULL, 10) % MODEL_NODES);
+        cycle[length++] = (int)strtol(at, NULL, 10);
     }
     assert_true(length >= 2);
     length -= length > 0 && cycle[0] == cycle[length - 1];
@@ -187,6 +187,11 @@ static int take_ticket(void *data)
     return 0;
 }
 
+static int pick(unsigned short random[3], int count)
+{
+    return (uint8_t)(nrand48(random) / 16 % count);
+}
+
 static void check_tangle(int seed)
 {
     unsigned short random[3] = {0x330e, (unsigned short)seed, (unsigned short)(seed * 40503)};
@@ -195,7 +200,7 @@ static void check_tangle(int seed)
     ticket *tickets = new_host_memory(NODES * sizeof *tickets);
     atomic_int *next = new_host_memory(sizeof *next);
     for (int i = 0; i < TRIES; i++) {
-        const int from = (int)(nrand48(random) / 16 % (self.count + 1));
+        const int from = pick(random, self.count + 1);
         if (i % (TRIES / NODES) == 0) { /* the graph grows between the edges */
             const int node = self.count++;
             tickets[node].next = next;
@@ -203,7 +208,7 @@ static void check_tangle(int seed)
             self.nodes[node] =
                 submit_task(builder, take_ticket, &tickets[node], RONDO_AFTER(self.nodes[from]));
         } else if (from < self.count) {
-            try_edge(&self, from, (int)(nrand48(random) / 16 % self.count));
+            try_edge(&self, from, pick(random, self.count));
         }
     }
     run_graph(self.graph);
