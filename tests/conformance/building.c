@@ -189,7 +189,7 @@ static int take_ticket(void *data)
 
 static int pick(unsigned short random[3], int count)
 {
-    return (uint8_t)(nrand48(random) / 16 % count);
+    return (int)(nrand48(random) / 16 % count);
 }
 
 static void check_tangle(int seed)
@@ -200,14 +200,15 @@ static void check_tangle(int seed)
     ticket *tickets = new_host_memory(NODES * sizeof *tickets);
     atomic_int *next = new_host_memory(sizeof *next);
     for (int i = 0; i < TRIES; i++) {
-        const int from = pick(random, self.count + 1);
         if (i % (TRIES / NODES) == 0) { /* the graph grows between the edges */
+            const int from = pick(random, self.count + 1);
             const int node = self.count++;
             tickets[node].next = next;
             self.successors[from] |= from == node ? 0 : only(node);
             self.nodes[node] =
                 submit_task(builder, take_ticket, &tickets[node], RONDO_AFTER(self.nodes[from]));
-        } else if (from < self.count) {
+        } else {
+            const int from = pick(random, self.count);
             try_edge(&self, from, pick(random, self.count));
         }
     }
