@@ -36,6 +36,7 @@ void rondo__edges_free(rondo__edges *edges)
 {
     free(edges->vertices.items);
     free(edges->arcs.items);
+    free(edges->table.items);
 }
 
 rondo__search rondo__search_begin(rondo__edges *edges, rondo__direction direction)

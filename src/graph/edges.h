@@ -31,6 +31,10 @@ typedef struct rondo__edges {
     RONDO_ARRAY(rondo__arc) arcs;
     uint32_t added_count;
     uint32_t last_search;
+
+    /* See add_edge.c */
+    size_t searched;
+    rondo__indices table; /* of arcs; `count` is how many of them it has */
 } rondo__edges;
 
 /* A breadth-first search that can be taken an edge at a time. */

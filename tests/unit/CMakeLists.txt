@@ -13,6 +13,7 @@ endfunction()
 set(supplies malloc calloc realloc reallocarray aligned_alloc posix_memalign strdup tsearch
     pthread_create rondo__lock_acquire rondo__pool_allocate)
 
+rondo_unit_test(add_edge)
 rondo_unit_test(cpu_count)
 rondo_unit_test(kernel_copy SOURCES kernel_copy_other.c)
 rondo_unit_test(lane)
