@@ -38,10 +38,12 @@ set(runtime_sources
     graph/dynamic.c
     graph/edges.c
     graph/exec.c
+    graph/externals.c
     graph/flatten.c
     graph/graph.c
     graph/launch.c
     graph/marker.c
+    graph/outline.c
     graph/page.c
     graph/pair.c
     graph/query.c

@@ -17,7 +17,9 @@ RONDO_API void rondo_exec_release(rondo_exec *exec);
  * carries no failure. A failed node skips the nodes that follow it, and gives the launch its error.
  *
  * On a recording queue it adds a subgraph: a snapshot of `exec` as it is now, which is not ordered
- * against the launches of `exec` itself. Refused if the two belong to different devices. */
+ * against the launches of `exec` itself, nor against other such subgraphs. Two that share
+ * queue-ordered blocks get an edge, though, which is like any other. Refused if the two belong to
+ * different devices. */
 RONDO_API rondo_status rondo_exec_launch(rondo_queue *queue, rondo_exec *exec,
                                          const rondo_options *options, rondo_event **out_event);
 

@@ -10,8 +10,9 @@
 
 enum {
     /* While recording, reach outside the graph: the mark or wait leaves the marker alone now, and
-     * binds whenever a launch is submitted, in the order of recording. A launch is refused if such
-     * a wait finds a recorded mark. On a live queue the flag only keeps a wait from joining. */
+     * binds whenever a launch is submitted, in the order of recording as far as edges allow. A
+     * launch is refused if such a wait finds a recorded mark. On a live queue the flag only keeps a
+     * wait from joining. */
     RONDO_MARKER_EXTERNAL = 1u << 0,
 };
 

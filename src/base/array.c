@@ -19,6 +19,19 @@ bool rondo__array_grow(void *items, uint32_t *capacity, size_t needed, size_t it
     return moved;
 }
 
+bool rondo__indices_copy(rondo__indices *to, const rondo__indices *from)
+{
+    to->count = 0;
+    if (!RONDO_ARRAY_RESERVE(to, from->count)) {
+        return false;
+    }
+    if (from->count > 0) {
+        memcpy(to->items, from->items, from->count * sizeof *from->items);
+    }
+    to->count = from->count;
+    return true;
+}
+
 int rondo__compare_index(const void *left, const void *right)
 {
     const uint32_t a = *(const uint32_t *)left;

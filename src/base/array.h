@@ -26,6 +26,9 @@ typedef RONDO_ARRAY(uint32_t) rondo__indices;
 
 bool rondo__array_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes);
 
+/* Replaces what `to` has. False when out of memory. */
+bool rondo__indices_copy(rondo__indices *to, const rondo__indices *from);
+
 /* Sorts, and drops repeats. */
 void rondo__indices_sort(rondo__indices *indices);
 

@@ -4,6 +4,7 @@
 #include "base/lock.h"
 #include "core/block_pool.h"
 #include "core/device.h"
+#include "core/event.h"
 #include "core/live.h"
 
 #include <stdlib.h>
@@ -24,6 +25,7 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     RONDO_UNLOCK(&registry);
     block->device->backend->deallocate(block->device, block->kind, rondo__block_pointer(block));
     rondo__resource_drop(block->heap, garbage);
+    rondo__event_release(block->earlier_free);
     free(block);
     rondo__live_add(RONDO_OBJECT_ALLOCATION, -1);
 }

@@ -22,6 +22,11 @@ typedef struct rondo__block {
     _Atomic bool in_use;   /* given out and not freed; whoever clears it does the freeing */
     rondo__resource *heap; /* a reference, if the block belongs to a graph; set before first use */
 
+    /* While it is in use, if it was taken behind a free that may still be pending. Its next free
+     * must not overtake that one. Live, a reference to it; in a graph, `freed_on` stays. */
+    rondo_event *earlier_free;
+    bool reused;
+
     /* While it is free. Guard: the pool's lock, or its graph's. */
     struct rondo__block *newer, *older;
     rondo_event *freed; /* in a pool: a reference to its free; NULL once it is taken out */

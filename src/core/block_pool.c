@@ -63,7 +63,7 @@ void rondo__block_pool_take_locked(rondo__block_pool *pool, rondo__block *block)
     }
     block->older->newer = block->newer;
     block->newer->older = block->older;
-    rondo__event_release(block->freed);
+    block->earlier_free = block->freed;
     block->freed = NULL;
     pool->bytes -= block->capacity;
     rondo__live_add(RONDO_OBJECT_ALLOCATION, 1);
@@ -80,6 +80,8 @@ void rondo__block_pool_put_locked(rondo__block_pool *pool, rondo__block *block, 
     block->newer->older = block;
     *ring = block;
     block->freed = rondo__event_retain(freed);
+    rondo__event_release(block->earlier_free);
+    block->earlier_free = NULL;
     block->freed_on = queue_id;
     block->generation++;
     pool->bytes += block->capacity;

@@ -1,5 +1,6 @@
 /* Allocation that is not ordered by a queue. */
-#include "core/block_pool.h"
+#include "core/device.h"
+#include "core/event.h"
 #include "core/process.h"
 
 rondo_status rondo_malloc(rondo_device *device, rondo_memory_kind kind, size_t bytes,
@@ -23,7 +24,13 @@ rondo_status rondo_free(rondo_device *device, void *pointer)
     if (pointer) {
         rondo__block *block;
         RONDO_TRY(rondo__block_claim(__func__, device, pointer, NULL, &block));
-        rondo__resource_release(block);
+        if (block->earlier_free && !rondo__event_is_done(block->earlier_free)) {
+            RONDO_LOCK(&device->pool.lock); /* its earlier life is not over */
+            rondo__block_pool_put_locked(&device->pool, block, block->earlier_free, 0);
+            RONDO_UNLOCK(&device->pool.lock);
+        } else {
+            rondo__resource_release(block);
+        }
     }
     return RONDO_OK;
 }

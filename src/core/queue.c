@@ -98,6 +98,9 @@ rondo_status rondo_queue_set_label(rondo_queue *queue, const char *label)
     RONDO_LOCK(&queue->lock);
     free(queue->label);
     queue->label = copy;
+    if (queue->recording.graph) {
+        rondo__recording_set_label(&queue->recording, copy);
+    }
     RONDO_UNLOCK(&queue->lock);
     return RONDO_OK;
 }

@@ -54,8 +54,9 @@ bool rondo__recording_continues_locked(rondo_queue *queue);
 /* Drops the reference to the graph, if there is one. */
 void rondo__recording_leave(rondo__recording *recording);
 
-/* Both take the graph's lock. The latest node is a reference, or NULL. */
+/* These take the graph's lock. The latest node is a reference, or NULL. */
 rondo__name rondo__recording_name(const rondo__recording *recording);
+void rondo__recording_set_label(const rondo__recording *recording, const char *label);
 rondo_event *rondo__recording_latest_node(const rondo__recording *recording);
 
 /* Records the command if the queue records, or if it depends on a node. Otherwise sets

@@ -24,6 +24,13 @@ static inline rondo__kind rondo__job_work(const rondo__job *job, const rondo__wo
     return job->kind;
 }
 
+/* NULL if it has none. */
+static inline const char *rondo__job_label(const rondo__job *job)
+{
+    return job->kind == RONDO__STEP ? rondo__step_label(job)
+                                    : rondo__event_label((const rondo_event *)job);
+}
+
 static inline void rondo__job_will_run(rondo__job *job)
 {
     if (job->kind != RONDO__STEP) {

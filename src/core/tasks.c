@@ -84,8 +84,7 @@ static rondo__outcome call_task(const rondo__job *job, const rondo__task_work *w
     if (result == 0) {
         return 0;
     }
-    const char *label = job->kind == RONDO__STEP ? rondo__step_label(job)
-                                                 : rondo__event_label((const rondo_event *)job);
+    const char *label = rondo__job_label(job);
     return label ? rondo__outcome_make(RONDO_ERR_TASK_FAILED, "host task \"%s\" returned %d", label,
                                        result)
                  : rondo__outcome_make(RONDO_ERR_TASK_FAILED, "a host task returned %d", result);

@@ -41,6 +41,11 @@ static inline bool rondo__kind_is_device_work(rondo__kind kind)
     return kind <= RONDO__FILL;
 }
 
+static inline bool rondo__kind_is_external(rondo__kind kind)
+{
+    return kind == RONDO__EXTERNAL_MARK || kind == RONDO__EXTERNAL_WAIT;
+}
+
 /* The two ways in which a command can be ordered on an out-of-order queue. */
 
 static inline bool rondo__kind_follows_earlier(rondo__kind kind)

@@ -37,14 +37,16 @@ void rondo__bindings_discard(rondo_event **bindings, const rondo__snapshot *snap
     rondo__bindings_free(bindings);
 }
 
-static rondo_event **binding_at(rondo_event **bindings, const rondo__shape *shape, uint32_t turn)
+static rondo_event **binding_at(rondo_event **bindings, const rondo__snapshot *snapshot,
+                                uint32_t turn)
 {
-    return &bindings[rondo__shape_external_slot(shape, shape->external_order.items[turn])];
+    return &bindings[rondo__shape_external_slot(snapshot->shape,
+                                                snapshot->external_order.items[turn])];
 }
 
 static rondo__step step_at(const rondo__snapshot *snapshot, uint32_t turn)
 {
-    return rondo__pages_step(snapshot->pages, snapshot->shape->external_order.items[turn]);
+    return rondo__pages_step(snapshot->pages, snapshot->external_order.items[turn]);
 }
 
 /* The marks that this launch has bound so far: a hash table by marker, at most half full. */
@@ -70,7 +72,7 @@ static rondo_status bind(const char *call, const rondo__snapshot *snapshot, rond
                          own_marks marks, uint32_t turn)
 {
     const rondo__step step = step_at(snapshot, turn);
-    rondo_event **binding = binding_at(bindings, snapshot->shape, turn);
+    rondo_event **binding = binding_at(bindings, snapshot, turn);
     rondo_marker *marker = (rondo_marker *)step.held;
     struct own_mark *own = place_of(marks, marker);
     if (step.flags) {
@@ -88,7 +90,7 @@ static rondo_status bind(const char *call, const rondo__snapshot *snapshot, rond
     }
     if (rondo__is_node(awaited)) {
         rondo__node_release(awaited);
-        const uint32_t index = snapshot->shape->external_order.items[turn];
+        const uint32_t index = snapshot->external_order.items[turn];
         return RONDO_REFUSE("%s: the external wait, %s, finds a mark that was recorded and never "
                             "completes; mark it on a live queue, or with RONDO_MARKER_EXTERNAL",
                             call, rondo__name_of("node", step.label, index).text);
@@ -138,8 +140,7 @@ void rondo__bindings_publish(rondo_event **bindings, const rondo__snapshot *snap
     for (uint32_t turn = 0; turn < snapshot->shape->externals.count; turn++) {
         const rondo__step step = step_at(snapshot, turn);
         if (step.kind == RONDO__EXTERNAL_MARK && !step.flags) {
-            rondo__marker_write((rondo_marker *)step.held,
-                                *binding_at(bindings, snapshot->shape, turn));
+            rondo__marker_write((rondo_marker *)step.held, *binding_at(bindings, snapshot, turn));
         }
     }
 }

@@ -33,19 +33,9 @@ bool rondo__graph_open_heap(rondo_graph *graph)
     return graph->heap;
 }
 
-void rondo__graph_put_block(rondo_graph *graph, rondo__block *block, uint32_t free_node)
-{
-    block->freed_on = free_node;
-    block->newer = NULL;
-    block->older = graph->newest_freed;
-    if (block->older) {
-        block->older->newer = block;
-    }
-    graph->newest_freed = block;
-}
-
 void rondo__graph_take_block(rondo_graph *graph, rondo__block *block)
 {
+    block->reused = true;
     *(block->newer ? &block->newer->older : &graph->newest_freed) = block->older;
     if (block->older) {
         block->older->newer = block->newer;
@@ -86,15 +76,11 @@ static rondo__block *best_fit(const rondo_graph *graph, const rondo__search *sea
     return best;
 }
 
-rondo__block *rondo__graph_find_block(const rondo__draft *draft, rondo_memory_kind kind,
-                                      size_t capacity)
+/* Goes back from the draft until it has reached the free of `hope`, and not past `oldest_free`. */
+static rondo__search search_back(const rondo__draft *draft, const rondo__block *hope,
+                                 uint32_t oldest_free)
 {
     rondo_graph *graph = draft->graph;
-    uint32_t oldest_free = 0;
-    const rondo__block *hope = best_fit(graph, NULL, kind, capacity, &oldest_free);
-    if (!hope || !rondo__edges_catch_up_locked(graph)) {
-        return NULL;
-    }
     rondo__search search = rondo__search_begin(&graph->edges, RONDO__BACKWARD);
     for (uint32_t i = 0; i < draft->preds->count; i++) {
         note_reached(graph, &search, draft->preds->items[i]);
@@ -111,5 +97,45 @@ rondo__block *rondo__graph_find_block(const rondo__draft *draft, rondo_memory_ki
             rondo__search_visit(&search, node);
         }
     }
+    return search;
+}
+
+rondo__block *rondo__graph_find_block(const rondo__draft *draft, rondo_memory_kind kind,
+                                      size_t capacity)
+{
+    rondo_graph *graph = draft->graph;
+    uint32_t oldest_free = 0;
+    const rondo__block *hope = best_fit(graph, NULL, kind, capacity, &oldest_free);
+    if (!hope || !rondo__edges_catch_up_locked(graph)) {
+        return NULL;
+    }
+    const rondo__search search = search_back(draft, hope, oldest_free);
     return best_fit(graph, &search, kind, capacity, &oldest_free);
+}
+
+static bool follows_earlier_free(const rondo__draft *draft, const rondo__block *block)
+{
+    const uint32_t earlier = (uint32_t)block->freed_on;
+    if (rondo__graph_track_of_locked(draft->graph, earlier) == draft->track) {
+        return true;
+    }
+    if (!rondo__edges_catch_up_locked(draft->graph)) {
+        return false;
+    }
+    const rondo__search search = search_back(draft, block, earlier);
+    return is_reached(draft->graph, &search, block);
+}
+
+void rondo__graph_put_block(const rondo__draft *draft, rondo__block *block)
+{
+    if (block->reused && !follows_earlier_free(draft, block)) {
+        return;
+    }
+    block->freed_on = draft->index;
+    block->newer = NULL;
+    block->older = draft->graph->newest_freed;
+    if (block->older) {
+        block->older->newer = block;
+    }
+    draft->graph->newest_freed = block;
 }

@@ -12,8 +12,9 @@ bool rondo__graph_open_heap(rondo_graph *graph);
 rondo__block *rondo__graph_find_block(const rondo__draft *draft, rondo_memory_kind kind,
                                       size_t capacity);
 
-/* Into and out of the graph's list of freed blocks, which holds no reference. */
-void rondo__graph_put_block(rondo_graph *graph, rondo__block *block, uint32_t free_node);
+/* Into and out of the graph's list of freed blocks, which holds no reference. A block stays out if
+ * `draft`, its free, might overtake the one before. */
+void rondo__graph_put_block(const rondo__draft *draft, rondo__block *block);
 void rondo__graph_take_block(rondo_graph *graph, rondo__block *block);
 
 #endif

@@ -1,7 +1,5 @@
 #include "graph/flatten.h"
 
-#include <string.h>
-
 static uint32_t child_size(const rondo__nest *nest)
 {
     return rondo__outline_size(&nest->child->shape->outline);
@@ -43,11 +41,11 @@ static void lay_out_nest(const rondo_graph *graph, const rondo__nest *nest, rond
     const uint32_t entry = rondo__outline_size(outline);
     const uint32_t entry_strand = outline->strands.count;
 
-    RONDO_ARRAY_PUSH(&outline->strands, ((rondo__strand){RONDO__ENTRY_ID, nest->node}));
+    rondo__outline_add_strand(outline, (rondo__strand){RONDO__ENTRY_ID, nest->node, NULL});
     for (uint32_t i = 0; i < child->strands.count; i++) {
         rondo__strand strand = child->strands.items[i];
         strand.owner = strand.owner == RONDO__NO_STEP ? nest->node : entry + 1 + strand.owner;
-        RONDO_ARRAY_PUSH(&outline->strands, strand);
+        rondo__outline_add_strand(outline, strand);
     }
 
     push_preds(graph, nest->node, outline);
@@ -79,14 +77,6 @@ static bool reserve_all(rondo_graph *graph, rondo__outline *outline)
                                   preds);
 }
 
-static void copy_indices(rondo__indices *to, const rondo__indices *from)
-{
-    to->count = from->count;
-    if (from->count > 0) {
-        memcpy(to->items, from->items, from->count * sizeof *from->items);
-    }
-}
-
 bool rondo__flatten_locked(rondo_graph *graph, rondo__outline *outline)
 {
     RONDO_ASSERT_HELD(&graph->lock);
@@ -94,13 +84,12 @@ bool rondo__flatten_locked(rondo_graph *graph, rondo__outline *outline)
         return false;
     }
     for (uint32_t i = 0; i < graph->outline.strands.count; i++) {
-        RONDO_ARRAY_PUSH(&outline->strands, graph->outline.strands.items[i]);
+        rondo__outline_add_strand(outline, graph->outline.strands.items[i]);
     }
     if (rondo__graph_is_flat_locked(graph)) {
-        copy_indices(&outline->strand_of, &graph->outline.strand_of);
-        copy_indices(&outline->pred_end, &graph->outline.pred_end);
-        copy_indices(&outline->preds, &graph->outline.preds);
-        return true;
+        return rondo__indices_copy(&outline->strand_of, &graph->outline.strand_of) &&
+               rondo__indices_copy(&outline->pred_end, &graph->outline.pred_end) &&
+               rondo__indices_copy(&outline->preds, &graph->outline.preds);
     }
     const uint32_t own_count = rondo__graph_size_locked(graph);
     uint32_t nest = 0;

@@ -65,14 +65,6 @@ rondo_graph *rondo_graph_retain(rondo_graph *graph)
     return graph;
 }
 
-void rondo__outline_free(rondo__outline *outline)
-{
-    free(outline->strand_of.items);
-    free(outline->pred_end.items);
-    free(outline->preds.items);
-    free(outline->strands.items);
-}
-
 static void free_contents_locked(rondo_graph *graph, rondo__garbage *garbage)
 {
     for (uint32_t i = 0; i < graph->pages.count; i++) {
@@ -168,10 +160,11 @@ rondo__name rondo__node_name(const rondo_event *node)
     return name;
 }
 
-rondo__name rondo__strand_name(uint64_t queue_id, const char *label)
+rondo__name rondo__strand_name(const rondo__strand *strand)
 {
-    return queue_id == RONDO__BUILDER_ID && !label ? (rondo__name){"the builder"}
-                                                   : rondo__name_of("queue", label, queue_id);
+    return strand->queue_id == RONDO__BUILDER_ID && !strand->label
+               ? (rondo__name){"the builder"}
+               : rondo__name_of("queue", strand->label, strand->queue_id);
 }
 
 const char *rondo__kind_name(rondo__kind kind)

@@ -25,7 +25,6 @@ typedef struct rondo__track {
     uint64_t queue_id;
     uint32_t strand;
     bool in_order;
-    char *label;
 
     uint32_t latest;          /* or RONDO__NO_STEP */
     uint32_t barrier;         /* the latest node that holds back later ones, or RONDO__NO_STEP */
@@ -127,7 +126,7 @@ rondo_status rondo__graph_index_of(const char *call, rondo_graph *graph, const r
 rondo__name rondo__graph_name(rondo_graph *graph);
 rondo__name rondo__graph_name_locked(const rondo_graph *graph);
 rondo__name rondo__graph_node_name_locked(const rondo_graph *graph, uint32_t index);
-rondo__name rondo__strand_name(uint64_t queue_id, const char *label);
+rondo__name rondo__strand_name(const rondo__strand *strand);
 
 /* "a kernel", "an external mark" */
 const char *rondo__kind_name(rondo__kind kind);

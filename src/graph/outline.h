@@ -14,6 +14,7 @@
 typedef struct rondo__strand {
     uint64_t queue_id;
     uint32_t owner; /* the subgraph step that they lie in, or RONDO__NO_STEP */
+    char *label;    /* its own copy of the queue's, or NULL */
 } rondo__strand;
 
 /* Starts as zero. */
@@ -57,6 +58,11 @@ static inline void rondo__outline_close_step(rondo__outline *outline, uint32_t s
     RONDO_ARRAY_PUSH(&outline->strand_of, strand);
     RONDO_ARRAY_PUSH(&outline->pred_end, outline->preds.count);
 }
+
+/* Both copy the label. With no memory for that, messages use the queue's id. */
+void rondo__strand_set_label(rondo__strand *strand, const char *label);
+void rondo__outline_add_strand(rondo__outline *outline,
+                               rondo__strand strand); /* where there is room */
 
 void rondo__outline_free(rondo__outline *outline);
 

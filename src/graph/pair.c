@@ -52,9 +52,7 @@ static rondo__name step_name(const roster *r, uint32_t index)
 
 static rondo__name strand_name(const roster *r, uint32_t strand)
 {
-    const rondo__side *side = r->side;
-    const char *label = side->strand_label ? side->strand_label(side->context, strand) : NULL;
-    return rondo__strand_name(strand_at(r, strand)->queue_id, label);
+    return rondo__strand_name(strand_at(r, strand));
 }
 
 static bool fill_roster(roster *r, const rondo__side *side)

@@ -14,7 +14,6 @@ typedef struct rondo__side {
     const void *context;
     rondo__step_source *step;
     rondo__name (*step_name)(const void *context, uint32_t index);
-    const char *(*strand_label)(const void *context, uint32_t strand); /* may be NULL */
 } rondo__side;
 
 /* Gives an array to free, with the step of `next` for each of `current`; or RONDO_ERR_MISMATCH. */

@@ -16,7 +16,8 @@ typedef struct block_rider {
     rondo__block *fresh; /* a reference, once no block was found */
 
     /* For a free */
-    void *pointer; /* and the result of a malloc */
+    void *pointer;             /* and the result of a malloc */
+    rondo_event *earlier_free; /* a reference */
 } block_rider;
 
 static rondo__block_pool *pool_of(const block_rider *use)
@@ -138,6 +139,9 @@ static rondo_status prepare_free(rondo__rider *rider, rondo__draft *draft)
         give_back(use->block);
         return RONDO_OUT_OF_MEMORY(call);
     }
+    use->earlier_free = rondo__event_retain(use->block->earlier_free);
+    *rider =
+        (rondo__rider){rider->prepare, rider->conclude, &use->earlier_free, 1, RONDO__ORDER_ONLY};
     return RONDO_OK;
 }
 
@@ -151,7 +155,7 @@ static void conclude_free(rondo__rider *rider, rondo__draft *draft, rondo_event 
         }
         give_back(use->block);
     } else if (draft) {
-        rondo__graph_put_block(draft->graph, use->block, draft->index);
+        rondo__graph_put_block(draft, use->block);
     } else if (pooled) {
         rondo__block_pool_put_locked(pool_of(use), use->block, accepted, order_id(use));
     }
@@ -168,5 +172,7 @@ rondo_status rondo_queue_free(rondo_queue *queue, void *pointer, const rondo_opt
     block_rider use = {
         {.prepare = prepare_free, .conclude = conclude_free}, &request, queue, .pointer = pointer};
     request.rider = pointer ? &use.rider : NULL;
-    return rondo__submit(queue, &request, options, out_event);
+    const rondo_status status = rondo__submit(queue, &request, options, out_event);
+    rondo__event_release(use.earlier_free);
+    return status;
 }

@@ -55,6 +55,16 @@ rondo__name rondo__recording_name(const rondo__recording *recording)
     return rondo__graph_name(recording->graph);
 }
 
+void rondo__recording_set_label(const rondo__recording *recording, const char *label)
+{
+    rondo_graph *graph = recording->graph;
+    RONDO_LOCK(&graph->lock);
+    if (!graph->released) {
+        rondo__strand_set_label(&graph->outline.strands.items[recording->track->strand], label);
+    }
+    RONDO_UNLOCK(&graph->lock);
+}
+
 rondo_event *rondo__recording_latest_node(const rondo__recording *recording)
 {
     rondo_graph *graph = recording->graph;
@@ -76,7 +86,7 @@ static int compare_tracks(const void *left, const void *right)
 
 static void free_track(void *track)
 {
-    free(((rondo__track *)track)->label);
+
     free(((rondo__track *)track)->uncovered.items);
     free(track);
 }
@@ -99,15 +109,14 @@ static rondo_status add_track(const char *call, rondo_graph *graph, const rondo_
                             .in_order = rondo__queue_is_in_order(queue),
                             .latest = RONDO__NO_STEP,
                             .barrier = RONDO__NO_STEP};
-    if (rondo__label_copy(call, queue->label, &track->label) != RONDO_OK ||
-        !RONDO_ARRAY_RESERVE(&graph->tracks, 1) ||
+    if (!RONDO_ARRAY_RESERVE(&graph->tracks, 1) ||
         !RONDO_ARRAY_RESERVE(&graph->outline.strands, 1) ||
         !tsearch(track, &graph->tracks_by_id, compare_tracks)) {
         free_track(track);
         return RONDO_OUT_OF_MEMORY(call);
     }
     RONDO_ARRAY_PUSH(&graph->tracks, track);
-    RONDO_ARRAY_PUSH(&graph->outline.strands, ((rondo__strand){queue_id, RONDO__NO_STEP}));
+    rondo__outline_add_strand(&graph->outline, (rondo__strand){queue_id, RONDO__NO_STEP, NULL});
     *out_track = track;
     return RONDO_OK;
 }
@@ -154,6 +163,7 @@ void rondo__recording_join(rondo_graph *graph, rondo_queue *queue, rondo__track 
     }
     rondo__graph_add_reference(graph);
     queue->recording = (rondo__recording){graph, track, graph->last_serial};
+    rondo__strand_set_label(&graph->outline.strands.items[track->strand], queue->label);
 }
 
 static rondo_status begin_locked(const char *call, rondo_graph *graph, rondo_queue *queue)

@@ -97,8 +97,7 @@ static inline void start(rondo__step_state *step, rondo__link **passed)
         rondo__device_dispatch(&step->job);
     } else if (runs && kind == RONDO__HOST_TASK) {
         rondo__tasks_dispatch(&step->job);
-    } else if ((kind != RONDO__EXTERNAL_MARK && kind != RONDO__EXTERNAL_WAIT) ||
-               !reach_outside(step, kind)) {
+    } else if (!rondo__kind_is_external(kind) || !reach_outside(step, kind)) {
         step->job.link.next = *passed;
         *passed = &step->job.link;
     }

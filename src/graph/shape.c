@@ -19,7 +19,7 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     free(shape->page_leaves);
     free(shape->inlays.items);
     free(shape->externals.items);
-    free(shape->external_order.items);
+
     free(shape->states);
     free(shape->page_counts);
     free(shape);
@@ -96,60 +96,17 @@ static bool note_inlays(rondo__shape *shape, const rondo_graph *graph)
     return true;
 }
 
-static bool is_external(const rondo_graph *graph, uint32_t step)
+static bool find_externals(rondo__shape *shape, const rondo_graph *graph)
 {
-    const rondo__kind kind = rondo__flat_step(graph, step).kind;
-    return kind == RONDO__EXTERNAL_MARK || kind == RONDO__EXTERNAL_WAIT;
-}
-
-/* Appends `target` to the order, after those of its ancestors that are not there yet. `walked`
- * counts each step's predecessors that have been looked at, plus 1 once it has been entered. */
-static void bind_after_ancestors(rondo__shape *shape, const rondo_graph *graph, uint32_t target,
-                                 uint32_t *walked, uint32_t *stack)
-{
-    uint32_t height = 0;
-    if (!walked[target]) {
-        walked[target] = 1;
-        stack[height++] = target;
+    if (!RONDO_ARRAY_RESERVE(&shape->externals, graph->external_count)) {
+        return false;
     }
-    while (height > 0) {
-        const uint32_t step = stack[height - 1];
-        const rondo__steps preds = rondo__outline_preds(&shape->outline, step);
-        const uint32_t *pred = preds.first + (walked[step]++ - 1);
-        if (pred == preds.end) {
-            height--;
-            if (is_external(graph, step)) {
-                RONDO_ARRAY_PUSH(&shape->external_order, step);
-                RONDO_ARRAY_PUSH(&shape->externals, step);
-            }
-        } else if (!walked[*pred]) {
-            walked[*pred] = 1;
-            stack[height++] = *pred;
+    for (uint32_t step = 0; shape->externals.count < graph->external_count; step++) {
+        if (rondo__kind_is_external(rondo__flat_step(graph, step).kind)) {
+            RONDO_ARRAY_PUSH(&shape->externals, step);
         }
     }
-}
-
-/* They bind in the order of recording, except that none comes before an ancestor. So a wait that
- * binds to a mark of the same launch never closes a cycle, whatever edges were added. */
-static bool order_externals(rondo__shape *shape, const rondo_graph *graph)
-{
-    const size_t size = rondo__outline_size(&shape->outline);
-    uint32_t *walked = calloc(2 * size, sizeof *walked);
-    const bool has_room = walked && RONDO_ARRAY_RESERVE(&shape->externals, graph->external_count) &&
-                          RONDO_ARRAY_RESERVE(&shape->external_order, graph->external_count);
-    for (uint32_t node = 0; has_room && node < shape->own_count; node++) {
-        const rondo__inlay *inlay = rondo__shape_inlay(shape, node);
-        for (uint32_t i = 0; inlay && i < inlay->child->external_order.count; i++) {
-            bind_after_ancestors(shape, graph, inlay->first + inlay->child->external_order.items[i],
-                                 walked, walked + size);
-        }
-        if (is_external(graph, node)) {
-            bind_after_ancestors(shape, graph, node, walked, walked + size);
-        }
-    }
-    free(walked);
-    rondo__indices_sort(&shape->externals);
-    return has_room;
+    return true;
 }
 
 rondo__shape *rondo__shape_create_locked(rondo_graph *graph, rondo__garbage *garbage)
@@ -164,8 +121,7 @@ rondo__shape *rondo__shape_create_locked(rondo_graph *graph, rondo__garbage *gar
     shape->depth = graph->depth;
     shape->device = graph->device->slot;
     if (rondo__flatten_locked(graph, &shape->outline) && find_successors(shape) &&
-        prepare_states(shape) && note_inlays(shape, graph) &&
-        (graph->external_count == 0 || order_externals(shape, graph))) {
+        prepare_states(shape) && note_inlays(shape, graph) && find_externals(shape, graph)) {
         return shape;
     }
     rondo__resource_drop(shape, garbage);

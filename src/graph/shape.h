@@ -38,8 +38,7 @@ typedef struct rondo__shape {
     uint32_t *page_leaves; /* for each page, its steps that have no successor */
     uint32_t leaf_pages;   /* pages that have any */
     RONDO_ARRAY(rondo__inlay) inlays;
-    rondo__indices externals;      /* the external marks and waits, by step */
-    rondo__indices external_order; /* the same steps, in the order in which they bind */
+    rondo__indices externals; /* the external marks and waits, by step */
 
     /* Belong to the running launch: those of one executable never overlap */
     rondo_event *launch;

@@ -1,6 +1,7 @@
 #include "graph/snapshot.h"
 
 #include "core/block.h"
+#include "graph/externals.h"
 #include "graph/flatten.h"
 
 #include <stdlib.h>
@@ -13,6 +14,7 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     }
     rondo__resource_drop(snapshot->shape, garbage);
     free(snapshot->heaps.items);
+    free(snapshot->external_order.items);
     free(snapshot);
 }
 
@@ -107,7 +109,8 @@ rondo__snapshot *rondo__snapshot_take_locked(rondo__shape *shape, const rondo_gr
                                  : rondo__page_build(i, size, mapped_step, &from, garbage);
         whole = snapshot->pages[i];
     }
-    if (whole && rondo__heaps_gather(&snapshot->heaps, snapshot->pages, 0, size)) {
+    if (whole && rondo__heaps_gather(&snapshot->heaps, snapshot->pages, 0, size) &&
+        rondo__externals_order_locked(snapshot, graph, map)) {
         return snapshot;
     }
     rondo__resource_drop(snapshot, garbage);
@@ -121,7 +124,8 @@ bool rondo__snapshot_own(rondo__snapshot **snapshot, rondo__garbage *garbage)
         return true;
     }
     rondo__snapshot *copy = create(shared->shape);
-    if (!copy || !RONDO_ARRAY_RESERVE(&copy->heaps, shared->heaps.count)) {
+    if (!copy || !RONDO_ARRAY_RESERVE(&copy->heaps, shared->heaps.count) ||
+        !rondo__indices_copy(&copy->external_order, &shared->external_order)) {
         rondo__resource_drop(copy, garbage);
         return false;
     }

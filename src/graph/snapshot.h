@@ -16,9 +16,10 @@ typedef RONDO_ARRAY(rondo__heap *) rondo__heaps;
 
 typedef struct rondo__snapshot {
     rondo__resource resource;
-    rondo__shape *shape;  /* a reference */
-    rondo__heaps heaps;   /* those that its steps' blocks belong to */
-    rondo__page *pages[]; /* references */
+    rondo__shape *shape;           /* a reference */
+    rondo__heaps heaps;            /* those that its steps' blocks belong to */
+    rondo__indices external_order; /* its shape's externals, as they bind; see externals.h */
+    rondo__page *pages[];          /* references */
 } rondo__snapshot;
 
 static inline uint32_t rondo__snapshot_size(const rondo__snapshot *snapshot)

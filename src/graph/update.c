@@ -1,5 +1,6 @@
 /* Updates that pair many steps: from a whole graph, or one subgraph from another executable. */
 #include "graph/exec.h"
+#include "graph/externals.h"
 #include "graph/flatten.h"
 #include "graph/pair.h"
 
@@ -24,7 +25,7 @@ static rondo__name window_name(const void *context, uint32_t index)
 
 static rondo__side side_of(const rondo__shape *shape, const window *view)
 {
-    return (rondo__side){&shape->outline, view, window_step, window_name, NULL};
+    return (rondo__side){&shape->outline, view, window_step, window_name};
 }
 
 static rondo__name graph_step_name(const void *graph, uint32_t index)
@@ -32,19 +33,12 @@ static rondo__name graph_step_name(const void *graph, uint32_t index)
     return rondo__flat_name_locked(graph, index);
 }
 
-static const char *graph_strand_label(const void *context, uint32_t strand)
-{
-    const rondo_graph *graph = context;
-    return strand < graph->tracks.count ? graph->tracks.items[strand]->label : NULL;
-}
-
 static rondo_status update_locked(const char *call, rondo_exec *exec, const rondo_graph *graph,
                                   const rondo__outline *outline, rondo__garbage *garbage)
 {
     const window view = {exec->snapshot, 0};
     const rondo__side current = side_of(exec->shape, &view);
-    const rondo__side next = {outline, graph, rondo__flat_step, graph_step_name,
-                              graph_strand_label};
+    const rondo__side next = {outline, graph, rondo__flat_step, graph_step_name};
     uint32_t *map;
     RONDO_TRY(rondo__pair(call, &current, &next, &map));
     rondo__snapshot *snapshot = rondo__snapshot_take_locked(exec->shape, graph, map, garbage);
@@ -169,14 +163,17 @@ static rondo_status graft_locked(const char *call, rondo_exec *exec, uint32_t in
     rondo__heaps heaps = {0};
     const bool has_heaps = child->heaps.count > 0 || exec->snapshot->heaps.count > 0;
     rondo_status status = has_heaps ? regather_heaps(call, &g, &heaps) : RONDO_OK;
-    if (status == RONDO_OK && !replace_pages(exec, &g, garbage)) {
+    rondo__indices order = {0};
+    if (status == RONDO_OK && !(rondo__externals_graft(g.parent, child, g.first, map, &order) &&
+                                replace_pages(exec, &g, garbage))) {
         status = RONDO_OUT_OF_MEMORY(call);
     }
+    rondo__snapshot *snapshot = exec->snapshot;
+    free(status == RONDO_OK ? snapshot->heaps.items : heaps.items);
+    free(status == RONDO_OK ? snapshot->external_order.items : order.items);
     if (status == RONDO_OK) {
-        free(exec->snapshot->heaps.items);
-        exec->snapshot->heaps = heaps;
-    } else {
-        free(heaps.items);
+        snapshot->heaps = heaps;
+        snapshot->external_order = order;
     }
     free(map);
     return status;

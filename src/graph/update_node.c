@@ -154,7 +154,7 @@ rondo_status rondo_exec_set_marker(rondo_exec *exec, rondo_event *node, rondo_ma
     edit e;
     RONDO_TRY(rondo__enter(__func__, marker, "the marker"));
     RONDO_TRY(begin_any(&e, __func__, exec, node));
-    if (e.step.kind != RONDO__EXTERNAL_MARK && e.step.kind != RONDO__EXTERNAL_WAIT) {
+    if (!rondo__kind_is_external(e.step.kind)) {
         return end(&e, rondo__exec_refuse_kind_locked(__func__, exec, e.index,
                                                       "an external mark or wait"));
     }

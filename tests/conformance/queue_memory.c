@@ -290,7 +290,7 @@ CASE(an_update_adopts_the_new_graphs_blocks, ONCE)
     assert_eventually(allocation_count() == before + 1);
 }
 
-CASE(the_order_of_subgraphs_that_share_blocks_carries_no_failure, ONCE)
+CASE(the_edge_between_subgraphs_that_share_blocks_carries_failure, ONCE)
 {
     rondo_graph *graph = new_graph();
     int *calls = new_cells(1);
@@ -300,7 +300,7 @@ CASE(the_order_of_subgraphs_that_share_blocks_carries_no_failure, ONCE)
     submit_launch(new_recorder(parent), finalize(graph), NULL);
     submit_launch(new_recorder(parent), finalize(graph), NULL);
     assert_ends(RONDO_ERR_TASK_FAILED, submit_launch(new_queue(), finalize(parent), NULL));
-    assert_int_equal(*calls, 2);
+    assert_int_equal(*calls, 1);
 }
 
 CASE(a_blocks_second_free_does_not_overtake_its_first, ONCE)

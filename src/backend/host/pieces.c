@@ -41,19 +41,23 @@ size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work)
     return fill->count > 0 ? parts(fill->count, patterns_per_piece(fill)) : 0;
 }
 
-static rondo__outcome run_groups(const rondo__work *work, size_t first, size_t end)
+static bool run_groups(const rondo__work *work, size_t first, size_t end)
 {
     const rondo__kernel_work *launch = &work->kernel;
     const rondo_args *args = rondo__work_rest(work);
     const rondo_range range = {{launch->items[0], launch->items[1], launch->items[2]},
                                {launch->group[0], launch->group[1], launch->group[2]}};
-    if (args->kernel->run(args, &range, first, end)) {
-        return 0;
-    }
+    return args->kernel->run(args, &range, first, end);
+}
+
+rondo__outcome rondo__pieces_failure(const rondo__work *work, const char *label)
+{
+    const rondo_args *args = rondo__work_rest(work);
     return rondo__outcome_make(RONDO_ERR_INVALID,
-                               "kernel \"%s\" left an item loop or leader block by return or goto, "
-                               "which loses the group's other items; use continue",
-                               args->kernel->name);
+                               "kernel \"%s\"%s%s%s left an item loop or leader block by return or "
+                               "goto, which loses the group's other items; use continue",
+                               args->kernel->name, label ? " of \"" : "", label ? label : "",
+                               label ? "\"" : "");
 }
 
 static void run_copy(const rondo__copy_work *copy, size_t first, size_t end)
@@ -85,11 +89,10 @@ static void run_fill(const rondo__work *work, size_t first, size_t end)
     }
 }
 
-rondo__outcome rondo__pieces_run(rondo__kind kind, const rondo__work *work, size_t first,
-                                 size_t end)
+bool rondo__pieces_run(rondo__kind kind, const rondo__work *work, size_t first, size_t end)
 {
     if (first == end) {
-        return 0;
+        return true;
     }
     if (kind == RONDO__KERNEL) {
         return run_groups(work, first, end);
@@ -99,5 +102,5 @@ rondo__outcome rondo__pieces_run(rondo__kind kind, const rondo__work *work, size
     } else {
         run_fill(work, first, end);
     }
-    return 0;
+    return true;
 }

@@ -8,8 +8,10 @@
 /* 0 if there is nothing to do. */
 size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work);
 
-/* Runs pieces [first, end) on this thread. Returns 0 or a failure. */
-rondo__outcome rondo__pieces_run(rondo__kind kind, const rondo__work *work, size_t first,
-                                 size_t end);
+/* Runs pieces [first, end) on this thread. False if a kernel failed. */
+bool rondo__pieces_run(rondo__kind kind, const rondo__work *work, size_t first, size_t end);
+
+/* Says why it failed. `label` is the command's, or NULL. */
+rondo__outcome rondo__pieces_failure(const rondo__work *work, const char *label);
 
 #endif

@@ -65,6 +65,14 @@ void rondo__workers_dispatch(rondo_device *device, rondo__job *job)
     }
 }
 
+static void run_pieces(rondo__job *job, rondo__kind kind, const rondo__work *work, size_t first,
+                       size_t end)
+{
+    if (!rondo__pieces_run(kind, work, first, end)) {
+        rondo__job_report(job, rondo__pieces_failure(work, rondo__job_label(job)));
+    }
+}
+
 /* Returns one job that this makes ready, or NULL. */
 static rondo__job *go_past(dealer *self, rondo__job *job)
 {
@@ -119,7 +127,7 @@ static rondo__job *run_share(rondo__member *member, dealer *self, rondo__job *wh
             continue;
         }
         const size_t stop = end - first > run ? first + run : end;
-        rondo__job_report(whole, rondo__pieces_run(kind, work, first, stop));
+        run_pieces(whole, kind, work, first, stop);
         first = stop;
     }
     return rondo__job_meet(whole, 1) ? finish(member, self, whole) : NULL;
@@ -146,7 +154,7 @@ static rondo__job *run_job(rondo__member *member, dealer *self, rondo__job *job)
             atomic_store_explicit(&job->unmet, 1, memory_order_relaxed);
             return run_share(member, self, job, 0, pieces);
         }
-        rondo__job_report(job, rondo__pieces_run(kind, work, 0, pieces));
+        run_pieces(job, kind, work, 0, pieces);
     }
     return finish(member, self, job);
 }
@@ -232,7 +240,7 @@ void rondo__workers_help(rondo_device *device, const rondo_event *event)
         const rondo__work *work;
         const rondo__kind kind = rondo__job_work(job, &work);
         rondo__job_will_run(job);
-        rondo__job_report(job, rondo__pieces_run(kind, work, 0, rondo__pieces_count(kind, work)));
+        run_pieces(job, kind, work, 0, rondo__pieces_count(kind, work));
         rondo__job *next = go_past(self, job);
         link = next && suits_waiter(&next->link, event) ? &next->link : NULL;
         if (next && !link) {
