@@ -17,6 +17,7 @@ set(runtime_sources
     core/device.c
     core/epoch.c
     core/event.c
+    core/issue.c
     core/launch.c
     core/live.c
     core/memory.c
@@ -59,7 +60,16 @@ set(runtime_sources
     backend/backends.c
     backend/host/host.c
     backend/host/pieces.c
-    backend/host/workers.c)
+    backend/host/workers.c
+    backend/stream/fence.c
+    backend/stream/issue.c
+    backend/stream/landing.c
+    backend/stream/monitor.c
+    backend/stream/stream.c
+    backend/virtual/arena.c
+    backend/virtual/driver.c
+    backend/virtual/engine.c
+    backend/virtual/virtual.c)
 
 function(rondo_compile_runtime target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include

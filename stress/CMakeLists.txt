@@ -30,10 +30,16 @@ if(RONDO_BUILD_TESTS)
         cmake_path(GET source STEM scenario)
         add_test(NAME stress.${scenario} COMMAND rondo-stress ${scenario})
         set_tests_properties(stress.${scenario} PROPERTIES LABELS stress)
+        add_test(NAME stress.virtual.${scenario}
+                 COMMAND rondo-stress ${scenario} --device virtual:0)
+        set_tests_properties(stress.virtual.${scenario} PROPERTIES LABELS "stress;virtual")
         if(RONDO_BUILD_TOOL)
             add_test(NAME explore.${scenario}
                      COMMAND rondo_tool stress ${scenario} --seeds 35 --jobs 1)
-            set_tests_properties(explore.${scenario} PROPERTIES LABELS explore)
+            add_test(NAME explore.virtual.${scenario}
+                     COMMAND rondo_tool stress ${scenario} --seeds 20 --jobs 1 --device virtual:0)
+            set_tests_properties(explore.${scenario} explore.virtual.${scenario}
+                                 PROPERTIES LABELS explore)
         endif()
     endforeach()
 endif()

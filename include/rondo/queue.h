@@ -41,7 +41,8 @@ RONDO_API rondo_status rondo_queue_wait(rondo_queue *queue);
 RONDO_API rondo_status rondo_queue_wait_for(rondo_queue *queue, uint64_t timeout_ns);
 
 /* Forgets the queue's error, so that new commands run again unless they list a failed event or
- * take one from the external slot. Refused unless the queue is empty. */
+ * take one from the external slot. Refused unless the queue is empty. A lost device stays lost, and
+ * gives RONDO_ERR_DEVICE. */
 RONDO_API rondo_status rondo_queue_clear_error(rondo_queue *queue);
 
 /* Whether every command and the external event are complete. If so, their writes are visible.

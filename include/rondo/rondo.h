@@ -13,5 +13,6 @@
 #include <rondo/marker.h>
 #include <rondo/memory.h>
 #include <rondo/queue.h>
+#include <rondo/virtual.h>
 
 #endif

@@ -1,4 +1,5 @@
 #include "backend/host/host.h"
+#include "backend/virtual/virtual.h"
 
 const rondo__backend_entry rondo__backends[RONDO__BACKEND_COUNT] = {
     {"cuda", NULL},
@@ -6,5 +7,5 @@ const rondo__backend_entry rondo__backends[RONDO__BACKEND_COUNT] = {
     {"level_zero", NULL},
     {"opencl", NULL},
     {"host", &rondo__host_backend},
-    {"virtual", NULL},
+    {"virtual", &rondo__virtual_backend},
 };

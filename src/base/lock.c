@@ -8,6 +8,9 @@
 
 enum { FREE, HELD, CONTENDED };
 
+/* Most holds take under 100 ns, and sleeping and being woken some 10,000. */
+enum { SPIN_NS = 2000, LOOK_INTERVAL_NS = 100 };
+
 #define RANK_NAME(constant, name) name,
 static const char *const rank_names[] = {RONDO__RANKS(RANK_NAME)};
 
@@ -35,8 +38,22 @@ __attribute__((cold, noinline)) static _Noreturn void report_breach(const rondo_
     abort();
 }
 
+static bool try_to_take(rondo__lock *lock)
+{
+    uint32_t word = FREE;
+    /* acquire: pairs with the release. */
+    return atomic_compare_exchange_strong_explicit(&lock->word, &word, HELD, memory_order_acquire,
+                                                   memory_order_relaxed);
+}
+
 __attribute__((cold, noinline)) static void wait_for_turn(rondo__lock *lock)
 {
+    for (const uint64_t end_ns = rondo__now_ns() + SPIN_NS;
+         rondo__spin_for(LOOK_INTERVAL_NS) < end_ns;) {
+        if (try_to_take(lock)) {
+            return;
+        }
+    }
     /* acquire: pairs with the release. A thread that has slept cannot know that it was alone. */
     while (atomic_exchange_explicit(&lock->word, CONTENDED, memory_order_acquire) != FREE) {
         rondo__futex_wait(&lock->word, CONTENDED, RONDO__NO_DEADLINE);
@@ -52,10 +69,7 @@ void rondo__lock_acquire(rondo__lock *lock, const char *site)
     held.ranks |= 1U << rank;
     held.lock[rank] = lock;
     held.site[rank] = site;
-    uint32_t word = FREE;
-    /* acquire: pairs with the release. */
-    if (!atomic_compare_exchange_strong_explicit(&lock->word, &word, HELD, memory_order_acquire,
-                                                 memory_order_relaxed)) {
+    if (!try_to_take(lock)) {
         wait_for_turn(lock);
     }
 }

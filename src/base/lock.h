@@ -13,7 +13,8 @@
     X(GRAPH, "graph")                                                                              \
     X(EXECUTABLE, "executable")                                                                    \
     X(POOL, "pool")                                                                                \
-    X(MARKER, "marker")
+    X(MARKER, "marker")                                                                            \
+    X(STREAM, "stream")
 
 #define RONDO__RANK_CONSTANT(constant, name) RONDO__RANK_##constant,
 typedef enum rondo__rank { RONDO__RANKS(RONDO__RANK_CONSTANT) RONDO__RANK_COUNT } rondo__rank;

@@ -88,8 +88,8 @@ static rondo_status claim(const char *call, const rondo_device *device, void *po
                             pointer, rondo__block_pointer(block));
     }
     if (block && block->device != device) {
-        return RONDO_REFUSE("%s: %p belongs to %s, not to %s", call, pointer, block->device->id,
-                            device->id);
+        return RONDO_REFUSE("%s: %p belongs to device %s, not to %s", call, pointer,
+                            block->device->id, device->id);
     }
     if (block && block->heap != heap) {
         return RONDO_REFUSE(block->heap ? "%s: %p belongs to a graph, which frees it; only that "
@@ -117,8 +117,8 @@ rondo_status rondo__block_claim(const char *call, const rondo_device *device, vo
     return status;
 }
 
-rondo_status rondo__memory_check(const char *call, const char *name, const void *pointer,
-                                 size_t bytes)
+rondo_status rondo__memory_check(const char *call, const rondo_device *device, const char *name,
+                                 const void *pointer, size_t bytes, bool *foreign)
 {
     const uintptr_t begin = (uintptr_t)pointer;
     if (bytes == 0) {
@@ -136,13 +136,34 @@ rondo_status rondo__memory_check(const char *call, const char *name, const void 
     const rondo__block *block = block_of(span ? span : rondo__ranges_find(visit, begin, bytes));
     const uintptr_t base = block ? block->span.begin : 0;
     const size_t size = block ? atomic_load_explicit(&block->bytes, memory_order_relaxed) : 0;
+    const rondo_device *owner = block ? block->device : NULL;
+    const bool is_private =
+        block && block->kind == RONDO_MEMORY_DEVICE && owner->backend->has_own_memory;
     rondo__ranges_leave(visit);
 
+    if (!owner || owner->backend != device->backend) {
+        *foreign = true;
+        if (is_private) {
+            return RONDO_REFUSE("%s: %s, at %p, is device memory of %s, which %s cannot reach; use "
+                                "a queue of that device",
+                                call, name, pointer, owner->id, device->id);
+        }
+    }
     if (base && (begin < base || begin + bytes > base + size)) {
         return RONDO_REFUSE("%s: %s, %zu bytes at %p, overruns the allocation of %zu bytes at %p",
                             call, name, bytes, pointer, size, (void *)base);
     }
     return RONDO_OK;
+}
+
+bool rondo__memory_reaches(const rondo_device *device, const void *pointer)
+{
+    const rondo__ranges_visit visit = rondo__ranges_enter(&blocks);
+    const rondo__block *block = block_of(rondo__ranges_find(visit, (uintptr_t)pointer, 1));
+    const bool reaches = block && block->device->backend == device->backend &&
+                         (block->device == device || block->kind != RONDO_MEMORY_DEVICE);
+    rondo__ranges_leave(visit);
+    return reaches;
 }
 
 rondo_status rondo__memory_kind_check(const char *call, rondo_memory_kind kind)

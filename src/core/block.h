@@ -51,10 +51,14 @@ void rondo__block_give_out(rondo__block *block, size_t bytes);
 rondo_status rondo__block_claim(const char *call, const rondo_device *device, void *pointer,
                                 const rondo__resource *heap, rondo__block **out_block);
 
-/* Refuses `bytes` at `pointer` unless they lie within one block or touch none. `name` is what the
- * message calls them. Takes no lock. */
-rondo_status rondo__memory_check(const char *call, const char *name, const void *pointer,
-                                 size_t bytes);
+/* Refuses `bytes` at `pointer` unless they touch no block, or lie within one that `device` can
+ * copy. Sets `*foreign`, and never clears it, unless that is a block of its back end. `name` is
+ * what the message calls them. Takes no lock. */
+rondo_status rondo__memory_check(const char *call, const rondo_device *device, const char *name,
+                                 const void *pointer, size_t bytes, bool *foreign);
+
+/* Whether a kernel on a device with its own memory may use `pointer`. Takes no lock. */
+bool rondo__memory_reaches(const rondo_device *device, const void *pointer);
 
 rondo_status rondo__memory_kind_check(const char *call, rondo_memory_kind kind);
 

@@ -1,6 +1,7 @@
 #include "core/chain.h"
 
 #include "core/device.h"
+#include "core/issue.h"
 #include "core/queue.h"
 #include "core/resource.h"
 #include "core/tasks.h"
@@ -106,9 +107,10 @@ void rondo__command_clean_up(rondo_event *command)
     }
 }
 
+/* Unless a device has given it an end already. */
 static void note_instant(rondo_event *command)
 {
-    if (command->flags & RONDO__PROFILED) {
+    if (command->flags & RONDO__PROFILED && !rondo__event_extras(command)->end_ns) {
         rondo__extras *extras = rondo__event_extras(command);
         extras->start_ns = extras->end_ns = rondo__now_ns();
     }
@@ -123,23 +125,54 @@ static void finish_one(rondo_event *event, rondo__link **ready)
     }
 }
 
+static void inherit_queue_error(rondo_event *event, const rondo_event *command)
+{
+    if (command->flags & RONDO__IN_ORDER) {
+        /* acquire: pairs with rondo__outcome_keep_first. Each earlier command is complete, or was
+         * issued and can fail only with its device. No later one has started. */
+        inherit(event, atomic_load_explicit(&command->queue->error, memory_order_acquire));
+    }
+}
+
+static void start_issue(rondo_event *issue, rondo__link **ready)
+{
+    rondo_event *command = rondo__issue_work(issue)->command;
+
+    inherit_queue_error(issue, command);
+    if (rondo__issue_run(issue)) {
+        complete_one(issue, ready);
+        return;
+    }
+    const rondo__outcome failure = rondo__event_outcome(issue);
+    if (failure) {
+        rondo__outcome_keep_first(&command->outcome, rondo__outcome_retain(failure));
+        rondo__issue_work(issue)->command = NULL;
+        rondo__linker linker = rondo__issue_linker_again(issue);
+        rondo__linker_add(&linker, command, RONDO__ORDER_ONLY); /* it is held, so still pending */
+    } else {
+        complete_one(issue, ready);
+    }
+    if (rondo__job_meet(&command->job, 1)) {
+        push_ready(ready, command);
+    }
+}
+
 /* Starts an event whose dependencies are all met. */
 static void start_one(rondo_event *event, rondo__link **ready)
 {
-    if (event->flags & RONDO__IN_ORDER) {
-        /* acquire: pairs with rondo__outcome_keep_first. All earlier commands are complete and no
-         * later one has started, so this is exactly their first error. */
-        inherit(event, atomic_load_explicit(&event->queue->error, memory_order_acquire));
-    }
+    inherit_queue_error(event, event);
     const rondo__kind kind = event->job.kind;
     const bool skipped = rondo__event_outcome(event);
-    const bool has_work = !skipped && rondo__kind_is_device_work(kind) &&
+    const bool has_work = !skipped && !(event->flags & RONDO__STREAMED) &&
+                          rondo__kind_is_device_work(kind) &&
                           !rondo__work_is_empty(kind, rondo__event_work(event));
     /* Even a skipped launch has its external marks to complete. */
     if (has_work || kind == RONDO__LAUNCH || kind == RONDO__RESUME) {
         rondo__device_dispatch(&event->job);
     } else if (!skipped && kind == RONDO__HOST_TASK) {
         rondo__tasks_dispatch(&event->job);
+    } else if (kind == RONDO__ISSUE && rondo__issue_work(event)->command) {
+        start_issue(event, ready);
     } else if (kind == RONDO__FAREWELL) {
         rondo__queue_destroy(event->queue);
     } else {
@@ -190,6 +223,16 @@ void rondo__command_ran_nothing(rondo_event *command)
     finish(command);
 }
 
+void rondo__command_land(rondo_event *command)
+{
+    if (!(command->flags & RONDO__STREAMED)) {
+        finish(command);
+    } else if (rondo__job_meet(&command->job, 1)) {
+        command->job.link.next = NULL;
+        start_all(&command->job.link);
+    }
+}
+
 void rondo__linker_add(rondo__linker *linker, rondo_event *dependency, rondo__edge_kind kind)
 {
     if (!dependency) {
@@ -197,6 +240,9 @@ void rondo__linker_add(rondo__linker *linker, rondo_event *dependency, rondo__ed
     }
     /* acquire, here and on failure below: on DONE, pairs with the exchange in complete_one. */
     uintptr_t state = atomic_load_explicit(&dependency->state, memory_order_acquire);
+    if (dependency->flags & RONDO__STREAMED && state != RONDO__DONE && !linker->held) {
+        rondo__event_watch(dependency); /* no stream will order this */
+    }
     while (state != RONDO__DONE) {
         rondo__edge *edge = linker->edge;
         edge->next = (rondo__edge *)(state & ~(uintptr_t)RONDO__SLEEPER);

@@ -30,6 +30,7 @@ typedef struct rondo__linker {
     rondo__edge *edge; /* the next unused one */
     uint32_t unused;
     uint32_t capacity;
+    bool held; /* see rondo__linker_hold */
 } rondo__linker;
 
 /* `edges` has room for each added dependency that was pending before this call, and one more. */
@@ -38,7 +39,14 @@ static inline rondo__linker rondo__linker_begin(rondo_event *event, rondo__edge 
 {
     /* relaxed: the first edge publishes it. */
     atomic_store_explicit(&event->job.unmet, capacity, memory_order_relaxed);
-    return (rondo__linker){event, edges, capacity, capacity};
+    return (rondo__linker){event, edges, capacity, capacity, false};
+}
+
+/* Before the first edge: makes a streamed command also wait to be landed. */
+static inline void rondo__linker_hold(rondo__linker *linker)
+{
+    atomic_store_explicit(&linker->event->job.unmet, ++linker->capacity, memory_order_relaxed);
+    linker->held = true;
 }
 
 /* A NULL `dependency` adds nothing. */
@@ -75,6 +83,9 @@ void rondo__command_did_run(rondo_event *command);
 
 /* The same, for one that starts and ends at once. */
 void rondo__command_ran_nothing(rondo_event *command);
+
+/* For a back end with streams: the device has run the command, and its times are set. */
+void rondo__command_land(rondo_event *command);
 
 /* For a thread that may run callbacks: calls those that rondo__command_did_run left for it. */
 void rondo__command_clean_up(rondo_event *command);

@@ -1,14 +1,18 @@
 /* Each command checks its own arguments here, and then takes the one submit path. */
 #include "core/block.h"
+#include "core/queue.h"
 #include "core/submit.h"
 
 #include <rondo/command.h>
 
-rondo_status rondo__request_copy(rondo__request *request, void *to, const void *from, size_t bytes)
+rondo_status rondo__request_copy(rondo__request *request, const rondo_device *device, void *to,
+                                 const void *from, size_t bytes)
 {
     const char *call = request->call;
-    RONDO_TRY(rondo__memory_check(call, "the destination", to, bytes));
-    RONDO_TRY(rondo__memory_check(call, "the source", from, bytes));
+    RONDO_TRY(rondo__memory_check(call, device, "the destination", to, bytes,
+                                  &request->uses_foreign_memory));
+    RONDO_TRY(rondo__memory_check(call, device, "the source", from, bytes,
+                                  &request->uses_foreign_memory));
     if ((uintptr_t)to - (uintptr_t)from < bytes || (uintptr_t)from - (uintptr_t)to < bytes) {
         return RONDO_REFUSE(
             "%s: the %zu bytes at %p and at %p overlap; copy through a third buffer", call, bytes,
@@ -18,8 +22,8 @@ rondo_status rondo__request_copy(rondo__request *request, void *to, const void *
     return RONDO_OK;
 }
 
-rondo_status rondo__request_fill(rondo__request *request, void *to, const void *pattern,
-                                 size_t pattern_bytes, size_t count)
+rondo_status rondo__request_fill(rondo__request *request, const rondo_device *device, void *to,
+                                 const void *pattern, size_t pattern_bytes, size_t count)
 {
     const char *call = request->call;
     if (pattern_bytes > RONDO_MAX_PATTERN_BYTES) {
@@ -34,7 +38,8 @@ rondo_status rondo__request_fill(rondo__request *request, void *to, const void *
         return RONDO_REFUSE("%s: the size of %zu patterns of %zu bytes overflows", call, count,
                             pattern_bytes);
     }
-    RONDO_TRY(rondo__memory_check(call, "the destination", to, bytes));
+    RONDO_TRY(rondo__memory_check(call, device, "the destination", to, bytes,
+                                  &request->uses_foreign_memory));
 
     request->rest = pattern;
     request->rest_bytes = count > 0 ? (uint32_t)pattern_bytes : 0;
@@ -56,7 +61,7 @@ rondo_status rondo_copy(rondo_queue *queue, void *to, const void *from, size_t b
 {
     RONDO_TRY(rondo__submit_enter(__func__, queue, out_event));
     rondo__request request = rondo__request_of(__func__, RONDO__COPY);
-    RONDO_TRY(rondo__request_copy(&request, to, from, bytes));
+    RONDO_TRY(rondo__request_copy(&request, queue->device, to, from, bytes));
     return rondo__submit(queue, &request, options, out_event);
 }
 
@@ -65,7 +70,7 @@ rondo_status rondo_fill(rondo_queue *queue, void *to, const void *pattern, size_
 {
     RONDO_TRY(rondo__submit_enter(__func__, queue, out_event));
     rondo__request request = rondo__request_of(__func__, RONDO__FILL);
-    RONDO_TRY(rondo__request_fill(&request, to, pattern, pattern_bytes, count));
+    RONDO_TRY(rondo__request_fill(&request, queue->device, to, pattern, pattern_bytes, count));
     return rondo__submit(queue, &request, options, out_event);
 }
 

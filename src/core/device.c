@@ -18,12 +18,12 @@ static rondo_status discover(void *data)
     struct discovery *discovery = data;
     const size_t backend = (size_t)(discovery - discoveries);
     const rondo__backend_entry *entry = &rondo__backends[backend];
-    rondo_device *devices;
+    rondo_device *devices[RONDO__MAX_BACKEND_DEVICES];
     size_t count;
-    RONDO_TRY(entry->backend->discover(&devices, &count));
+    RONDO_TRY(entry->backend->discover(devices, &count));
 
-    for (unsigned i = 0; i < count && i < RONDO__MAX_BACKEND_DEVICES; i++) {
-        rondo_device *device = &devices[i];
+    for (unsigned i = 0; i < count; i++) {
+        rondo_device *device = devices[i];
         device->backend = entry->backend;
         device->pool.lock = (rondo__lock)RONDO_LOCK_INIT(RONDO__RANK_POOL);
         device->slot = (uint8_t)(backend * RONDO__MAX_BACKEND_DEVICES + i);

@@ -6,8 +6,6 @@
 
 #include <rondo/device.h>
 
-enum { RONDO__MAX_BACKEND_DEVICES = 32 };
-
 /* Each entry is written once, before its device is handed out. */
 extern rondo_device *rondo__devices[RONDO__BACKEND_COUNT * RONDO__MAX_BACKEND_DEVICES];
 

@@ -31,7 +31,6 @@ static batch_work *work_of(const rondo_event *batch)
     return rondo__event_work(batch);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): see rondo__event_destroy */
 void rondo__batch_let_go(rondo_event *batch)
 {
     rondo__event_release(work_of(batch)->epoch);

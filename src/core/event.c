@@ -1,6 +1,7 @@
 #include "core/event.h"
 
 #include "core/epoch.h"
+#include "core/issue.h"
 #include "core/process.h"
 #include "core/recording.h"
 #include "core/user_event.h"
@@ -21,25 +22,42 @@ rondo_event *rondo__event_create(rondo__kind kind, size_t bytes, uint32_t refere
     return event;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): one level, as only batches hold events and none holds a batch
- */
+/* A batch holds events, but never another batch, so this goes one level deep. */
 void rondo__event_destroy(rondo_event *event)
 {
-    if (rondo__event_outcome(event)) {
-        rondo__outcome_release(rondo__event_outcome(event));
+    while (event) {
+        rondo_event *issue = rondo__issue_of(event);
+        if (rondo__event_outcome(event)) {
+            rondo__outcome_release(rondo__event_outcome(event));
+        }
+        if (event->job.kind == RONDO__BATCH) {
+            rondo__batch_let_go(event);
+        }
+        rondo__pool_free(event, event->job.slot);
+        event = issue && rondo__event_let_go(issue, 1) ? issue : NULL;
     }
-    if (event->job.kind == RONDO__BATCH) {
-        rondo__batch_let_go(event);
+}
+
+/* `change` is 1 or -1. */
+static void count_handle(rondo_event *event, int change)
+{
+    if (rondo__is_node(event)) {
+        return;
     }
-    rondo__pool_free(event, event->job.slot);
+    if (event->job.kind == RONDO__USER) {
+        (change > 0 ? rondo__user_event_add_handle : rondo__user_event_drop_handle)(event);
+    }
+    /* Only a guess where there are several handles. A mark is held by its marker. */
+    if (rondo__issue_of(event) && event->job.kind != RONDO__MARK) {
+        atomic_store_explicit(&rondo__issue_work(rondo__issue_of(event))->wanted, change > 0,
+                              memory_order_relaxed);
+    }
 }
 
 rondo_event *rondo_event_retain(rondo_event *event)
 {
     if (event && !rondo__forked) {
-        if (!rondo__is_node(event) && event->job.kind == RONDO__USER) {
-            rondo__user_event_add_handle(event);
-        }
+        count_handle(event, 1);
         rondo__dependency_retain(event);
     }
     return event;
@@ -48,9 +66,7 @@ rondo_event *rondo_event_retain(rondo_event *event)
 void rondo_event_release(rondo_event *event)
 {
     if (event && !rondo__forked) {
-        if (!rondo__is_node(event) && event->job.kind == RONDO__USER) {
-            rondo__user_event_drop_handle(event);
-        }
+        count_handle(event, -1);
         rondo__dependency_release(event);
     }
 }

@@ -22,6 +22,7 @@ enum {
     RONDO__IN_ORDER = 1 << 0, /* a command of an in-order queue */
     RONDO__PROFILED = 1 << 1,
     RONDO__HAS_CLEANUP = 1 << 2,
+    RONDO__STREAMED = 1 << 3, /* has an issue; see issue.h */
 };
 
 struct rondo_event {
@@ -44,6 +45,7 @@ typedef struct rondo__extras {
     void (*cleanup)(void *data);
     void *cleanup_data;
     uint64_t submit_ns, start_ns, end_ns;
+    rondo_event *issue; /* a reference, if the command is streamed */
     char label[];
 } rondo__extras;
 
@@ -64,11 +66,17 @@ static inline rondo_event *rondo__event_retain(rondo_event *event)
     return event;
 }
 
-static inline void rondo__event_drop(rondo_event *event, uint64_t count)
+/* Takes `count` references off. True if they were the last, and the caller must destroy it. */
+static inline bool rondo__event_let_go(rondo_event *event, uint64_t count)
 {
     /* acq_rel: every holder's use comes before the free. The last holder need not write. */
-    if (atomic_load_explicit(&event->references, memory_order_acquire) == count ||
-        atomic_fetch_sub_explicit(&event->references, count, memory_order_acq_rel) == count) {
+    return atomic_load_explicit(&event->references, memory_order_acquire) == count ||
+           atomic_fetch_sub_explicit(&event->references, count, memory_order_acq_rel) == count;
+}
+
+static inline void rondo__event_drop(rondo_event *event, uint64_t count)
+{
+    if (rondo__event_let_go(event, count)) {
         rondo__event_destroy(event);
     }
 }

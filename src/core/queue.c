@@ -25,6 +25,14 @@ rondo_status rondo__queue_create(const char *call, rondo_device *device, uint32_
         free(queue);
         return RONDO_OUT_OF_MEMORY(call);
     }
+    if (rondo__queue_is_in_order(queue) && device->backend->open_queue) {
+        const rondo_status status = device->backend->open_queue(device, &queue->stream);
+        if (status != RONDO_OK) {
+            free(queue);
+            return RONDO_FAIL(status, "%s: %s gave no stream: %s", call, device->id,
+                              rondo_last_error());
+        }
+    }
     queue->id = atomic_fetch_add_explicit(&last_id, 1, memory_order_relaxed) + 1; /* only unique */
     rondo__live_add(RONDO_OBJECT_QUEUE, 1);
     *out_queue = queue;
@@ -46,6 +54,9 @@ void rondo__queue_destroy(rondo_queue *queue)
 {
     /* relaxed: every command that could set it has come before `farewell`. */
     rondo__outcome_release(atomic_load_explicit(&queue->error, memory_order_relaxed));
+    if (queue->stream) {
+        queue->device->backend->close_queue(queue->device, queue->stream);
+    }
     free(queue->label);
     free(queue);
     rondo__live_add(RONDO_OBJECT_QUEUE, -1);

@@ -11,6 +11,7 @@
 
 /* Commands hold no reference to their queue. Its last release submits `farewell` instead, which
  * frees it after them. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a cache line for each group */
 struct rondo_queue {
     /* Written by each submission */
     _Alignas(RONDO__CACHE_LINE) _Atomic rondo__tail tail;
@@ -18,6 +19,7 @@ struct rondo_queue {
 
     /* Read by workers, and rarely written */
     _Alignas(RONDO__CACHE_LINE) rondo_device *device;
+    struct rondo__stream *stream; /* of an in-order queue, if the device has streams */
     uint64_t id;
     uint32_t flags;
     _Atomic rondo__outcome error; /* the first; set by anyone, but cleared under `lock` */
@@ -30,7 +32,7 @@ struct rondo_queue {
     rondo__recording recording;
     char *label;
 
-    _Alignas(RONDO__CACHE_LINE) rondo_event farewell;
+    rondo_event farewell;
     rondo__edge farewell_edge;
 };
 

@@ -1,5 +1,6 @@
 /* Observing a queue from the host: waits, emptiness, its error, and its last and external events.
  */
+#include "core/device.h"
 #include "core/epoch.h"
 #include "core/process.h"
 #include "core/tasks.h"
@@ -181,6 +182,9 @@ static rondo_status clear_error_locked(const char *call, rondo_queue *queue)
 rondo_status rondo_queue_clear_error(rondo_queue *queue)
 {
     RONDO_TRY(rondo__enter(__func__, queue, "the queue"));
+    if (queue->device->backend->health) {
+        RONDO_TRY(queue->device->backend->health(__func__, queue->device));
+    }
     RONDO_LOCK_QUEUE(queue);
     const rondo_status status = clear_error_locked(__func__, queue);
     rondo__queue_unlock(queue);

@@ -10,6 +10,7 @@ typedef struct rondo__request {
     const char *call;
     rondo__kind kind;
     uint32_t rest_bytes;
+    bool uses_foreign_memory; /* a copy or fill that touches memory of no device of its back end */
     const void *rest;
     rondo_event *also_after;    /* as if it were listed; may be NULL */
     struct rondo__rider *rider; /* may be NULL; see submit.h */
@@ -31,9 +32,10 @@ rondo_status rondo__request_kernel(rondo__request *request, const rondo_device *
                                    const rondo_args *args);
 rondo_status rondo__request_args(rondo__request *request, const rondo_kernel *kernel,
                                  const rondo_args *args); /* leaves the range alone */
-rondo_status rondo__request_copy(rondo__request *request, void *to, const void *from, size_t bytes);
-rondo_status rondo__request_fill(rondo__request *request, void *to, const void *pattern,
-                                 size_t pattern_bytes, size_t count);
+rondo_status rondo__request_copy(rondo__request *request, const rondo_device *device, void *to,
+                                 const void *from, size_t bytes);
+rondo_status rondo__request_fill(rondo__request *request, const rondo_device *device, void *to,
+                                 const void *pattern, size_t pattern_bytes, size_t count);
 rondo_status rondo__request_host_task(rondo__request *request, int (*task)(void *data), void *data);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/device.h"
 #include "core/epoch.h"
+#include "core/issue.h"
 #include "core/options.h"
 #include "core/tasks.h"
 
@@ -52,8 +53,21 @@ static void write_extras(rondo_event *command, const rondo_options *options, siz
     rondo__extras *extras = rondo__event_extras(command);
     extras->cleanup = options->cleanup;
     extras->cleanup_data = options->cleanup_data;
+    extras->end_ns = 0;
     extras->submit_ns = command->flags & RONDO__PROFILED ? rondo__now_ns() : 0;
     memcpy(extras->label, options->label ? options->label : "", label_bytes);
+}
+
+/* Whether a stream can order the command. What only orders others has no stream on an out-of-order
+ * queue, and work on ordinary host memory must not reach a driver before that memory is ready. */
+static bool is_streamed(const submission *s)
+{
+    const rondo__kind kind = s->request->kind;
+    if (!s->queue->device->backend->issue || kind == RONDO__HOST_TASK || kind == RONDO__LAUNCH) {
+        return false;
+    }
+    return rondo__kind_is_device_work(kind) ? !s->request->uses_foreign_memory
+                                            : rondo__queue_is_in_order(s->queue);
 }
 
 static rondo_event *build(submission *s)
@@ -61,7 +75,8 @@ static rondo_event *build(submission *s)
     const rondo__request *request = s->request;
     const char *label = s->options->label;
     const uint8_t flags = flags_for(s);
-    const bool has_extras = label || flags & (RONDO__PROFILED | RONDO__HAS_CLEANUP);
+    const bool streamed = is_streamed(s);
+    const bool has_extras = label || streamed || flags & (RONDO__PROFILED | RONDO__HAS_CLEANUP);
     const size_t label_bytes = label ? strlen(label) + 1 : 1;
     const size_t extras_offset =
         sizeof(rondo_event) + sizeof(rondo__work) + aligned(request->rest_bytes);
@@ -86,6 +101,11 @@ static rondo_event *build(submission *s)
     if (has_extras) {
         command->extras_offset = (uint16_t)extras_offset;
         write_extras(command, s->options, label_bytes);
+    }
+    if (streamed && !rondo__issue_create(command, s->edge_count,
+                                         s->wants_event || request->kind == RONDO__MARK)) {
+        rondo__event_destroy(command);
+        return NULL;
     }
     s->edges = (rondo__edge *)(void *)((char *)command + edges_offset);
     return command;
@@ -121,6 +141,7 @@ static rondo__placing build_and_place(submission *s, bool locked)
     if (result == RONDO__PLACED) {
         s->command = command;
     } else {
+        rondo__issue_abandon(command);
         rondo__event_destroy(command);
     }
     return result;
@@ -159,21 +180,37 @@ static rondo_status submit_under_lock(submission *s, rondo_event **out_node)
     return status;
 }
 
-static void link_command(const submission *s)
+/* `issue` is NULL for the command's own edges. */
+static inline void link_dependencies(const submission *s, rondo__linker *linker, rondo_event *issue)
 {
+#define FOLLOWED(event) (issue ? rondo__issue_follow(issue, event) : (event))
     const rondo__rider *rider = s->request->rider;
-    rondo__linker linker = rondo__linker_begin(s->command, s->edges, s->edge_count);
     for (size_t i = 0; i < s->options->after_count; i++) {
-        rondo__linker_add(&linker, s->options->after[i], RONDO__CARRIES_FAILURE);
+        rondo__linker_add(linker, FOLLOWED(s->options->after[i]), RONDO__CARRIES_FAILURE);
     }
     for (uint32_t i = 0; rider && i < rider->after_count; i++) {
-        rondo__linker_add(&linker, rider->after[i], rider->edge_kind);
+        rondo__linker_add(linker, FOLLOWED(rider->after[i]), rider->edge_kind);
     }
     if (s->external || s->request->also_after) {
-        rondo__linker_add(&linker, s->external, RONDO__CARRIES_FAILURE);
-        rondo__linker_add(&linker, s->request->also_after, RONDO__CARRIES_FAILURE);
+        rondo__linker_add(linker, FOLLOWED(s->external), RONDO__CARRIES_FAILURE);
+        rondo__linker_add(linker, FOLLOWED(s->request->also_after), RONDO__CARRIES_FAILURE);
     }
-    rondo__linker_end(&linker, s->place.after, s->place.edge_kind);
+    rondo__linker_end(linker, FOLLOWED(s->place.after), s->place.edge_kind);
+#undef FOLLOWED
+}
+
+static void link_command(const submission *s)
+{
+    rondo_event *issue = rondo__issue_of(s->command);
+    rondo__linker linker = rondo__linker_begin(s->command, s->edges, s->edge_count);
+    if (issue) {
+        rondo__linker_hold(&linker);
+    }
+    link_dependencies(s, &linker, NULL);
+    if (issue) {
+        linker = rondo__issue_linker_begin(issue, s->edge_count);
+        link_dependencies(s, &linker, issue);
+    }
     rondo__tail_release(s->place.replaced);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/device.h"
 #include "core/epoch.h"
+#include "core/issue.h"
 #include "core/process.h"
 #include "core/tasks.h"
 
@@ -10,7 +11,7 @@ enum {
     LOOK_INTERVAL_NS = 50,
 };
 
-bool rondo__event_poll(rondo_event *event)
+static bool is_complete(const rondo_event *event)
 {
     while (!rondo__event_is_done(event)) {
         /* relaxed: see complete_one. */
@@ -20,6 +21,15 @@ bool rondo__event_poll(rondo_event *event)
         rondo__yield(); /* its queue may already say so, and DONE is a few instructions away */
     }
     return true;
+}
+
+bool rondo__event_poll(rondo_event *event)
+{
+    if (is_complete(event)) {
+        return true;
+    }
+    rondo__event_watch(event);
+    return false;
 }
 
 bool rondo__event_covers(const rondo_event *event, const rondo_event *command)
@@ -60,13 +70,13 @@ static bool sleep_until_done(rondo_event *event, uint64_t deadline_ns)
         }
         rondo__futex_wait(&event->woken, 0, deadline_ns);
     }
-    return rondo__event_poll(event);
+    return is_complete(event);
 }
 
 rondo_status rondo__event_await(const char *call, rondo_event *event, rondo_device *helped,
                                 uint64_t deadline_ns)
 {
-    if (rondo__event_poll(event)) {
+    if (is_complete(event)) {
         return RONDO_OK;
     }
     RONDO_ASSERT_UNLOCKED();
@@ -83,6 +93,7 @@ rondo_status rondo__event_await(const char *call, rondo_event *event, rondo_devi
             return RONDO_OK;
         }
     }
+    rondo__event_watch(event);
     if (spin_until_done(event, deadline_ns) || sleep_until_done(event, deadline_ns)) {
         return RONDO_OK;
     }

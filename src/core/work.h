@@ -29,6 +29,7 @@ typedef enum rondo__kind {
     RONDO__BATCH,    /* see epoch.c */
     RONDO__FAREWELL, /* frees a released queue after its last command */
     RONDO__RESUME,   /* lets a launch go on past an external wait */
+    RONDO__ISSUE,    /* see issue.h */
 
     /* Not events */
     RONDO__SHARE, /* a job: some of a large command's pieces, for another worker */
@@ -64,6 +65,19 @@ typedef struct rondo__kernel_work {
     size_t items[3];
     uint16_t group[3];
 } rondo__kernel_work;
+
+/* Sets a work-group size of at most `room` items, filling x first. */
+static inline void rondo__kernel_work_set_group(rondo__kernel_work *work, size_t room)
+{
+    for (int d = 0; d < 3; d++) {
+        if (work->items[d] <= 1) {
+            work->group[d] = 1;
+        } else {
+            work->group[d] = (uint16_t)(work->items[d] < room ? work->items[d] : room);
+            room /= work->group[d];
+        }
+    }
+}
 
 typedef struct rondo__copy_work {
     void *to;

@@ -24,6 +24,25 @@ static bool has_failed(const rondo__step_state *step)
     return atomic_load_explicit(&step->job.failed, memory_order_relaxed);
 }
 
+static bool is_disabled(const rondo__page_entry *entry)
+{
+    return entry->flags & (RONDO__DISABLED | RONDO__MUTED);
+}
+
+static uint32_t pred_count(const rondo__shape *shape, uint32_t index)
+{
+    const rondo__steps preds = rondo__outline_preds(&shape->outline, index);
+    return (uint32_t)(preds.end - preds.first);
+}
+
+/* For the next launch. */
+static void rearm(rondo__step_state *step)
+{
+    /* relaxed: this launch's completion orders it before that one. */
+    atomic_store_explicit(&step->job.unmet, pred_count(step->shape, index_of(step)),
+                          memory_order_relaxed);
+}
+
 rondo__kind rondo__step_work(const rondo__job *step, const rondo__work **out_work)
 {
     const rondo__step_state *state = (const rondo__step_state *)step;
@@ -92,7 +111,7 @@ static inline void start(rondo__step_state *step, rondo__link **passed)
 {
     const rondo__page_entry *entry = rondo__pages_entry(step->shape->pages, index_of(step));
     const rondo__kind kind = entry->kind;
-    const bool runs = !(entry->flags & (RONDO__DISABLED | RONDO__MUTED)) && !has_failed(step);
+    const bool runs = !is_disabled(entry) && !has_failed(step);
     if (runs && rondo__kind_is_device_work(kind)) {
         rondo__device_dispatch(&step->job);
     } else if (runs && kind == RONDO__HOST_TASK) {
@@ -122,13 +141,10 @@ static inline void go_past(rondo__step_state *step, rondo__link **passed)
     rondo__shape *shape = step->shape;
     rondo__step_state *states = shape->states;
     const uint32_t index = index_of(step);
-    const rondo__steps preds = rondo__outline_preds(&shape->outline, index);
     const rondo__steps succs = rondo__shape_succs(shape, index);
     const bool failed = has_failed(step);
 
-    /* Ready for the next launch. relaxed: this one's completion orders it before that. */
-    atomic_store_explicit(&step->job.unmet, (uint32_t)(preds.end - preds.first),
-                          memory_order_relaxed);
+    rearm(step);
     if (failed) {
         atomic_store_explicit(&step->job.failed, false, memory_order_relaxed);
     }
@@ -159,6 +175,24 @@ void rondo__step_did_run(rondo__job *step)
 {
     step->link.next = NULL;
     go_past_all(&step->link);
+}
+
+rondo__job *rondo__step_pass_in_chain(rondo__job *step)
+{
+    rondo__step_state *state = (rondo__step_state *)step;
+    const rondo__shape *shape = state->shape;
+    const rondo__steps succs = rondo__shape_succs(shape, index_of(state));
+    if (succs.end - succs.first != 1) {
+        return NULL;
+    }
+    const uint32_t next = *succs.first;
+    const rondo__page_entry *entry = rondo__pages_entry(shape->pages, next);
+    if (pred_count(shape, next) != 1 || entry->kind != RONDO__KERNEL || is_disabled(entry) ||
+        rondo__work_is_empty(RONDO__KERNEL, rondo__pages_work(shape->pages, next))) {
+        return NULL;
+    }
+    rearm(state);
+    return &shape->states[next].job;
 }
 
 static void skip_launch(rondo_event *launch, const rondo__shape *shape)

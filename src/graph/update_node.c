@@ -113,7 +113,7 @@ rondo_status rondo_exec_set_copy(rondo_exec *exec, rondo_event *node, void *to, 
 {
     edit e;
     RONDO_TRY(begin(&e, __func__, exec, node, RONDO__COPY));
-    return end(&e, apply(&e, rondo__request_copy(&e.request, to, from, bytes)));
+    return end(&e, apply(&e, rondo__request_copy(&e.request, exec->device, to, from, bytes)));
 }
 
 rondo_status rondo_exec_set_fill(rondo_exec *exec, rondo_event *node, void *to, const void *pattern,
@@ -121,7 +121,8 @@ rondo_status rondo_exec_set_fill(rondo_exec *exec, rondo_event *node, void *to, 
 {
     edit e;
     RONDO_TRY(begin(&e, __func__, exec, node, RONDO__FILL));
-    return end(&e, apply(&e, rondo__request_fill(&e.request, to, pattern, pattern_bytes, count)));
+    return end(&e, apply(&e, rondo__request_fill(&e.request, exec->device, to, pattern,
+                                                 pattern_bytes, count)));
 }
 
 static rondo_status replace_cleanup(edit *e, void (*cleanup)(void *data), void *data)

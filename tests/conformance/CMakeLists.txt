@@ -11,5 +11,7 @@ target_link_libraries(conformance PRIVATE rondo_shared m)
 
 foreach(topic IN LISTS topics)
     add_test(NAME conformance.${topic} COMMAND conformance --only ${topic}.*)
-    set_tests_properties(conformance.${topic} PROPERTIES LABELS conformance)
+    add_test(NAME conformance.virtual.${topic} COMMAND conformance --only ${topic}.* virtual:0)
+    set_tests_properties(conformance.${topic} conformance.virtual.${topic}
+                         PROPERTIES LABELS conformance)
 endforeach()

@@ -18,7 +18,7 @@ static bool is_not(const rondo__link *link, const void *unwanted)
 TEST(a_lane_is_first_in_first_out)
 {
     static item items[1000];
-    rondo__lane lane = {0};
+    static rondo__lane lane;
     uint64_t seed = 1;
     for (size_t pushed = 0, taken = 0; taken < 1000;) {
         assert_int_equal(rondo__lane_has_work(&lane), taken < pushed);

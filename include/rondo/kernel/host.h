@@ -76,8 +76,8 @@ static inline size_t rondo__group_extent(const rondo__group *group, int d, bool 
 /* Runs what follows once. Its condition is a local, so that even under a sanitizer the compiler
  * sees that a leader block does run, and does not warn that what it sets may be uninitialised. */
 #define RONDO__WATCH_FOR_RETURN                                                                    \
-    for (bool rondo__once = (RONDO_BARRIER(), rondo__here->in_item_loop = true); rondo__once;      \
-         rondo__once = rondo__here->in_item_loop = false)
+    for (bool rondo__turn = (RONDO_BARRIER(), rondo__here->in_item_loop = true); rondo__turn;      \
+         rondo__turn = rondo__here->in_item_loop = false)
 
 /* The innermost loop runs once, so that `break` ends one item's turn, as it does on a GPU. */
 #define RONDO__ITEMS_3(x, y, z)                                                                    \

@@ -66,14 +66,7 @@ static void choose_group(const rondo_device *device, rondo__kernel_work *work)
     while (room < RONDO_MAX_GROUP_ITEMS && 2 * room * groups <= items) {
         room *= 2;
     }
-    for (int d = 0; d < 3; d++) {
-        if (work->items[d] <= 1) {
-            work->group[d] = 1;
-        } else {
-            work->group[d] = (uint16_t)(work->items[d] < room ? work->items[d] : room);
-            room /= work->group[d];
-        }
-    }
+    rondo__kernel_work_set_group(work, room);
 }
 
 const rondo__backend rondo__host_backend = {

@@ -1,0 +1,121 @@
+/* Any thread may land flights, and several may at once: each takes its own off the list, and the
+ * core completes the commands in their order.
+ *
+ * Once the device is lost, every flight lands with that failure, and so does every later command.
+ */
+#include "backend/stream/stream.h"
+
+#include "base/error.h"
+#include "core/replay.h"
+
+static rondo__outcome loss_of(rondo__stream_device *device)
+{
+    /* acquire: pairs with rondo__outcome_keep_first, below. */
+    return atomic_load_explicit(&device->lost, memory_order_acquire);
+}
+
+rondo_status rondo__stream_check(rondo__stream_device *device, rondo_status status)
+{
+    if (status == RONDO_ERR_DEVICE && !loss_of(device)) {
+        rondo__outcome_keep_first(
+            &device->lost,
+            rondo__outcome_make(status, "%s is lost: %s", device->device.id, rondo_last_error()));
+        rondo__stream_hurry(&device->device);
+    }
+    return status;
+}
+
+rondo_status rondo__stream_health(const char *call, rondo_device *device)
+{
+    return rondo__outcome_report(loss_of(rondo__stream_device_of(device)), call, NULL);
+}
+
+static void note_times(rondo__stream_device *device, const rondo__flight *flight, bool ran)
+{
+    rondo__extras *extras = rondo__event_extras((rondo_event *)flight->job);
+    uint64_t *const times[] = {&extras->start_ns, &extras->end_ns};
+    for (size_t i = 0; i < 2; i++) {
+        *times[i] = ran && flight->held[i]
+                        ? device->driver->event_time_ns(&device->device, flight->held[i]->native)
+                        : rondo__now_ns();
+    }
+}
+
+static void land_one(rondo__stream_device *device, rondo__flight *flight, rondo__outcome failure)
+{
+    rondo__job *job = flight->job;
+    if (job && flight->held[0]) {
+        note_times(device, flight, !failure);
+    }
+    rondo__fence_release(device, flight->held[0]);
+    rondo__fence_release(device, flight->held[1]);
+    rondo__pool_free(flight, flight->slot);
+    if (job) {
+        rondo__job_report(job, rondo__outcome_retain(failure));
+        if (job->kind == RONDO__STEP) {
+            rondo__step_did_run(job);
+        } else {
+            rondo__command_land((rondo_event *)job);
+        }
+    }
+}
+
+static void land(rondo__stream_device *device, rondo__stream *stream, uint64_t serial,
+                 rondo__outcome failure)
+{
+    RONDO_LOCK(&device->lock);
+    rondo__flight *flight = stream->first_flight;
+    size_t count = 0;
+    for (; stream->first_flight && stream->first_flight->serial <= serial; count++) {
+        stream->landed = stream->first_flight->serial;
+        device->flying_jobs -= stream->first_flight->from_monitor;
+        stream->first_flight = stream->first_flight->next;
+    }
+    if (!stream->first_flight) {
+        rondo__stream_settle_wanted_locked(stream, NULL);
+    }
+    RONDO_UNLOCK(&device->lock);
+
+    while (count-- > 0) {
+        rondo__flight *next = flight->next;
+        land_one(device, flight, failure);
+        flight = next;
+    }
+}
+
+void rondo__stream_land(rondo__stream_device *device, rondo__stream *stream, uint64_t serial)
+{
+    land(device, stream, serial, 0);
+}
+
+bool rondo__stream_look(rondo__stream_device *device, rondo__stream *stream)
+{
+    RONDO_LOCK(&device->lock);
+    rondo__fence *fence = stream->first_fence; /* only the monitor takes these off */
+    const bool has_flights = stream->first_flight;
+    RONDO_UNLOCK(&device->lock);
+
+    const rondo__outcome lost = loss_of(device);
+    if (lost) {
+        land(device, stream, UINT64_MAX, lost);
+    } else if (!fence) {
+        const bool recorded =
+            has_flights && rondo__fence_record(device, stream, false, &fence) == RONDO_OK;
+        rondo__fence_release(device, fence);
+        return recorded;
+    } else if (rondo__stream_check(device, device->driver->query(&device->device, fence->native)) ==
+               RONDO_OK) {
+        land(device, stream, fence->serial, 0);
+    } else {
+        return false;
+    }
+
+    if (fence) {
+        RONDO_LOCK(&device->lock);
+        stream->first_fence = fence->next;
+        fence->stream = NULL;
+        rondo__fence_release_locked(device, fence);
+        RONDO_UNLOCK(&device->lock);
+    }
+    return fence;
+}

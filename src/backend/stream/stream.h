@@ -1,0 +1,130 @@
+/* The stream layer: all that drivers with streams and native events share.
+ *
+ *     issue.c     putting a command on a stream, behind native waits for other streams
+ *     fence.c     native events: pooled, and recorded only when someone needs one
+ *     landing.c   noticing that work is done, and device loss
+ *     monitor.c   the thread that does so when nobody is waiting
+ *     stream.c    streams, and the rondo__backend functions
+ *
+ * Whatever is added to a stream is a flight, with a serial number that it gets after the driver has
+ * taken it. So a fence that is recorded after reading serial n covers every flight up to n, and
+ * threads need no lock around their driver calls. */
+#ifndef RONDO_BACKEND_STREAM_STREAM_H
+#define RONDO_BACKEND_STREAM_STREAM_H
+
+#include "backend/stream/driver.h"
+#include "core/issue.h"
+
+/* Out-of-order queues and the steps of launches are spread over this many streams. */
+enum { RONDO__SHARED_STREAMS = 4 };
+
+/* A native event. Guard: the device's lock. */
+typedef struct rondo__fence {
+    struct rondo__fence *next; /* among its stream's outstanding ones, or in the pool */
+    void *native;
+    bool timed;
+    uint32_t references;          /* callers, flights, and one while outstanding */
+    struct rondo__stream *stream; /* NULL unless outstanding */
+    uint64_t serial;              /* it covers the flights up to this one */
+} rondo__fence;
+
+/* Work or a wait, in a stream. */
+typedef struct rondo__flight {
+    struct rondo__flight *next;
+    uint64_t serial;
+    rondo__job *job;       /* NULL for a wait */
+    rondo__fence *held[2]; /* references or NULL: what it waits on, or its start and end times */
+    bool from_monitor;
+    rondo__pool_slot slot;
+} rondo__flight;
+
+/* Guard, but for `native`: the device's lock. */
+typedef struct rondo__stream {
+    void *native;
+    struct rondo__stream *next_free, *next_active;
+    bool active; /* in the list of those that may have flights or fences */
+
+    uint64_t issued, landed; /* serials */
+    rondo__flight *first_flight, *last_flight;
+    rondo__fence *first_fence, *last_fence;
+    rondo_event *wanted; /* references to issues at `issued` that have no fence yet */
+} rondo__stream;
+
+/* A driver's devices start with this. It sets `device`'s first fields and `driver`. */
+typedef struct rondo__stream_device {
+    rondo_device device;
+    const rondo__driver *driver;
+    rondo__stream *shared[RONDO__SHARED_STREAMS]; /* set by opening */
+    _Atomic rondo__outcome lost;                  /* set once */
+    _Atomic uint32_t alarm;                       /* the futex that the monitor sleeps on */
+
+    /* Guard: lock */
+    rondo__lock lock;
+    uint64_t last_serial;
+    uint64_t urgent_serial; /* the host is waiting for some flight up to this one */
+    uint32_t next_shared;
+    uint32_t flying_jobs; /* flights that the monitor added */
+    rondo__stream *free_streams, *active_streams;
+    rondo__fence *free_fences[2];      /* plain and timed */
+    rondo__link *first_job, *last_job; /* for the monitor */
+    enum { RONDO__MONITOR_AWAKE, RONDO__MONITOR_DOZING, RONDO__MONITOR_ASLEEP } monitor;
+} rondo__stream_device;
+
+static inline rondo__stream_device *rondo__stream_device_of(const rondo_device *device)
+{
+    return (rondo__stream_device *)device;
+}
+
+/* The functions of rondo__backend that a driver leaves to this layer. */
+rondo_status rondo__stream_open(rondo_device *device);
+rondo_status rondo__stream_open_queue(rondo_device *device, rondo__stream **out_stream);
+void rondo__stream_close_queue(rondo_device *device, rondo__stream *stream);
+rondo_status rondo__stream_health(const char *call, rondo_device *device);
+bool rondo__stream_issue(rondo_device *device, rondo_event *issue);
+void rondo__stream_hurry(rondo_device *device);
+void rondo__stream_dispatch(rondo_device *device, rondo__job *job);
+void rondo__stream_help(rondo_device *device, const rondo_event *event);
+
+/* issue.c: puts a job whose dependencies are all complete on a shared stream, or fails it. */
+void rondo__stream_run_job(rondo__stream_device *device, rondo__job *job);
+
+/* fence.c. Each that gives a fence gives a reference. */
+
+rondo_status rondo__fence_record(rondo__stream_device *device, rondo__stream *stream, bool timed,
+                                 rondo__fence **out_fence);
+
+/* The earliest known fence that covers an issue, or a new one; NULL if its flights have landed. */
+rondo_status rondo__fence_behind(rondo__stream_device *device, const rondo__issue *issue,
+                                 rondo__fence **out_fence);
+
+/* Call this before adding to a stream. If anyone may still depend on what is there, it records the
+ * fence now, while that covers nothing more. */
+void rondo__fence_if_wanted(rondo__stream_device *device, rondo__stream *stream);
+
+void rondo__fence_release(rondo__stream_device *device, rondo__fence *fence);
+void rondo__fence_release_locked(rondo__stream_device *device, rondo__fence *fence);
+
+/* Drops the stream's list of wanted issues, pointing them at `fence` unless that is NULL. */
+void rondo__stream_settle_wanted_locked(rondo__stream *stream, rondo__fence *fence);
+
+/* landing.c */
+
+/* Passes a driver's result through, and notes the device's loss. */
+rondo_status rondo__stream_check(rondo__stream_device *device, rondo_status status);
+
+/* Lands a stream's flights up to `serial`, which the device has passed. */
+void rondo__stream_land(rondo__stream_device *device, rondo__stream *stream, uint64_t serial);
+
+/* Lands all that the stream's fences show to be done, and sees that a fence covers the rest. True
+ * if it got anywhere. */
+bool rondo__stream_look(rondo__stream_device *device, rondo__stream *stream);
+
+/* monitor.c */
+
+rondo_status rondo__monitor_start(rondo__stream_device *device);
+
+/* Has the monitor look after the stream. Returns whether to call rondo__monitor_wake, unlocked. */
+bool rondo__monitor_add_locked(rondo__stream_device *device, rondo__stream *stream, bool urgent);
+void rondo__monitor_wake(rondo__stream_device *device);
+
+#endif

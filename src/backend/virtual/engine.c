@@ -1,0 +1,198 @@
+/* Each engine takes the first operation of any stream that can go on, so only streams and events
+ * order the work. Its choices come from the clock, which under the scheduler comes from the seed.
+ */
+#include "backend/virtual/engine.h"
+
+#include "backend/host/pieces.h"
+#include "backend/virtual/arena.h"
+#include "base/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { ENGINES = 2, SPIN_NS = 20000 };
+
+/* relaxed, on every access to `rings`: the lock orders all that has changed. */
+static uint32_t rings_of(const rondo__bell *bell)
+{
+    return atomic_load_explicit(&bell->rings, memory_order_relaxed);
+}
+
+void rondo__bell_await_locked(rondo__bell *bell)
+{
+    const uint32_t seen = rings_of(bell);
+    if (!bell->spinner) {
+        bell->spinner = true;
+        RONDO_UNLOCK(&rondo__virtual_lock);
+        for (const uint64_t end_ns = rondo__now_ns() + SPIN_NS;
+             rings_of(bell) == seen && rondo__now_ns() < end_ns;) {
+            rondo__yield(); /* a GPU takes no processor from the host */
+        }
+        RONDO_LOCK(&rondo__virtual_lock);
+        bell->spinner = false;
+    }
+    if (rings_of(bell) == seen) {
+        bell->sleepers++;
+        RONDO_UNLOCK(&rondo__virtual_lock);
+        rondo__futex_wait(&bell->rings, seen, RONDO__NO_DEADLINE);
+        RONDO_LOCK(&rondo__virtual_lock);
+    }
+}
+
+static void ring_locked(rondo__bell *bell, bool spinner_will_do)
+{
+    atomic_store_explicit(&bell->rings, rings_of(bell) + 1, memory_order_relaxed);
+    if (bell->sleepers > 0 && !(spinner_will_do && bell->spinner)) {
+        bell->sleepers = 0;
+        rondo__futex_wake_all(&bell->rings);
+    }
+}
+
+static bool can_go_on(const rondo__virtual_device *device, const rondo__virtual_stream *stream)
+{
+    const rondo__operation *next = stream->first;
+    return !stream->running &&
+           (next->type != RONDO__DO_WAIT || next->event->state == RONDO__PASSED || device->loss[0]);
+}
+
+static rondo__virtual_stream *choose_locked(const rondo__virtual_device *device, uint64_t chance)
+{
+    uint64_t count = 0;
+    for (const rondo__virtual_stream *s = device->busy_streams; s; s = s->next_busy) {
+        count += can_go_on(device, s);
+    }
+    uint64_t turn = count ? chance % count : 0;
+    rondo__virtual_stream *stream = device->busy_streams;
+    while (stream && !(can_go_on(device, stream) && turn-- == 0)) {
+        stream = stream->next_busy;
+    }
+    return stream;
+}
+
+void rondo__virtual_offer_locked(rondo__virtual_device *device)
+{
+    if (choose_locked(device, 0)) {
+        ring_locked(&device->work_bell, true);
+    }
+}
+
+/* These two fail with the reason alone. */
+
+static rondo_status check_pointers(const rondo__virtual_device *device, const rondo_args *args)
+{
+    const rondo_kernel *kernel = args->kernel;
+    for (const rondo_param *param = kernel->params; param < kernel->params + kernel->param_count;
+         param++) {
+        const void *pointer = NULL;
+        if (param->access != RONDO_ACCESS_VALUE) {
+            memcpy(&pointer, (const char *)args + param->offset, sizeof pointer);
+        }
+        if (pointer && !rondo__memory_reaches(&device->base.device, pointer)) {
+            return RONDO_FAIL(RONDO_ERR_DEVICE,
+                              "kernel \"%s\" was given \"%s\" = %p, which the device cannot reach; "
+                              "allocate it with rondo_malloc, and keep it until the kernel has run",
+                              kernel->name, param->name, pointer);
+        }
+    }
+    return RONDO_OK;
+}
+
+static rondo_status do_work(const rondo__virtual_device *device, const rondo__operation *operation,
+                            bool backwards)
+{
+    if (operation->kind == RONDO__KERNEL) {
+        RONDO_TRY(check_pointers(device, rondo__work_rest(&operation->work)));
+    }
+    const size_t count = rondo__pieces_count(operation->kind, &operation->work);
+    for (size_t i = 0; i < count; i++) {
+        const size_t piece = backwards ? count - 1 - i : i;
+        if (!rondo__pieces_run(operation->kind, &operation->work, piece, piece + 1)) {
+            const rondo__outcome failure = rondo__pieces_failure(&operation->work, NULL);
+            rondo__outcome_report(failure, "a fault", NULL);
+            rondo__outcome_release(failure);
+            return RONDO_ERR_DEVICE;
+        }
+    }
+    return RONDO_OK;
+}
+
+static void run_work_locked(rondo__virtual_device *device, rondo__virtual_stream *stream,
+                            bool backwards)
+{
+    if (rondo__virtual_strikes_locked(device, RONDO_FAULT_LOSE_DEVICE)) {
+        snprintf(device->loss, sizeof device->loss, "the fault was injected");
+        return;
+    }
+    const rondo__operation *operation = stream->first;
+    stream->running = true;
+    device->running++;
+    rondo__virtual_offer_locked(device); /* the other streams */
+    rondo__arena_enter_locked();
+    RONDO_UNLOCK(&rondo__virtual_lock);
+    const rondo_status status = do_work(device, operation, backwards);
+    RONDO_LOCK(&rondo__virtual_lock);
+    rondo__arena_leave_locked();
+    device->running--;
+    stream->running = false;
+    if (status != RONDO_OK && !device->loss[0]) {
+        snprintf(device->loss, sizeof device->loss, "%s", rondo_last_error());
+    }
+}
+
+/* A lost device drops its operations. */
+static void pass_locked(rondo__virtual_device *device, rondo__virtual_stream *stream,
+                        bool backwards)
+{
+    rondo__operation *operation = stream->first;
+    if (operation->type == RONDO__DO_WAIT) {
+        operation->event->waits--;
+    } else if (operation->type == RONDO__DO_RECORD) {
+        operation->event->state = RONDO__PASSED;
+        operation->event->time_ns = operation->event->timed ? rondo__now_ns() : 0;
+    } else if (!device->loss[0]) {
+        run_work_locked(device, stream, backwards);
+    }
+    stream->first = operation->next;
+    stream->passed++;
+    rondo__pool_free(operation, operation->slot);
+    if (!stream->first) {
+        rondo__virtual_stream **link = &device->busy_streams;
+        while (*link != stream) {
+            link = &(*link)->next_busy;
+        }
+        *link = stream->next_busy;
+    }
+    ring_locked(&device->progress_bell, false);
+}
+
+static void *run_engine(void *data)
+{
+    rondo__virtual_device *device = data;
+    rondo__thread_name("rondo-virtual");
+    for (;;) {
+        const uint64_t chance = rondo__now_ns() * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+        RONDO_LOCK(&rondo__virtual_lock);
+        rondo__virtual_stream *stream;
+        while (!(stream = choose_locked(device, chance / 2))) {
+            rondo__bell_await_locked(&device->work_bell);
+        }
+        pass_locked(device, stream, chance % 2);
+        RONDO_UNLOCK(&rondo__virtual_lock);
+    }
+    return NULL;
+}
+
+rondo_status rondo__virtual_start_engines(rondo__virtual_device *device)
+{
+    for (; device->engine_count < ENGINES; device->engine_count++) {
+        const int error = rondo__thread_start(run_engine, device);
+        if (error) {
+            return RONDO_FAIL(
+                RONDO_ERR_LIMIT,
+                "the system gives no thread to run it (%s); raise the limit on threads "
+                "or memory",
+                strerror(error));
+        }
+    }
+    return RONDO_OK;
+}

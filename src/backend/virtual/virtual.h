@@ -1,0 +1,44 @@
+/* The virtual device's driver. Its devices share one lock and one stretch of memory. */
+#ifndef RONDO_BACKEND_VIRTUAL_H
+#define RONDO_BACKEND_VIRTUAL_H
+
+#include "backend/stream/stream.h"
+
+#include <rondo/virtual.h>
+
+enum { RONDO__FAULT_KINDS = RONDO_FAULT_REFUSE_CALL + 1 };
+
+/* A condition variable for rondo__virtual_lock, on which one thread spins before it sleeps. */
+typedef struct rondo__bell {
+    _Atomic uint32_t rings; /* a futex */
+    uint32_t sleepers;
+    bool spinner;
+} rondo__bell;
+
+typedef struct rondo__virtual_device {
+    rondo__stream_device base;
+    uint32_t engine_count; /* set by opening */
+
+    /* Guard: rondo__virtual_lock */
+    struct rondo__virtual_stream *busy_streams; /* those that have operations */
+    uint32_t running;                           /* engines that are in an operation */
+    uint64_t chances[RONDO__FAULT_KINDS];       /* until each fault; 0 for never */
+    char loss[256];                             /* why it is lost; empty if it is not */
+    rondo__bell work_bell;                      /* for engines */
+    rondo__bell progress_bell;                  /* for the host */
+} rondo__virtual_device;
+
+extern const rondo__backend rondo__virtual_backend;
+extern const rondo__driver rondo__virtual_driver;
+
+/* Of the same rank as the stream layer's lock, so the order check shows that the layer never holds
+ * that in a driver call. */
+extern rondo__lock rondo__virtual_lock;
+
+/* Starts the threads that run a device's streams. */
+rondo_status rondo__virtual_start_engines(rondo__virtual_device *device);
+
+/* Counts a chance for the fault, and says whether it happens now. */
+bool rondo__virtual_strikes_locked(rondo__virtual_device *device, rondo_fault fault);
+
+#endif

@@ -1,0 +1,72 @@
+/* Commands for a device that keeps order itself, in streams.
+ *
+ * Such a command may go to the driver as soon as its dependencies on that device have, long before
+ * they complete. So it has a second event, its issue, which follows those dependencies' issues and
+ * the completion of any others. The command's own event still follows the completion of them all,
+ * and also waits for the back end to land it. So events complete in the same order as on the host,
+ * and skips, errors and cleanups need no second rule.
+ *
+ * An issue that fails or is skipped completes only after its command. Whatever follows it then
+ * finds the failure where it always does. */
+#ifndef RONDO_CORE_ISSUE_H
+#define RONDO_CORE_ISSUE_H
+
+#include "core/chain.h"
+
+typedef struct rondo__issue {
+    rondo_event *command; /* alive until it has been landed; NULL once the issue has failed */
+
+    /* Hints, so relaxed everywhere. They affect how soon completion is noticed, and nothing else.
+     */
+    _Atomic bool wanted;  /* someone holds the event, and may yet depend on it */
+    _Atomic bool watched; /* something on the host waits for it now */
+
+    /* The back end's: its place, set before the issue completes */
+    struct rondo__stream *stream;
+    uint64_t serial;
+    struct rondo__fence *fence;
+    rondo_event *next_wanted;
+
+    /* References to the issues that it follows, until it has been issued. Its edges come next. */
+    uint32_t follow_count;
+    rondo_event *follows[];
+} rondo__issue;
+
+static inline rondo__issue *rondo__issue_work(const rondo_event *issue)
+{
+    return rondo__event_work(issue);
+}
+
+static inline bool rondo__issue_is_hinted(const rondo__issue *issue)
+{
+    return atomic_load_explicit(&issue->wanted, memory_order_relaxed) ||
+           atomic_load_explicit(&issue->watched, memory_order_relaxed);
+}
+
+/* NULL unless the event is a command that has one. */
+static inline rondo_event *rondo__issue_of(const rondo_event *event)
+{
+    return event->flags & RONDO__STREAMED ? rondo__event_extras(event)->issue : NULL;
+}
+
+/* Gives a new command, which has extras, its issue. False when out of memory. */
+bool rondo__issue_create(rondo_event *command, uint32_t edge_count, bool wanted);
+
+/* Frees the issue of a command that was refused. */
+void rondo__issue_abandon(rondo_event *command);
+
+/* Link the issue with these, after the command itself. */
+rondo__linker rondo__issue_linker_begin(rondo_event *issue, uint32_t edge_count);
+rondo_event *rondo__issue_follow(rondo_event *issue, rondo_event *dependency);
+
+/* For one more edge, once all the others are met. */
+rondo__linker rondo__issue_linker_again(rondo_event *issue);
+
+/* Hands a ready issue's command to the back end, unless it is skipped. True if the device now has
+ * work for it, and will land it. */
+bool rondo__issue_run(rondo_event *issue);
+
+/* Says that the host waits for a pending event, which may be of any kind. Runs nothing. */
+void rondo__event_watch(const rondo_event *event);
+
+#endif

@@ -1,0 +1,227 @@
+/* The virtual device is strict, and the stream layer is sparing. Each case runs in a child. */
+#include "backend/virtual/virtual.h"
+#include "unit.h"
+
+#include <rondo/rondo.h>
+#include <sched.h>
+#include <signal.h>
+#include <string.h>
+
+#define OK(call) REQUIRE((call) == RONDO_OK)
+
+static rondo_device *device;
+static rondo_queue *queues[2];
+
+RONDO_KERNEL(bump, RONDO_INOUT(int, cell))
+{
+    RONDO_LEADER {
+        ++*cell;
+    }
+}
+
+RONDO_KERNEL(await_flag, RONDO_IN(int32_t, flag))
+{
+    RONDO_LEADER {
+        while (!RONDO_ATOMIC_LOAD(flag)) {
+            sched_yield();
+        }
+    }
+}
+
+static int *set_up(rondo_memory_kind kind)
+{
+    void *cell;
+    OK(rondo_device_select("virtual:0", &device));
+    OK(rondo_queue_create(device, RONDO_QUEUE_IN_ORDER, &queues[0]));
+    OK(rondo_queue_create(device, RONDO_QUEUE_IN_ORDER, &queues[1]));
+    OK(rondo_malloc(device, kind, sizeof(int), &cell));
+    OK(rondo_fill(queues[0], cell, &(int){0}, sizeof(int), 1, NULL, NULL));
+    OK(rondo_queue_wait(queues[0]));
+    return cell;
+}
+
+static rondo_status submit_bump(rondo_queue *queue, int *cell, rondo_event **out_event)
+{
+    return rondo_launch(queue, &bump, RONDO_RANGE(1), RONDO_ARGS(bump, cell), NULL, out_event);
+}
+
+static void assert_child_dies(int (*body)(void *data), void *data, const char *words, bool said)
+{
+    const child_result result = run_in_child(body, data);
+    assert_int_not_equal(result.status, 0);
+    assert_int_equal(strstr(result.errors, words) != NULL, said);
+}
+
+static int read_after_wait(void *kind)
+{
+    return *(volatile int *)set_up(*(rondo_memory_kind *)kind);
+}
+
+static int crash_elsewhere(__attribute__((unused)) void *data)
+{
+    set_up(RONDO_MEMORY_DEVICE);
+    return raise(SIGSEGV);
+}
+
+TEST(host_code_that_touches_device_memory_is_reported)
+{
+    assert_child_dies(read_after_wait, &(rondo_memory_kind){RONDO_MEMORY_DEVICE},
+                      "host code touched", true);
+    assert_child_passes(read_after_wait, &(rondo_memory_kind){RONDO_MEMORY_HOST});
+    assert_child_passes(read_after_wait, &(rondo_memory_kind){RONDO_MEMORY_SHARED});
+    assert_child_dies(crash_elsewhere, NULL, "host code touched", false);
+}
+
+static int use_unreachable_memory(void *of_other_device)
+{
+    int ordinary = 0;
+    int *cell = &ordinary;
+    rondo_device *other;
+    set_up(RONDO_MEMORY_HOST);
+    OK(rondo_device_select("virtual:1", &other));
+    REQUIRE(!of_other_device ||
+            !rondo_malloc(other, RONDO_MEMORY_DEVICE, sizeof(int), (void **)&cell));
+    OK(submit_bump(queues[0], cell, NULL));
+    REQUIRE(rondo_queue_wait(queues[0]) == RONDO_ERR_DEVICE);
+    REQUIRE(strstr(rondo_last_error(), "kernel \"bump\" was given \"cell\""));
+    return ordinary;
+}
+
+static int copy_on_the_host(__attribute__((unused)) void *data)
+{
+    const int *cell = set_up(RONDO_MEMORY_DEVICE);
+    int value;
+    rondo_device *host;
+    OK(rondo_device_select("host", &host));
+    rondo_queue_release(queues[1]);
+    OK(rondo_queue_create(host, RONDO_QUEUE_IN_ORDER, &queues[1]));
+    REQUIRE(rondo_copy(queues[1], &value, cell, sizeof value, NULL, NULL) == RONDO_ERR_INVALID);
+    REQUIRE(strstr(rondo_last_error(), "device memory of virtual:0"));
+    return rondo_virtual_inject_fault(host, RONDO_FAULT_LOSE_DEVICE, 0) != RONDO_ERR_UNSUPPORTED;
+}
+
+TEST(memory_that_a_device_cannot_reach_is_named)
+{
+    assert_child_passes(use_unreachable_memory, NULL);
+    assert_child_passes(use_unreachable_memory, &(bool){true});
+    assert_child_passes(copy_on_the_host, NULL);
+}
+
+static int exhaust_memory(__attribute__((unused)) void *data)
+{
+    enum { PARTS = 8 };
+    const size_t bytes = ((size_t)4 << 30) / PARTS - 1;
+    void *parts[PARTS];
+    int *cell = set_up(RONDO_MEMORY_HOST);
+    for (int round = 0; round < 2; round++) {
+        void *more;
+        for (size_t i = 0; i < PARTS; i++) {
+            OK(rondo_malloc(device, RONDO_MEMORY_DEVICE, bytes, &parts[i]));
+        }
+        REQUIRE(rondo_malloc(device, RONDO_MEMORY_DEVICE, 1, &more) == RONDO_ERR_NO_MEMORY);
+        for (size_t i = 0; i < PARTS; i++) {
+            OK(rondo_free(device, parts[i]));
+        }
+        OK(rondo_malloc(device, RONDO_MEMORY_DEVICE, bytes * PARTS, &more));
+        OK(rondo_free(device, more));
+    }
+    OK(submit_bump(queues[0], cell, NULL));
+    OK(rondo_queue_wait(queues[0]));
+    return *cell != 1;
+}
+
+TEST(exhausted_memory_is_an_error_and_comes_back_whole)
+{
+    assert_child_passes(exhaust_memory, NULL);
+}
+
+/* Records an event behind a kernel that never ends, and again. */
+static int reuse_early(void *while_waited_on)
+{
+    int *flag = set_up(RONDO_MEMORY_HOST);
+    const rondo__driver *driver = &rondo__virtual_driver;
+    void *streams[2];
+    void *event;
+    OK(driver->create_stream(device, &streams[0]));
+    OK(driver->create_stream(device, &streams[1]));
+    OK(driver->create_event(device, false, &event));
+    const struct {
+        rondo__work work;
+        rondo__args_await_flag args;
+    } stuck = {{.kernel = {{1, 1, 1}, {1, 1, 1}}}, {{&await_flag}, flag}};
+    OK(driver->enqueue(device, streams[0], RONDO__KERNEL, &stuck.work));
+    OK(driver->record(device, streams[while_waited_on != NULL], event));
+    if (while_waited_on) {
+        OK(driver->finish_event(device, event));
+        OK(driver->wait(device, streams[0], event));
+    }
+    return (int)driver->record(device, streams[1], event);
+}
+
+TEST(an_event_that_is_reused_too_early_is_reported)
+{
+    assert_child_dies(reuse_early, NULL, "before its record was passed", true);
+    assert_child_dies(reuse_early, &(bool){true}, "a stream still waits on it", true);
+}
+
+static int pass_barriers(__attribute__((unused)) void *data)
+{
+    int *cell = set_up(RONDO_MEMORY_HOST);
+    OK(rondo_virtual_inject_fault(device, RONDO_FAULT_REFUSE_CALL, 0));
+    for (int i = 0; i < 100; i++) {
+        rondo_event *reached;
+        OK(rondo_barrier(queues[i % 2], NULL, &reached));
+        OK(rondo_partial_barrier(queues[1 - i % 2], RONDO_AFTER(reached), NULL));
+        OK(rondo_event_status(reached));
+        rondo_event_release(reached);
+    }
+    OK(submit_bump(queues[0], cell, NULL)); /* so the fault was still to come */
+    return rondo_queue_wait(queues[0]) != RONDO_ERR_NO_MEMORY;
+}
+
+TEST(barriers_between_idle_queues_make_no_driver_call)
+{
+    assert_child_passes(pass_barriers, NULL);
+}
+
+/* A native event that was recorded only when needed would stand behind the stuck kernel. */
+static int depend_late(__attribute__((unused)) void *data)
+{
+    int *cell = set_up(RONDO_MEMORY_HOST);
+    int32_t *flags;
+    rondo_event *early;
+    OK(rondo_malloc(device, RONDO_MEMORY_HOST, 2 * sizeof *flags, (void **)&flags));
+    flags[0] = flags[1] = 0;
+    OK(rondo_launch(queues[0], &await_flag, RONDO_RANGE(1), RONDO_ARGS(await_flag, &flags[0]), NULL,
+                    &early));
+    OK(rondo_launch(queues[0], &await_flag, RONDO_RANGE(1), RONDO_ARGS(await_flag, &flags[1]), NULL,
+                    NULL));
+    OK(rondo_barrier(queues[1], RONDO_AFTER(early), NULL));
+    OK(submit_bump(queues[1], cell, NULL));
+
+    RONDO_ATOMIC_EXCHANGE(&flags[0], 1);
+    OK(rondo_queue_wait(queues[1]));
+    OK(rondo_event_status(early));
+    REQUIRE(*cell == 1 && !rondo_queue_is_empty(queues[0]));
+    RONDO_ATOMIC_EXCHANGE(&flags[1], 1);
+    rondo_event_release(early);
+    return (int)rondo_queue_wait(queues[0]);
+}
+
+TEST(depending_on_an_event_does_not_wait_for_later_commands)
+{
+    assert_child_passes(depend_late, NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(host_code_that_touches_device_memory_is_reported),
+        cmocka_unit_test(memory_that_a_device_cannot_reach_is_named),
+        cmocka_unit_test(exhausted_memory_is_an_error_and_comes_back_whole),
+        cmocka_unit_test(an_event_that_is_reused_too_early_is_reported),
+        cmocka_unit_test(barriers_between_idle_queues_make_no_driver_call),
+        cmocka_unit_test(depending_on_an_event_does_not_wait_for_later_commands),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
