@@ -6,6 +6,7 @@ option(RONDO_BUILD_TOOL "Build the rondo command, the scheduler, stress/ and ben
        ${PROJECT_IS_TOP_LEVEL})
 option(RONDO_BUILD_TESTS "Build the tests and examples (needs CMocka and a C++ compiler)" OFF)
 option(RONDO_WERROR "Treat warnings as errors" OFF)
+set(RONDO_KERNEL_FORMS "" CACHE STRING "The forms of kernels, as for `rondo kernels --forms`")
 set(RONDO_SANITIZE "" CACHE STRING "Sanitizers for the library and its tests, as for -fsanitize=")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

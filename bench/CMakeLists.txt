@@ -2,6 +2,7 @@
 add_executable(rondo-bench main.c harness.c problems.c fixture.c grid.c queues.c graphs.c
                triad.c footprint.c)
 target_link_libraries(rondo-bench PRIVATE rondo_static Threads::Threads)
+rondo_add_kernels(rondo-bench kernels.h)
 set_target_properties(rondo-bench PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
 install(TARGETS rondo-bench DESTINATION ${RONDO_PRIVATE_BINDIR})

@@ -1,15 +1,9 @@
 #include "fixture.h"
 
+#include "kernels.h"
 #include "problems.h"
 
 static rondo_device *device;
-
-RONDO_KERNEL(add_one, RONDO_INOUT(uint64_t, count))
-{
-    RONDO_LEADER {
-        ++*count;
-    }
-}
 
 void select_device(const char *selector)
 {
@@ -40,7 +34,7 @@ void free_memory(void *memory)
 counted_queue counted_queue_open(void)
 {
     counted_queue counted = {new_queue(RONDO_QUEUE_IN_ORDER),
-                             new_memory(RONDO_MEMORY_SHARED, sizeof(uint64_t))};
+                             new_memory(RONDO_MEMORY_HOST, sizeof(uint64_t))};
     *counted.count = 0;
     return counted;
 }

@@ -1,5 +1,6 @@
 /* What the runtime takes besides time: memory, by the resident size, and CPU while idle. */
 #include "fixture.h"
+#include "kernels.h"
 #include "workloads.h"
 
 #include <time.h>
@@ -10,10 +11,6 @@ enum {
     WARM_UP_BATCHES = 100,
     MEASURED_BATCHES = 10000,
 };
-
-RONDO_KERNEL(nothing)
-{
-}
 
 /* Per empty kernel, while a user event holds them all back. */
 double pending_bytes(void)

@@ -1,18 +1,12 @@
 #include "grid.h"
 
 #include "fixture.h"
+#include "kernels.h"
 #include "problems.h"
-
-RONDO_KERNEL(step_cell, RONDO_INOUT(uint32_t, cell))
-{
-    RONDO_LEADER {
-        grid_step(cell);
-    }
-}
 
 uint32_t *grid_create(void)
 {
-    uint32_t *grid = new_memory(RONDO_MEMORY_SHARED, GRID_WORDS * sizeof *grid);
+    uint32_t *grid = new_memory(RONDO_MEMORY_HOST, GRID_WORDS * sizeof *grid);
     grid_start(grid);
     return grid;
 }

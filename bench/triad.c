@@ -1,27 +1,13 @@
 /* Memory bandwidth through a kernel, in GB/s. */
 #include "fixture.h"
+#include "kernels.h"
 #include "problems.h"
 #include "workloads.h"
-
-RONDO_KERNEL(fill_inputs, RONDO_OUT(float, b), RONDO_OUT(float, c))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        b[i] = TRIAD_B(i);
-        c[i] = TRIAD_C(i);
-    }
-}
-
-RONDO_KERNEL(scale_add, RONDO_OUT(float, a), RONDO_IN(float, b), RONDO_IN(float, c))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        a[i] = b[i] + TRIAD_SCALE * c[i];
-    }
-}
 
 double triad(void)
 {
     rondo_queue *queue = new_queue(RONDO_QUEUE_IN_ORDER);
-    float *a = new_memory(RONDO_MEMORY_SHARED, TRIAD_FLOATS * sizeof(float));
+    float *a = new_memory(RONDO_MEMORY_HOST, TRIAD_FLOATS * sizeof(float));
     float *b = new_memory(RONDO_MEMORY_DEVICE, TRIAD_FLOATS * sizeof(float));
     float *c = new_memory(RONDO_MEMORY_DEVICE, TRIAD_FLOATS * sizeof(float));
     const rondo_range range = RONDO_RANGE(TRIAD_FLOATS);

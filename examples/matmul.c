@@ -19,7 +19,7 @@ static void must(rondo_status status)
 static float *new_matrix(rondo_device *device)
 {
     void *matrix = NULL;
-    must(rondo_malloc(device, RONDO_MEMORY_SHARED, CELLS * sizeof(float), &matrix));
+    must(rondo_malloc(device, RONDO_MEMORY_HOST, CELLS * sizeof(float), &matrix));
     return matrix;
 }
 

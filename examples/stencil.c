@@ -1,23 +1,14 @@
 /* Heat spreading over a plate, with a command graph. Two queues each compute half of the rows. One
  * time step is recorded once each way, and one executable replays it, swapping buffers by update.
  */
-#include <rondo/kernel.h>
+#include "stencil_kernel.h"
+
 #include <rondo/rondo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 258, HEIGHT = 130, CELLS = WIDTH * HEIGHT, STEPS = 101 };
 enum { BAND_ROWS = (HEIGHT - 2) / 2 }; /* the plate's rim keeps its heat */
-
-/* Each cell of a band becomes the mean of its neighbours. */
-RONDO_KERNEL(spread, RONDO_IN(int, from), RONDO_OUT(int, to), RONDO_VALUE(int, first_row))
-{
-    RONDO_FOR_EACH_ITEM(x, y) {
-        const size_t i = ((size_t)first_row + y) * WIDTH + 1 + x;
-        to[i] = (from[i - 1] + from[i + 1] + from[i - WIDTH] + from[i + WIDTH]) / 4;
-    }
-}
 
 static void must(rondo_status status)
 {

@@ -10,6 +10,7 @@ set(runtime_sources
     base/pool.c
     base/ranges.c
     base/text.c
+    core/assist.c
     core/block.c
     core/block_pool.c
     core/chain.c
@@ -17,13 +18,17 @@ set(runtime_sources
     core/device.c
     core/epoch.c
     core/event.c
+    core/forms.c
     core/issue.c
     core/launch.c
     core/live.c
     core/memory.c
+    core/module.c
     core/name.c
+    core/native.c
     core/options.c
     core/outcome.c
+    core/pieces.c
     core/process.c
     core/queue.c
     core/queue_wait.c
@@ -31,6 +36,7 @@ set(runtime_sources
     core/selector.c
     core/submit.c
     core/tasks.c
+    core/transfer.c
     core/user_event.c
     core/wait.c
     graph/add_edge.c
@@ -47,6 +53,7 @@ set(runtime_sources
     graph/outline.c
     graph/page.c
     graph/pair.c
+    graph/plan.c
     graph/query.c
     graph/queue_memory.c
     graph/record.c
@@ -59,17 +66,40 @@ set(runtime_sources
     graph/update_node.c
     backend/backends.c
     backend/host/host.c
-    backend/host/pieces.c
     backend/host/workers.c
+    backend/stream/compose.c
     backend/stream/fence.c
     backend/stream/issue.c
     backend/stream/landing.c
     backend/stream/monitor.c
+    backend/stream/segment.c
     backend/stream/stream.c
     backend/virtual/arena.c
     backend/virtual/driver.c
     backend/virtual/engine.c
-    backend/virtual/virtual.c)
+    backend/virtual/graph.c
+    backend/virtual/virtual.c
+    ${CMAKE_CURRENT_BINARY_DIR}/kernels/dialect.c)
+
+# The build for the scheduler leaves these out.
+set(driver_sources
+    base/library.c
+    backend/cuda/cuda.c
+    backend/gpu/clock.c
+    backend/gpu/device.c
+    backend/gpu/graph.c
+    backend/gpu/modules.c
+    backend/gpu/streams.c
+    backend/hip/hip.c)
+
+# So that `rondo cc` and `rondo kernels` find the headers in the build tree too.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR})
+if(NOT EXISTS ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/rondo)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/rondo
+         ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/rondo SYMBOLIC)
+endif()
+
+add_subdirectory(kernels)
 
 function(rondo_compile_runtime target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include
@@ -82,10 +112,10 @@ endfunction()
 function(rondo_offer_runtime target)
     target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-    target_link_libraries(${target} PRIVATE Threads::Threads INTERFACE m)
+    target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} INTERFACE m)
 endfunction()
 
-add_library(rondo_objects OBJECT ${runtime_sources})
+add_library(rondo_objects OBJECT ${runtime_sources} ${driver_sources})
 rondo_compile_runtime(rondo_objects)
 rondo_sanitize(rondo_objects)
 
@@ -113,18 +143,12 @@ if(RONDO_BUILD_TOOL)
     add_library(rondo_instrumented STATIC ${runtime_sources})
     rondo_compile_runtime(rondo_instrumented)
     rondo_offer_runtime(rondo_instrumented)
+    target_compile_definitions(rondo_instrumented PRIVATE RONDO__SCHEDULED)
     target_compile_options(rondo_instrumented PRIVATE -fsanitize=thread -g -O1
                            -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=/rondo)
     set_target_properties(rondo_instrumented PROPERTIES
                           ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_LIBDIR})
     install(TARGETS rondo_instrumented ARCHIVE DESTINATION ${RONDO_PRIVATE_LIBDIR})
-
-    # So that `rondo cc` finds the headers in the build tree too.
-    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR})
-    if(NOT EXISTS ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/rondo)
-        file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/rondo
-             ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/rondo SYMBOLIC)
-    endif()
 
     add_subdirectory(sim)
     add_subdirectory(tool)

@@ -18,10 +18,32 @@ enum {
     RONDO_MAX_RUNNING_HOST_TASKS = 512, /* more queue up */
 };
 
-/* Takes Rondo's allocations and ordinary host memory. Refused if the two ranges overlap, or if one
- * crosses the edge of an allocation that Rondo made. */
+/* Takes Rondo's allocations of any device, ordinary host memory, and what the vendor's API
+ * allocated for the queue's back end. Refused if the two ranges overlap, or if one crosses the edge
+ * of an allocation that Rondo made. */
 RONDO_API rondo_status rondo_copy(rondo_queue *queue, void *to, const void *from, size_t bytes,
                                   const rondo_options *options, rondo_event **out_event);
+
+/* The distances from one row, and from one slice, to the next. */
+typedef struct rondo_pitch {
+    size_t row_bytes, slice_bytes;
+} rondo_pitch;
+
+typedef struct rondo_extent {
+    size_t width_bytes, rows, slices;
+} rondo_extent;
+
+/* Copies a box. Refused like rondo_copy, and if a pitch makes rows or slices overlap. Two boxes of
+ * one array may interleave, as long as they share no byte and have the same pitch. */
+RONDO_API rondo_status rondo_copy_3d(rondo_queue *queue, void *to, rondo_pitch to_pitch,
+                                     const void *from, rondo_pitch from_pitch, rondo_extent extent,
+                                     const rondo_options *options, rondo_event **out_event);
+
+/* The same, for one slice. */
+RONDO_API rondo_status rondo_copy_2d(rondo_queue *queue, void *to, size_t to_row_bytes,
+                                     const void *from, size_t from_row_bytes, size_t width_bytes,
+                                     size_t rows, const rondo_options *options,
+                                     rondo_event **out_event);
 
 /* Writes `count` copies of a pattern of any size up to RONDO_MAX_PATTERN_BYTES. Refused if the
  * total overflows, or crosses the edge of an allocation that Rondo made. */

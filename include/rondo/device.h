@@ -27,6 +27,14 @@ RONDO_API const char *rondo_device_name(const rondo_device *device);
 typedef enum rondo_device_property {
     RONDO_DEVICE_COMPUTE_UNITS,   /* on the host, the number of workers */
     RONDO_DEVICE_MAX_GROUP_ITEMS, /* the most items that one work-group may have */
+    RONDO_DEVICE_MAX_GROUPS_X,    /* the most work-groups that a range may have in x */
+    RONDO_DEVICE_MAX_GROUPS_Y,
+    RONDO_DEVICE_MAX_GROUPS_Z,
+    RONDO_DEVICE_SUB_GROUP_ITEMS,    /* items that run in step, such as a warp; 1 on the host */
+    RONDO_DEVICE_MEMORY_BYTES,       /* in all, and not what is free */
+    RONDO_DEVICE_LOCAL_MEMORY_BYTES, /* for one work-group */
+    RONDO_DEVICE_HAS_DOUBLE,         /* 1 or 0 */
+    RONDO_DEVICE_IS_GPU,             /* 1 or 0; the virtual device is none */
 } rondo_device_property;
 
 RONDO_API rondo_status rondo_device_query(const rondo_device *device,

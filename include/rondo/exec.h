@@ -5,6 +5,7 @@
 #ifndef RONDO_EXEC_H
 #define RONDO_EXEC_H
 
+#include <rondo/command.h>
 #include <rondo/launch.h>
 
 RONDO_API rondo_exec *rondo_exec_retain(rondo_exec *exec);
@@ -43,6 +44,9 @@ RONDO_API rondo_status rondo_exec_set_kernel(rondo_exec *exec, rondo_event *node
                                              const rondo_args *args);
 RONDO_API rondo_status rondo_exec_set_copy(rondo_exec *exec, rondo_event *node, void *to,
                                            const void *from, size_t bytes);
+RONDO_API rondo_status rondo_exec_set_copy_3d(rondo_exec *exec, rondo_event *node, void *to,
+                                              rondo_pitch to_pitch, const void *from,
+                                              rondo_pitch from_pitch, rondo_extent extent);
 RONDO_API rondo_status rondo_exec_set_fill(rondo_exec *exec, rondo_event *node, void *to,
                                            const void *pattern, size_t pattern_bytes, size_t count);
 

@@ -15,6 +15,7 @@
  * Defining
  *     RONDO_KERNEL(name, params...)                   up to 32 parameters
  *     RONDO_SIZED_KERNEL((x, y, z), name, params...)  for one work-group size; y and z are optional
+ *     RONDO_KERNEL_SIGNATURE(name, params...);        parameters alone; see module.h
  *     RONDO_VALUE(type, name)                         a parameter, by value
  *     RONDO_IN, RONDO_OUT, RONDO_INOUT(type, name)    a pointer to memory read, written or both
  *     RONDO_FUNCTION                                  stands before a function that kernels call

@@ -8,9 +8,15 @@ enum {
     RONDO_QUEUE_IN_ORDER = 0,           /* each command follows the one before */
     RONDO_QUEUE_OUT_OF_ORDER = 1u << 0, /* only listed events and barriers order commands */
     RONDO_QUEUE_PROFILING = 1u << 1,    /* events keep times, for rondo_event_times */
+
+    /* Hints of which work a busy GPU starts first. The host device ignores them. */
+    RONDO_QUEUE_HIGH_PRIORITY = 1u << 2,
+    RONDO_QUEUE_LOW_PRIORITY = 1u << 3,
+
+    RONDO_QUEUE_NATIVE = 1u << 4, /* in-order, and the caller may use its stream; see native.h */
 };
 
-/* Unknown flags are refused. A device's first queue starts its threads, and fails with
+/* Unknown or contrary flags are refused. A device's first queue starts its threads, and fails with
  * RONDO_ERR_LIMIT if the system gives none. */
 RONDO_API rondo_status rondo_queue_create(rondo_device *device, uint32_t flags,
                                           rondo_queue **out_queue);

@@ -12,6 +12,8 @@
 #include <rondo/live.h>
 #include <rondo/marker.h>
 #include <rondo/memory.h>
+#include <rondo/module.h>
+#include <rondo/native.h>
 #include <rondo/queue.h>
 #include <rondo/virtual.h>
 

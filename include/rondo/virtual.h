@@ -22,4 +22,8 @@ typedef enum rondo_fault {
 RONDO_API rondo_status rondo_virtual_inject_fault(rondo_device *device, rondo_fault fault,
                                                   uint64_t countdown);
 
+/* The virtual device's "vendor API", for testing code that uses native.h: puts a call of
+ * `work(data)` on one of its streams. The call may touch device memory, and must not block. */
+RONDO_API rondo_status rondo_virtual_enqueue(void *stream, void (*work)(void *data), void *data);
+
 #endif

@@ -1,9 +1,18 @@
+#include "backend/gpu/gpu.h"
 #include "backend/host/host.h"
 #include "backend/virtual/virtual.h"
 
+#ifdef RONDO__SCHEDULED
+#define DRIVER(backend) NULL
+const bool rondo__is_scheduled = true;
+#else
+#define DRIVER(backend) &(backend)
+const bool rondo__is_scheduled = false;
+#endif
+
 const rondo__backend_entry rondo__backends[RONDO__BACKEND_COUNT] = {
-    {"cuda", NULL},
-    {"hip", NULL},
+    {"cuda", DRIVER(rondo__cuda_backend)},
+    {"hip", DRIVER(rondo__hip_backend)},
     {"level_zero", NULL},
     {"opencl", NULL},
     {"host", &rondo__host_backend},

@@ -18,7 +18,7 @@ void rondo__error_save(rondo__saved_error *out_saved);
 void rondo__error_restore(const rondo__saved_error *saved);
 
 /* Sets the sentence and gives the status. A macro, so that analysers see which status it is. */
-#define RONDO_FAIL(status, ...) (rondo__set_error(__VA_ARGS__), (status))
+#define RONDO_FAIL(status, ...) (rondo__set_error(__VA_ARGS__), (rondo_status)(status))
 #define RONDO_REFUSE(...) RONDO_FAIL(RONDO_ERR_INVALID, __VA_ARGS__)
 #define RONDO_OUT_OF_MEMORY(call) RONDO_FAIL(RONDO_ERR_NO_MEMORY, "%s: out of memory", (call))
 

@@ -5,8 +5,11 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Rondo)
 install(EXPORT RondoTargets NAMESPACE Rondo:: DESTINATION ${package_dir})
 # A program written against one release works with every later one.
 write_basic_package_version_file(RondoConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES RondoConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/RondoConfigVersion.cmake
-        DESTINATION ${package_dir})
+file(RELATIVE_PATH package_to_programs ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/Rondo
+     ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rondo)
+configure_file(RondoConfig.cmake.in RondoConfig.cmake @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/RondoConfig.cmake
+        ${CMAKE_CURRENT_BINARY_DIR}/RondoConfigVersion.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})

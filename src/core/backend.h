@@ -11,6 +11,8 @@
 #include <rondo/memory.h>
 
 typedef struct rondo__backend rondo__backend;
+struct rondo__loader;
+struct rondo__segment;
 struct rondo__stream;
 
 /* A selector can ask for the first three. So "*:gpu" never gives the virtual device. */
@@ -29,6 +31,13 @@ struct rondo_device {
     rondo__device_type type;
     uint32_t compute_units;
     uint32_t max_group_items;
+    uint32_t max_group_size[3]; /* 0 where only `max_group_items` limits it */
+    uint64_t max_groups[3];     /* 0 where only the range's own limit does */
+    uint32_t sub_group_items;
+    uint64_t memory_bytes, local_memory_bytes;
+    bool has_double, has_native_graphs;
+    const void
+        *memory_domain; /* devices that reach each other's memory share it; NULL for the back end */
 
     /* Set by the core */
     const rondo__backend *backend;
@@ -37,6 +46,19 @@ struct rondo_device {
     rondo__once opened;
     rondo__block_pool pool;
 };
+
+typedef enum rondo__pointer_kind {
+    RONDO__UNKNOWN_POINTER,
+    RONDO__VENDOR_HOST_POINTER, /* both sides can touch it */
+    RONDO__VENDOR_DEVICE_POINTER,
+} rondo__pointer_kind;
+
+/* What a queue asks of its device. */
+typedef struct rondo__stream_wish {
+    uint32_t flags; /* the queue's */
+    bool adopts;
+    void *native; /* the stream to adopt, which may be NULL */
+} rondo__stream_wish;
 
 /* A call that fails sets the thread's last error to the reason alone; the core adds the context. */
 struct rondo__backend {
@@ -49,14 +71,24 @@ struct rondo__backend {
     /* Costly: readies a device for its first queue. Not called again after success. */
     rondo_status (*open)(rondo_device *device);
 
-    /* NULL when there is no room. The core reserves one byte more than users ask for. */
-    void *(*allocate)(rondo_device *device, rondo_memory_kind kind, size_t bytes);
+    /* The core reserves one byte more than users ask for. The device need not be open. */
+    rondo_status (*allocate)(rondo_device *device, rondo_memory_kind kind, size_t bytes,
+                             void **out_pointer);
     void (*deallocate)(rondo_device *device, rondo_memory_kind kind, void *pointer);
 
-    /* Sets a work-group size for a launch that has none. It need not divide the range. */
-    void (*choose_group)(const rondo_device *device, rondo__kernel_work *work);
+    /* How many items a work-group should have in a launch that leaves that open. NULL gives 256. */
+    uint32_t (*group_items)(const rondo_device *device, size_t range_items);
 
-    /* Takes a ready kernel, copy or fill, live or as a step, or an event for rondo__replay_advance.
+    /* NULL if kernels run by their host form; see forms.h. */
+    const struct rondo__loader *loader;
+
+    /* Of memory that Rondo did not allocate. May be NULL. */
+    rondo__pointer_kind (*classify)(const rondo_device *device, const void *pointer);
+
+    /* For rondo_device_native. May be NULL. */
+    rondo_status (*native_device)(rondo_device *device, void **out_device, void **out_context);
+
+    /* Takes ready device work, live or as a step, a segment, or an event for rondo__replay_advance.
      * Cannot fail, does not block, and does not run it on this stack. */
     void (*dispatch)(rondo_device *device, rondo__job *job);
 
@@ -65,8 +97,10 @@ struct rondo__backend {
 
     /* The rest is NULL unless the device has streams; see issue.h. */
 
-    /* Gives an in-order queue its stream, and takes that back after the queue's last command. */
-    rondo_status (*open_queue)(rondo_device *device, struct rondo__stream **out_stream);
+    /* Readies the device for a queue. An in-order one gets a stream, and gives that back after its
+     * last command. */
+    rondo_status (*open_queue)(rondo_device *device, const rondo__stream_wish *wish,
+                               struct rondo__stream **out_stream, void **out_native);
     void (*close_queue)(rondo_device *device, struct rondo__stream *stream);
 
     /* Puts a ready issue's command on a stream, on the calling thread. True if that gave the device
@@ -76,6 +110,15 @@ struct rondo__backend {
     /* The host now waits for something that has been issued. May be called under a queue's lock. */
     void (*hurry)(rondo_device *device);
 
+    /* Does a copy or fill, whose other side may be ordinary host memory, and blocks until it is
+     * done. */
+    rondo_status (*transfer)(rondo_device *device, rondo__kind kind, const rondo__work *work);
+
+    /* Builds a segment's native graph ahead of its first launch, if it can, and frees that again.
+     */
+    void (*open_segment)(rondo_device *device, struct rondo__segment *segment);
+    void (*close_segment)(rondo_device *device, struct rondo__segment *segment);
+
     /* RONDO_ERR_DEVICE, with the whole sentence, if the device is known to be lost. */
     rondo_status (*health)(const char *call, rondo_device *device);
 };
@@ -83,10 +126,14 @@ struct rondo__backend {
 /* Every name that a selector may use, best first. Defined in backend/backends.c. */
 typedef struct rondo__backend_entry {
     const char *name;
-    const rondo__backend *backend; /* NULL if this version has none */
+    const rondo__backend *backend; /* NULL if this build has none */
 } rondo__backend_entry;
 
 enum { RONDO__BACKEND_COUNT = 6 };
 extern const rondo__backend_entry rondo__backends[RONDO__BACKEND_COUNT];
+
+/* This is the build for the scheduler, which cannot run a driver's threads and so has no drivers.
+ */
+extern const bool rondo__is_scheduled;
 
 #endif

@@ -30,13 +30,22 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     rondo__live_add(RONDO_OBJECT_ALLOCATION, -1);
 }
 
-static void *allocate(rondo_device *device, rondo_memory_kind kind, size_t bytes)
+static rondo_status allocate(const char *call, rondo_device *device, rondo_memory_kind kind,
+                             size_t capacity, void **out_pointer)
 {
-    void *pointer = device->backend->allocate(device, kind, bytes);
-    if (!pointer && rondo__block_pool_trim(device)) {
-        pointer = device->backend->allocate(device, kind, bytes);
+    const rondo__backend *backend = device->backend;
+    rondo_status status = capacity < PTRDIFF_MAX
+                              ? backend->allocate(device, kind, capacity + 1, out_pointer)
+                              : RONDO_FAIL(RONDO_ERR_NO_MEMORY, "was the size negative?");
+    if (status == RONDO_ERR_NO_MEMORY && capacity < PTRDIFF_MAX && rondo__block_pool_trim(device)) {
+        status = backend->allocate(device, kind, capacity + 1, out_pointer);
     }
-    return pointer;
+    if (status != RONDO_OK) {
+        rondo__set_error("%s: %s for %zu bytes on %s: %s", call,
+                         status == RONDO_ERR_NO_MEMORY ? "out of memory" : "no memory", capacity,
+                         device->id, rondo_last_error());
+    }
+    return status;
 }
 
 static bool enrol(rondo__block *block)
@@ -50,11 +59,8 @@ static bool enrol(rondo__block *block)
 rondo_status rondo__block_create(const char *call, rondo_device *device, rondo_memory_kind kind,
                                  size_t capacity, rondo__block **out_block)
 {
-    void *pointer = capacity < PTRDIFF_MAX ? allocate(device, kind, capacity + 1) : NULL;
-    if (!pointer) {
-        return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "%s: out of memory for %zu bytes on %s", call,
-                          capacity, device->id);
-    }
+    void *pointer;
+    RONDO_TRY(allocate(call, device, kind, capacity, &pointer));
     rondo__block *block = malloc(sizeof *block);
     if (block) {
         *block = (rondo__block){.span = {(uintptr_t)pointer, (uintptr_t)pointer + capacity + 1},
@@ -117,9 +123,10 @@ rondo_status rondo__block_claim(const char *call, const rondo_device *device, vo
     return status;
 }
 
-rondo_status rondo__memory_check(const char *call, const rondo_device *device, const char *name,
-                                 const void *pointer, size_t bytes, bool *foreign)
+rondo_status rondo__memory_check(const char *call, rondo_device *device, const char *name,
+                                 const void *pointer, size_t bytes, rondo__reach *out_reach)
 {
+    *out_reach = (rondo__reach){device, false};
     const uintptr_t begin = (uintptr_t)pointer;
     if (bytes == 0) {
         return RONDO_OK;
@@ -136,18 +143,15 @@ rondo_status rondo__memory_check(const char *call, const rondo_device *device, c
     const rondo__block *block = block_of(span ? span : rondo__ranges_find(visit, begin, bytes));
     const uintptr_t base = block ? block->span.begin : 0;
     const size_t size = block ? atomic_load_explicit(&block->bytes, memory_order_relaxed) : 0;
-    const rondo_device *owner = block ? block->device : NULL;
-    const bool is_private =
-        block && block->kind == RONDO_MEMORY_DEVICE && owner->backend->has_own_memory;
+    *out_reach =
+        (rondo__reach){block ? block->device : NULL, block && block->kind == RONDO_MEMORY_DEVICE &&
+                                                         block->device->backend->has_own_memory};
     rondo__ranges_leave(visit);
 
-    if (!owner || owner->backend != device->backend) {
-        *foreign = true;
-        if (is_private) {
-            return RONDO_REFUSE("%s: %s, at %p, is device memory of %s, which %s cannot reach; use "
-                                "a queue of that device",
-                                call, name, pointer, owner->id, device->id);
-        }
+    if (!base && device->backend->classify) {
+        const rondo__pointer_kind kind = device->backend->classify(device, pointer);
+        *out_reach = (rondo__reach){kind == RONDO__UNKNOWN_POINTER ? NULL : device,
+                                    kind == RONDO__VENDOR_DEVICE_POINTER};
     }
     if (base && (begin < base || begin + bytes > base + size)) {
         return RONDO_REFUSE("%s: %s, %zu bytes at %p, overruns the allocation of %zu bytes at %p",
@@ -160,7 +164,7 @@ bool rondo__memory_reaches(const rondo_device *device, const void *pointer)
 {
     const rondo__ranges_visit visit = rondo__ranges_enter(&blocks);
     const rondo__block *block = block_of(rondo__ranges_find(visit, (uintptr_t)pointer, 1));
-    const bool reaches = block && block->device->backend == device->backend &&
+    const bool reaches = block && block->device->memory_domain == device->memory_domain &&
                          (block->device == device || block->kind != RONDO_MEMORY_DEVICE);
     rondo__ranges_leave(visit);
     return reaches;

@@ -51,11 +51,16 @@ void rondo__block_give_out(rondo__block *block, size_t bytes);
 rondo_status rondo__block_claim(const char *call, const rondo_device *device, void *pointer,
                                 const rondo__resource *heap, rondo__block **out_block);
 
-/* Refuses `bytes` at `pointer` unless they touch no block, or lie within one that `device` can
- * copy. Sets `*foreign`, and never clears it, unless that is a block of its back end. `name` is
- * what the message calls them. Takes no lock. */
-rondo_status rondo__memory_check(const char *call, const rondo_device *device, const char *name,
-                                 const void *pointer, size_t bytes, bool *foreign);
+/* Who can touch some memory. */
+typedef struct rondo__reach {
+    rondo_device *owner; /* NULL for ordinary host memory */
+    bool is_private;     /* only the owner's back end can */
+} rondo__reach;
+
+/* Refuses `bytes` at `pointer` unless they touch no block, or lie within one. `name` is what the
+ * message calls them. It may ask the driver of `device` about memory that is in no block. */
+rondo_status rondo__memory_check(const char *call, rondo_device *device, const char *name,
+                                 const void *pointer, size_t bytes, rondo__reach *out_reach);
 
 /* Whether a kernel on a device with its own memory may use `pointer`. Takes no lock. */
 bool rondo__memory_reaches(const rondo_device *device, const void *pointer);

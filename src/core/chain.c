@@ -163,14 +163,14 @@ static void start_one(rondo_event *event, rondo__link **ready)
     inherit_queue_error(event, event);
     const rondo__kind kind = event->job.kind;
     const bool skipped = rondo__event_outcome(event);
-    const bool has_work = !skipped && !(event->flags & RONDO__STREAMED) &&
-                          rondo__kind_is_device_work(kind) &&
+    const bool streamed = event->flags & RONDO__STREAMED;
+    const bool has_work = !skipped && !streamed && rondo__kind_is_device_work(kind) &&
                           !rondo__work_is_empty(kind, rondo__event_work(event));
-    /* Even a skipped launch has its external marks to complete. */
-    if (has_work || kind == RONDO__LAUNCH || kind == RONDO__RESUME) {
-        rondo__device_dispatch(&event->job);
-    } else if (!skipped && kind == RONDO__HOST_TASK) {
+    if (!skipped &&
+        (kind == RONDO__HOST_TASK || rondo__work_is_assisted(kind, rondo__event_work(event)))) {
         rondo__tasks_dispatch(&event->job);
+    } else if (has_work || (kind == RONDO__LAUNCH && !streamed) || kind == RONDO__RESUME) {
+        rondo__device_dispatch(&event->job); /* even a skipped launch has its marks to complete */
     } else if (kind == RONDO__ISSUE && rondo__issue_work(event)->command) {
         start_issue(event, ready);
     } else if (kind == RONDO__FAREWELL) {
@@ -225,9 +225,7 @@ void rondo__command_ran_nothing(rondo_event *command)
 
 void rondo__command_land(rondo_event *command)
 {
-    if (!(command->flags & RONDO__STREAMED)) {
-        finish(command);
-    } else if (rondo__job_meet(&command->job, 1)) {
+    if (rondo__job_meet(&command->job, 1)) {
         command->job.link.next = NULL;
         start_all(&command->job.link);
     }

@@ -25,6 +25,7 @@ static rondo_status discover(void *data)
     for (unsigned i = 0; i < count; i++) {
         rondo_device *device = devices[i];
         device->backend = entry->backend;
+        device->memory_domain = device->memory_domain ? device->memory_domain : entry->backend;
         device->pool.lock = (rondo__lock)RONDO_LOCK_INIT(RONDO__RANK_POOL);
         device->slot = (uint8_t)(backend * RONDO__MAX_BACKEND_DEVICES + i);
         snprintf(device->id, sizeof device->id, "%s:%u", entry->name, i);
@@ -40,7 +41,9 @@ rondo_status rondo__backend_devices(size_t backend, rondo_device *const **out_de
     *out_devices = &rondo__devices[backend * RONDO__MAX_BACKEND_DEVICES];
     *out_count = 0;
     if (!rondo__backends[backend].backend) {
-        return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "this version of Rondo has no %s back end",
+        return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "%s has no %s back end",
+                          rondo__is_scheduled ? "a program under the scheduler"
+                                              : "this version of Rondo",
                           rondo__backends[backend].name);
     }
     RONDO_TRY(rondo__once_run(&discoveries[backend].once, discover, &discoveries[backend]));
@@ -63,22 +66,36 @@ rondo_status rondo__device_open(const char *call, rondo_device *device)
     return status;
 }
 
+int rondo__device_rank(const rondo_device *device)
+{
+    if (device->type == RONDO__GPU) {
+        return 0;
+    }
+    return device->type == RONDO__SIMULATED ? 3 : device->backend->issue ? 2 : 1;
+}
+
 /* Returns the number of devices, and gives the one at `index` if there is one. */
 static size_t enumerate(size_t index, rondo_device **out_device)
 {
+    rondo_device *const *devices[RONDO__BACKEND_COUNT];
+    size_t counts[RONDO__BACKEND_COUNT];
     rondo__saved_error saved;
     rondo__error_save(&saved);
-    size_t total = 0;
     for (size_t backend = 0; backend < RONDO__BACKEND_COUNT; backend++) {
-        rondo_device *const *devices;
-        size_t count;
-        rondo__backend_devices(backend, &devices, &count);
-        if (index >= total && index - total < count) {
-            *out_device = devices[index - total];
-        }
-        total += count;
+        rondo__backend_devices(backend, &devices[backend], &counts[backend]);
     }
     rondo__error_restore(&saved);
+
+    size_t total = 0;
+    for (int rank = 0; rank < RONDO__DEVICE_RANKS; rank++) {
+        for (size_t backend = 0; backend < RONDO__BACKEND_COUNT; backend++) {
+            for (size_t i = 0; i < counts[backend]; i++) {
+                if (rondo__device_rank(devices[backend][i]) == rank && total++ == index) {
+                    *out_device = devices[backend][i];
+                }
+            }
+        }
+    }
     return total;
 }
 
@@ -110,20 +127,33 @@ const char *rondo_device_name(const rondo_device *device)
     return device ? device->name : "";
 }
 
+static uint64_t max_groups(const rondo_device *device, int d)
+{
+    return device->max_groups[d] ? device->max_groups[d] : RONDO_MAX_RANGE_ITEMS;
+}
+
 rondo_status rondo_device_query(const rondo_device *device, rondo_device_property property,
                                 uint64_t *out_value)
 {
     RONDO_CLEAR_RESULT(__func__, out_value);
     RONDO_TRY(rondo__enter(__func__, device, "the device"));
-    switch (property) {
-    case RONDO_DEVICE_COMPUTE_UNITS:
-        *out_value = device->compute_units;
-        return RONDO_OK;
-    case RONDO_DEVICE_MAX_GROUP_ITEMS:
-        *out_value = device->max_group_items;
-        return RONDO_OK;
+    const uint64_t values[] = {
+        [RONDO_DEVICE_COMPUTE_UNITS] = device->compute_units,
+        [RONDO_DEVICE_MAX_GROUP_ITEMS] = device->max_group_items,
+        [RONDO_DEVICE_MAX_GROUPS_X] = max_groups(device, 0),
+        [RONDO_DEVICE_MAX_GROUPS_Y] = max_groups(device, 1),
+        [RONDO_DEVICE_MAX_GROUPS_Z] = max_groups(device, 2),
+        [RONDO_DEVICE_SUB_GROUP_ITEMS] = device->sub_group_items,
+        [RONDO_DEVICE_MEMORY_BYTES] = device->memory_bytes,
+        [RONDO_DEVICE_LOCAL_MEMORY_BYTES] = device->local_memory_bytes,
+        [RONDO_DEVICE_HAS_DOUBLE] = device->has_double,
+        [RONDO_DEVICE_IS_GPU] = device->type == RONDO__GPU,
+    };
+    if ((size_t)property >= sizeof values / sizeof *values) {
+        return RONDO_REFUSE("%s: property %d is unknown", __func__, (int)property);
     }
-    return RONDO_REFUSE("%s: property %d is unknown", __func__, (int)property);
+    *out_value = values[property];
+    return RONDO_OK;
 }
 
 size_t rondo_backend_count(void)

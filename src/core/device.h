@@ -24,6 +24,10 @@ static inline void rondo__device_dispatch(rondo__job *job)
 rondo_status rondo__backend_devices(size_t backend, rondo_device *const **out_devices,
                                     size_t *out_count);
 
+/* Lower is better: GPUs, then the host, then other real devices, and the virtual one last. */
+enum { RONDO__DEVICE_RANKS = 4 };
+int rondo__device_rank(const rondo_device *device);
+
 rondo_status rondo__device_open(const char *call, rondo_device *device);
 
 #endif

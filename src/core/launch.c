@@ -1,9 +1,13 @@
 /* Checking a kernel launch. */
 #include "core/device.h"
+#include "core/forms.h"
 #include "core/queue.h"
 #include "core/submit.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+enum { USUAL_GROUP_ITEMS = 256 };
 
 #define XYZ "%zu x %zu x %zu"
 #define SPREAD(sizes) (sizes)[0], (sizes)[1], (sizes)[2]
@@ -13,11 +17,9 @@ static bool is_unset(const size_t group[3])
     return (group[0] | group[1] | group[2]) == 0;
 }
 
-bool rondo__kernel_is_copy(const rondo_kernel *a, const rondo_kernel *b)
+bool rondo__kernels_share_params(const rondo_kernel *a, const rondo_kernel *b)
 {
-    bool same = a->line == b->line && a->args_bytes == b->args_bytes &&
-                a->param_count == b->param_count && strcmp(a->name, b->name) == 0 &&
-                memcmp(a->group, b->group, sizeof a->group) == 0;
+    bool same = a->args_bytes == b->args_bytes && a->param_count == b->param_count;
     for (uint32_t i = 0; same && i < a->param_count; i++) {
         const rondo_param *x = &a->params[i];
         const rondo_param *y = &b->params[i];
@@ -27,17 +29,28 @@ bool rondo__kernel_is_copy(const rondo_kernel *a, const rondo_kernel *b)
     return same;
 }
 
-static rondo_status check_kernel(const char *call, const rondo_kernel *kernel,
-                                 const rondo_args *args)
+bool rondo__kernel_is_copy(const rondo_kernel *a, const rondo_kernel *b)
+{
+    return a->line == b->line && strcmp(a->name, b->name) == 0 &&
+           memcmp(a->group, b->group, sizeof a->group) == 0 && rondo__kernels_share_params(a, b);
+}
+
+rondo_status rondo__kernel_check(const char *call, const rondo_kernel *kernel)
 {
     if (!kernel) {
         return RONDO_REFUSE("%s: the kernel is NULL", call);
     }
-    if (kernel->size < sizeof *kernel || !kernel->name || !kernel->run ||
-        kernel->args_bytes < sizeof *args || kernel->args_bytes > RONDO_MAX_ARGS_BYTES) {
+    if (kernel->size < sizeof *kernel || !kernel->name || kernel->args_bytes < sizeof(rondo_args) ||
+        kernel->args_bytes > RONDO_MAX_ARGS_BYTES) {
         return RONDO_REFUSE("%s: %p is not a kernel; define one with RONDO_KERNEL", call,
                             (const void *)kernel);
     }
+    return RONDO_OK;
+}
+
+static rondo_status check_args(const char *call, const rondo_kernel *kernel, const rondo_args *args)
+{
+    RONDO_TRY(rondo__kernel_check(call, kernel));
     if (!args && kernel->args_bytes > sizeof *args) {
         return RONDO_REFUSE("%s: kernel \"%s\" has parameters, but the arguments are NULL; pass "
                             "RONDO_ARGS",
@@ -62,18 +75,36 @@ static bool fits(const size_t sizes[3], uint64_t limit)
     return product <= limit;
 }
 
-static rondo_status check_group(const char *call, const rondo_kernel *kernel, const size_t items[3],
-                                const size_t group[3], uint32_t max_items)
+/* What one kernel may have on one device. */
+typedef struct limits {
+    const rondo_device *device;
+    uint32_t group_items;
+    bool must_divide; /* the kernel cannot tell a short work-group from a whole one */
+} limits;
+
+static size_t max_group_size(const limits *most, int d)
 {
-    if (!group[0] || !group[1] || !group[2] || !fits(group, max_items)) {
+    return most->device->max_group_size[d] ? most->device->max_group_size[d] : most->group_items;
+}
+
+static rondo_status check_group(const char *call, const rondo_kernel *kernel, const size_t items[3],
+                                const size_t group[3], const limits *most)
+{
+    if (!group[0] || !group[1] || !group[2] || !fits(group, most->group_items)) {
         return RONDO_REFUSE("%s: kernel \"%s\" cannot have work-groups of " XYZ
                             "; the device takes 1 to %u items in each",
-                            call, kernel->name, SPREAD(group), max_items);
+                            call, kernel->name, SPREAD(group), most->group_items);
     }
     for (int d = 0; d < 3; d++) {
         if (kernel->group[d] && kernel->group[d] != group[d]) {
             return RONDO_REFUSE("%s: kernel \"%s\" is written for work-groups of " XYZ ", not " XYZ,
                                 call, kernel->name, SPREAD(kernel->group), SPREAD(group));
+        }
+        if (group[d] > max_group_size(most, d)) {
+            return RONDO_REFUSE("%s: kernel \"%s\" cannot have work-groups of " XYZ
+                                "; %s takes up to %zu items in %c",
+                                call, kernel->name, SPREAD(group), most->device->id,
+                                max_group_size(most, d), 'x' + d);
         }
         if (items[d] % group[d] != 0) {
             return RONDO_REFUSE("%s: for kernel \"%s\", work-groups of " XYZ
@@ -84,45 +115,121 @@ static rondo_status check_group(const char *call, const rondo_kernel *kernel, co
     return RONDO_OK;
 }
 
-static rondo_status plan_range(const char *call, const rondo_device *device,
-                               const rondo_kernel *kernel, const rondo_range *range,
-                               rondo__kernel_work *out_work)
+static size_t least(size_t a, size_t b)
 {
-    if (!fits(range->items, RONDO_MAX_RANGE_ITEMS)) {
+    return a < b ? a : b;
+}
+
+/* Fills x first, but leaves y and z what they need to stay within the device's count of groups. */
+static void choose_group(const limits *most, const size_t items[3], size_t group[3])
+{
+    const rondo_device *device = most->device;
+    const size_t total = items[0] * items[1] * items[2];
+    group[0] = group[1] = group[2] = 1;
+    if (total <= 1) {
+        return;
+    }
+    const size_t wish = device->backend->group_items ? device->backend->group_items(device, total)
+                                                     : USUAL_GROUP_ITEMS;
+    size_t room = most->group_items;
+    for (int d = 0; d < 3; d++) {
+        if (device->max_groups[d]) {
+            const size_t needed = (items[d] - 1) / device->max_groups[d] + 1;
+            group[d] = least(needed, least(room, max_group_size(most, d)));
+            room /= group[d];
+        }
+    }
+    room = least(room, wish / (group[0] * group[1] * group[2]));
+    for (int d = 0; d < 3; d++) {
+        const size_t before = group[d];
+        if (room > 1) {
+            group[d] = least(items[d], least(before * room, max_group_size(most, d)));
+        }
+        while (most->must_divide && items[d] % group[d] != 0) {
+            group[d]--;
+        }
+        room = room * before / group[d];
+    }
+}
+
+static rondo_status plan_range(const char *call, const limits *most, const rondo_kernel *kernel,
+                               const rondo_range *range, rondo__kernel_work *out_work)
+{
+    const size_t *items = range->items;
+    if (!fits(items, RONDO_MAX_RANGE_ITEMS)) {
         return RONDO_FAIL(RONDO_ERR_LIMIT,
                           "%s: for kernel \"%s\", the range of " XYZ
                           " is past the limit of 2^48 items; was a size negative?",
-                          call, kernel->name, SPREAD(range->items));
+                          call, kernel->name, SPREAD(items));
     }
-    *out_work = (rondo__kernel_work){.items = {SPREAD(range->items)}};
+    size_t chosen[3];
     const size_t *group = is_unset(range->group) ? kernel->group : range->group;
     if (is_unset(group)) {
-        device->backend->choose_group(device, out_work);
-        return RONDO_OK;
+        choose_group(most, items, chosen);
+        group = chosen;
+    } else {
+        RONDO_TRY(check_group(call, kernel, items, group, most));
     }
-    RONDO_TRY(check_group(call, kernel, range->items, group, device->max_group_items));
     for (int d = 0; d < 3; d++) {
+        const uint64_t max_groups = most->device->max_groups[d];
+        if (max_groups && items[d] > max_groups * group[d] && !fits(items, 0)) {
+            return RONDO_FAIL(RONDO_ERR_LIMIT,
+                              "%s: for kernel \"%s\", the range of " XYZ " in work-groups of " XYZ
+                              " is past the limit of %s, which is %" PRIu64 " groups in %c",
+                              call, kernel->name, SPREAD(items), SPREAD(group), most->device->id,
+                              max_groups, 'x' + d);
+        }
+        out_work->items[d] = items[d];
         out_work->group[d] = (uint16_t)group[d];
     }
     return RONDO_OK;
 }
 
+static rondo_status find_limits(const char *call, rondo_device *device, const rondo_kernel *kernel,
+                                limits *out_most)
+{
+    *out_most = (limits){device, device->max_group_items, false};
+    if (device->backend->loader) {
+        const rondo__function *function;
+        RONDO_TRY(rondo__function_load(call, device, kernel, &function));
+        *out_most = (limits){device, function->max_group_items, !function->takes_range};
+    } else if (!kernel->run) {
+        return RONDO_FAIL(
+            RONDO_ERR_UNSUPPORTED,
+            "%s: kernel \"%s\" has no form for %s: it is a signature, or belongs to a "
+            "module",
+            call, kernel->name, device->id);
+    }
+    return RONDO_OK;
+}
+
+rondo_status rondo__kernel_prepare(const char *call, rondo_device *device,
+                                   const rondo_kernel *kernel)
+{
+    limits most;
+    RONDO_TRY(rondo__kernel_check(call, kernel));
+    return find_limits(call, device, kernel, &most);
+}
+
 rondo_status rondo__request_args(rondo__request *request, const rondo_kernel *kernel,
                                  const rondo_args *args)
 {
-    RONDO_TRY(check_kernel(request->call, kernel, args));
+    RONDO_TRY(check_args(request->call, kernel, args));
     request->no_values.kernel = kernel;
     request->rest = args ? args : &request->no_values;
     request->rest_bytes = kernel->args_bytes;
     return RONDO_OK;
 }
 
-rondo_status rondo__request_kernel(rondo__request *request, const rondo_device *device,
+rondo_status rondo__request_kernel(rondo__request *request, rondo_device *device,
                                    const rondo_kernel *kernel, const rondo_range *range,
                                    const rondo_args *args)
 {
+    limits most;
     RONDO_TRY(rondo__request_args(request, kernel, args));
-    return plan_range(request->call, device, kernel, range, &request->work.kernel);
+    /* It is the copy in the arguments that runs. */
+    RONDO_TRY(find_limits(request->call, device, args ? args->kernel : kernel, &most));
+    return plan_range(request->call, &most, kernel, range, &request->work.kernel);
 }
 
 rondo_status rondo_launch(rondo_queue *queue, const rondo_kernel *kernel, rondo_range range,

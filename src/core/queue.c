@@ -7,31 +7,42 @@
 
 #include <stdlib.h>
 
-enum { KNOWN_FLAGS = RONDO_QUEUE_OUT_OF_ORDER | RONDO_QUEUE_PROFILING };
+enum {
+    PRIORITIES = RONDO_QUEUE_HIGH_PRIORITY | RONDO_QUEUE_LOW_PRIORITY,
+    KNOWN_FLAGS =
+        RONDO_QUEUE_OUT_OF_ORDER | RONDO_QUEUE_PROFILING | PRIORITIES | RONDO_QUEUE_NATIVE,
+};
 
 static _Atomic uint64_t last_id;
 
-rondo_status rondo__queue_create(const char *call, rondo_device *device, uint32_t flags,
-                                 rondo_queue **out_queue)
+rondo_status rondo__queue_create(const char *call, rondo_device *device,
+                                 const rondo__stream_wish *wish, rondo_queue **out_queue)
 {
+    const rondo__backend *backend = device->backend;
+    if (wish->flags & RONDO_QUEUE_NATIVE && !backend->open_queue) {
+        return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "%s: %s has no streams", call, device->id);
+    }
     RONDO_TRY(rondo__device_open(call, device));
     rondo_queue *queue = aligned_alloc(RONDO__CACHE_LINE, sizeof *queue);
     if (!queue) {
         return RONDO_OUT_OF_MEMORY(call);
     }
-    *queue = (rondo_queue){
-        .device = device, .flags = flags, .handles = 1, .lock = RONDO_LOCK_INIT(RONDO__RANK_QUEUE)};
+    *queue = (rondo_queue){.device = device,
+                           .flags = wish->flags,
+                           .handles = 1,
+                           .lock = RONDO_LOCK_INIT(RONDO__RANK_QUEUE)};
+    const rondo_status status =
+        backend->open_queue
+            ? backend->open_queue(device, wish, &queue->stream, &queue->native_stream)
+            : RONDO_OK;
+    if (status != RONDO_OK) {
+        free(queue);
+        return RONDO_FAIL(status, "%s: %s gave no stream: %s", call, device->id,
+                          rondo_last_error());
+    }
     if (!rondo__queue_is_in_order(queue) && !rondo__epoch_open_first(queue)) {
         free(queue);
         return RONDO_OUT_OF_MEMORY(call);
-    }
-    if (rondo__queue_is_in_order(queue) && device->backend->open_queue) {
-        const rondo_status status = device->backend->open_queue(device, &queue->stream);
-        if (status != RONDO_OK) {
-            free(queue);
-            return RONDO_FAIL(status, "%s: %s gave no stream: %s", call, device->id,
-                              rondo_last_error());
-        }
     }
     queue->id = atomic_fetch_add_explicit(&last_id, 1, memory_order_relaxed) + 1; /* only unique */
     rondo__live_add(RONDO_OBJECT_QUEUE, 1);
@@ -47,7 +58,14 @@ rondo_status rondo_queue_create(rondo_device *device, uint32_t flags, rondo_queu
         return RONDO_REFUSE("%s: flag 0x%x is unknown; use the RONDO_QUEUE_ constants", __func__,
                             flags & ~(uint32_t)KNOWN_FLAGS);
     }
-    return rondo__queue_create(__func__, device, flags, out_queue);
+    if ((flags & PRIORITIES) == PRIORITIES) {
+        return RONDO_REFUSE("%s: the flags ask for both high and low priority", __func__);
+    }
+    if (flags & RONDO_QUEUE_NATIVE && flags & RONDO_QUEUE_OUT_OF_ORDER) {
+        return RONDO_REFUSE("%s: a native queue is one stream, and cannot be out-of-order",
+                            __func__);
+    }
+    return rondo__queue_create(__func__, device, &(rondo__stream_wish){.flags = flags}, out_queue);
 }
 
 void rondo__queue_destroy(rondo_queue *queue)

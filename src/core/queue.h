@@ -3,6 +3,7 @@
 #define RONDO_CORE_QUEUE_H
 
 #include "base/lock.h"
+#include "core/backend.h"
 #include "core/chain.h"
 #include "core/recording.h"
 #include "core/tail.h"
@@ -20,6 +21,7 @@ struct rondo_queue {
     /* Read by workers, and rarely written */
     _Alignas(RONDO__CACHE_LINE) rondo_device *device;
     struct rondo__stream *stream; /* of an in-order queue, if the device has streams */
+    void *native_stream;
     uint64_t id;
     uint32_t flags;
     _Atomic rondo__outcome error; /* the first; set by anyone, but cleared under `lock` */
@@ -68,8 +70,8 @@ typedef enum rondo__placing {
     RONDO__NO_ROOM,    /* out of memory */
 } rondo__placing;
 
-rondo_status rondo__queue_create(const char *call, rondo_device *device, uint32_t flags,
-                                 rondo_queue **out_queue);
+rondo_status rondo__queue_create(const char *call, rondo_device *device,
+                                 const rondo__stream_wish *wish, rondo_queue **out_queue);
 
 /* Called once, when `farewell` is ready. */
 void rondo__queue_destroy(rondo_queue *queue);

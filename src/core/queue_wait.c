@@ -2,9 +2,12 @@
  */
 #include "core/device.h"
 #include "core/epoch.h"
-#include "core/process.h"
+#include "core/issue.h"
+#include "core/submit.h"
 #include "core/tasks.h"
 #include "core/wait.h"
+
+#include <rondo/native.h>
 
 /* What covers a queue at one instant. Each is a reference or NULL. */
 typedef struct cover {
@@ -119,7 +122,7 @@ static rondo_status await_cover(const char *call, rondo_queue *queue, cover both
     return both.external ? rondo__event_report(call, both.external) : RONDO_OK;
 }
 
-static rondo_status wait_until(const char *call, rondo_queue *queue, uint64_t deadline_ns)
+static rondo_status enter_to_wait(const char *call, const rondo_queue *queue)
 {
     RONDO_TRY(rondo__enter(call, queue, "the queue"));
     const rondo_event *own = rondo__tasks_current();
@@ -130,7 +133,14 @@ static rondo_status wait_until(const char *call, rondo_queue *queue, uint64_t de
             "drain before it returns; submit what follows as a later command",
             call);
     }
+    return RONDO_OK;
+}
+
+static rondo_status wait_until(const char *call, rondo_queue *queue, uint64_t deadline_ns)
+{
     cover both;
+    RONDO_TRY(enter_to_wait(call, queue));
+    RONDO_TRY(rondo__cover_foreign_work(call, queue));
     RONDO_TRY(cover_for_wait(call, queue, &both));
     const rondo_status status = await_cover(call, queue, both, deadline_ns);
     release_cover(both);
@@ -145,6 +155,26 @@ rondo_status rondo_queue_wait(rondo_queue *queue)
 rondo_status rondo_queue_wait_for(rondo_queue *queue, uint64_t timeout_ns)
 {
     return wait_until(__func__, queue, rondo__deadline_after(timeout_ns));
+}
+
+rondo_status rondo_queue_flush(rondo_queue *queue)
+{
+    RONDO_TRY(enter_to_wait(__func__, queue));
+    if (!rondo__queue_is_in_order(queue)) {
+        return RONDO_REFUSE("%s: the queue is out-of-order, and so has no one stream", __func__);
+    }
+    rondo_event *barrier;
+    RONDO_TRY(rondo__submit_implicit_barrier(__func__, queue, &barrier));
+    if (!barrier) {
+        return RONDO_REFUSE("%s: the queue is recording, so its commands go to no driver; record a "
+                            "native command instead",
+                            __func__);
+    }
+    rondo_event *reached = rondo__issue_of(barrier) ? rondo__issue_of(barrier) : barrier;
+    rondo__event_await(__func__, reached, NULL, RONDO__NO_DEADLINE);
+    const bool failed = rondo__event_outcome(reached);
+    rondo__event_release(barrier);
+    return failed ? report_error(__func__, queue) : RONDO_OK;
 }
 
 bool rondo_queue_is_empty(rondo_queue *queue)
@@ -242,6 +272,7 @@ rondo_status rondo_queue_last_event(rondo_queue *queue, rondo_event **out_event)
 {
     RONDO_CLEAR_RESULT(__func__, out_event);
     RONDO_TRY(enter_in_order(__func__, queue));
+    RONDO_TRY(rondo__cover_foreign_work(__func__, queue));
     cover both = {NULL, NULL};
     if (!try_cover_in_order(queue, &both)) {
         RONDO_LOCK_QUEUE(queue);

@@ -9,8 +9,10 @@
 /* Takes a ready RONDO__LAUNCH or RONDO__RESUME, and dispatches the steps that it makes ready. */
 void rondo__replay_advance(rondo_event *event);
 
+/* These two are not for a step that is a segment; see segment.h. */
 rondo__kind rondo__step_work(const rondo__job *step, const rondo__work **out_work);
 const char *rondo__step_label(const rondo__job *step);
+
 const rondo_event *rondo__step_launch(const rondo__job *step);
 void rondo__step_fail(rondo__job *step, rondo__outcome failure);
 void rondo__step_did_run(rondo__job *step);

@@ -10,7 +10,7 @@ typedef struct rondo__request {
     const char *call;
     rondo__kind kind;
     uint32_t rest_bytes;
-    bool uses_foreign_memory; /* a copy or fill that touches memory of no device of its back end */
+    bool is_one_segment; /* a launch that a stream can take whole */
     const void *rest;
     rondo_event *also_after;    /* as if it were listed; may be NULL */
     struct rondo__rider *rider; /* may be NULL; see submit.h */
@@ -22,20 +22,36 @@ static inline rondo__request rondo__request_of(const char *call, rondo__kind kin
     return (rondo__request){.call = call, .kind = kind};
 }
 
+/* Refuses what is no kernel. */
+rondo_status rondo__kernel_check(const char *call, const rondo_kernel *kernel);
+
+bool rondo__kernels_share_params(const rondo_kernel *a, const rondo_kernel *b);
+
 /* Whether two different descriptions are copies of one kernel. */
 bool rondo__kernel_is_copy(const rondo_kernel *a, const rondo_kernel *b);
 
-/* Each completes a request that has its `call`, or refuses. */
+/* Checks a kernel, and loads it. No lock is held. */
+rondo_status rondo__kernel_prepare(const char *call, rondo_device *device,
+                                   const rondo_kernel *kernel);
 
-rondo_status rondo__request_kernel(rondo__request *request, const rondo_device *device,
+/* Each completes a request that has its `call`, or refuses. They may call the driver, so no lock is
+ * held, except for a kernel that has been prepared. */
+
+rondo_status rondo__request_kernel(rondo__request *request, rondo_device *device,
                                    const rondo_kernel *kernel, const rondo_range *range,
                                    const rondo_args *args);
 rondo_status rondo__request_args(rondo__request *request, const rondo_kernel *kernel,
                                  const rondo_args *args); /* leaves the range alone */
-rondo_status rondo__request_copy(rondo__request *request, const rondo_device *device, void *to,
+rondo_status rondo__request_copy(rondo__request *request, rondo_device *device, void *to,
                                  const void *from, size_t bytes);
-rondo_status rondo__request_fill(rondo__request *request, const rondo_device *device, void *to,
+rondo_status rondo__request_box(rondo__request *request, rondo_device *device, void *to,
+                                const void *from, size_t width_bytes,
+                                rondo__box *box); /* which it tidies, and then points to */
+rondo_status rondo__request_fill(rondo__request *request, rondo_device *device, void *to,
                                  const void *pattern, size_t pattern_bytes, size_t count);
+rondo_status rondo__request_native(rondo__request *request, const rondo_device *device,
+                                   int (*enqueue)(void *stream, const void *data), const void *data,
+                                   size_t data_bytes, uint32_t flags);
 rondo_status rondo__request_host_task(rondo__request *request, int (*task)(void *data), void *data);
 
 #endif

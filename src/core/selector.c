@@ -124,16 +124,42 @@ static rondo_status find_best(const selection *chosen, rondo_device **out_device
             const size_t used = strlen(why);
             snprintf(why + used, sizeof why - used, "; %s", rondo_last_error());
         } else if (status != RONDO_OK) {
+            *out_device = NULL;
             return RONDO_FAIL(status, "cannot be met: %s", rondo_last_error());
         }
         for (size_t i = 0; i < count; i++) {
-            if (contains(wanted, i, devices[i]) && !contains(unwanted, i, devices[i])) {
+            if (contains(wanted, i, devices[i]) && !contains(unwanted, i, devices[i]) &&
+                (!*out_device ||
+                 rondo__device_rank(devices[i]) < rondo__device_rank(*out_device))) {
                 *out_device = devices[i];
-                return RONDO_OK;
             }
         }
+        if (*out_device && (*out_device)->type == RONDO__GPU) {
+            break;
+        }
     }
-    return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "matches no device%s", why);
+    return *out_device ? RONDO_OK : RONDO_FAIL(RONDO_ERR_NO_DEVICE, "matches no device%s", why);
+}
+
+/* Under the scheduler, the virtual device stands in for any that needs a driver. */
+static bool stand_in(const selection *chosen, rondo_device **out_device)
+{
+    bool wants_driver = false;
+    for (size_t backend = 0; backend < RONDO__BACKEND_COUNT; backend++) {
+        const device_set wanted = chosen->wanted[backend];
+        wants_driver |= !rondo__backends[backend].backend &&
+                        (wanted.numbers || wanted.types & 1U << RONDO__GPU) &&
+                        chosen->unwanted[backend].numbers != UINT32_MAX;
+    }
+    rondo_device *const *devices;
+    size_t count;
+    if (!wants_driver ||
+        rondo__backend_devices(RONDO__BACKEND_COUNT - 1, &devices, &count) != RONDO_OK) {
+        return false;
+    }
+    *out_device = devices[0];
+    fprintf(stderr, "rondo: under the scheduler, %s stands in for the GPU\n", devices[0]->id);
+    return true;
 }
 
 static void explain(const char *call, const char *source, rondo__text selector)
@@ -177,6 +203,9 @@ rondo_status rondo_device_select(const char *selector, rondo_device **out_device
     rondo_status status = parse(text, &chosen);
     if (status == RONDO_OK) {
         status = find_best(&chosen, out_device);
+        if (status == RONDO_ERR_NO_DEVICE && rondo__is_scheduled && stand_in(&chosen, out_device)) {
+            status = RONDO_OK;
+        }
     }
     if (status == RONDO_OK) {
         rondo__error_restore(&saved);

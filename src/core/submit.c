@@ -58,16 +58,24 @@ static void write_extras(rondo_event *command, const rondo_options *options, siz
     memcpy(extras->label, options->label ? options->label : "", label_bytes);
 }
 
+static bool needs_host(const rondo__request *request)
+{
+    return request->kind == RONDO__HOST_TASK ||
+           rondo__work_is_assisted(request->kind, &request->work);
+}
+
 /* Whether a stream can order the command. What only orders others has no stream on an out-of-order
- * queue, and work on ordinary host memory must not reach a driver before that memory is ready. */
+ * queue. */
 static bool is_streamed(const submission *s)
 {
-    const rondo__kind kind = s->request->kind;
-    if (!s->queue->device->backend->issue || kind == RONDO__HOST_TASK || kind == RONDO__LAUNCH) {
+    const rondo__request *request = s->request;
+    if (!s->queue->device->backend->issue || needs_host(request)) {
         return false;
     }
-    return rondo__kind_is_device_work(kind) ? !s->request->uses_foreign_memory
-                                            : rondo__queue_is_in_order(s->queue);
+    if (request->kind == RONDO__LAUNCH) {
+        return request->is_one_segment;
+    }
+    return rondo__kind_is_device_work(request->kind) || rondo__queue_is_in_order(s->queue);
 }
 
 static rondo_event *build(submission *s)
@@ -224,10 +232,29 @@ static rondo__placing try_without_lock(submission *s)
     return build_and_place(s, false);
 }
 
+static const rondo_options no_options;
+
+rondo_status rondo__submit_implicit_barrier(const char *call, rondo_queue *queue,
+                                            rondo_event **out_event)
+{
+    const rondo__request request = rondo__request_of(call, RONDO__BARRIER);
+    submission s = {queue, &request, &no_options, out_event, .edge_count = 1};
+    RONDO_LOCK_QUEUE(queue);
+    const bool no_room =
+        !rondo__recording_continues_locked(queue) && build_and_place(&s, true) != RONDO__PLACED;
+    rondo__queue_unlock(queue);
+    if (out_event) {
+        *out_event = s.command;
+    }
+    if (s.command) {
+        link_command(&s);
+    }
+    return no_room ? RONDO_OUT_OF_MEMORY(call) : RONDO_OK;
+}
+
 rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
                            const rondo_options *options, rondo_event **out_event)
 {
-    static const rondo_options no_options;
     rondo_options checked;
     if (options) {
         RONDO_TRY(rondo__options_read(request->call, options, &checked));
@@ -235,6 +262,9 @@ rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
     options = options ? &checked : &no_options;
     if (request->kind == RONDO__HOST_TASK || options->cleanup) {
         RONDO_TRY(rondo__tasks_start(request->call));
+    }
+    if (needs_host(request) || request->kind == RONDO__LAUNCH) {
+        RONDO_TRY(rondo__cover_foreign_work(request->call, queue));
     }
 
     submission s = {queue, request, options, out_event,

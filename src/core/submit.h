@@ -6,6 +6,7 @@
 
 #include "core/chain.h"
 #include "core/process.h"
+#include "core/queue.h"
 #include "core/request.h"
 
 #include <rondo/options.h>
@@ -41,5 +42,18 @@ static inline rondo_status rondo__submit_enter(const char *call, const rondo_que
 
 rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
                            const rondo_options *options, rondo_event **out_event);
+
+/* Puts a barrier of Rondo's own on an in-order queue, unless that records. It leaves the external
+ * event alone. `out_event` may be NULL. */
+rondo_status rondo__submit_implicit_barrier(const char *call, rondo_queue *queue,
+                                            rondo_event **out_event);
+
+/* Makes a queue's tail cover what the user has put on its stream, for whatever the stream itself
+ * does not order. */
+static inline rondo_status rondo__cover_foreign_work(const char *call, rondo_queue *queue)
+{
+    return queue->flags & RONDO_QUEUE_NATIVE ? rondo__submit_implicit_barrier(call, queue, NULL)
+                                             : RONDO_OK;
+}
 
 #endif

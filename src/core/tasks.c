@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "base/once.h"
+#include "core/assist.h"
 #include "core/replay.h"
 
 #include <rondo/command.h>
@@ -103,10 +104,13 @@ static void run_callbacks(task_thread *thread, rondo__job *job, bool has_thread)
     rondo_event *command = job->kind == RONDO__STEP ? NULL : (rondo_event *)job;
     thread->current = command ? command : rondo__step_launch(job);
     const rondo__work *work;
-    if (rondo__job_work(job, &work) == RONDO__HOST_TASK &&
+    const rondo__kind kind = rondo__job_work(job, &work);
+    if ((kind == RONDO__HOST_TASK || rondo__work_is_assisted(kind, work)) &&
         !(command && rondo__event_outcome(command))) {
         rondo__job_will_run(job);
-        rondo__job_report(job, has_thread ? call_task(job, &work->task) : starved());
+        rondo__job_report(job, kind != RONDO__HOST_TASK ? rondo__assist(job, kind, work)
+                               : has_thread             ? call_task(job, &work->task)
+                                                        : starved());
         if (command) {
             rondo__command_has_ended(command);
         }

@@ -2,6 +2,7 @@
 #ifndef RONDO_CORE_WORK_H
 #define RONDO_CORE_WORK_H
 
+#include <rondo/command.h>
 #include <rondo/graph.h>
 #include <rondo/launch.h>
 
@@ -10,6 +11,7 @@ typedef enum rondo__kind {
     RONDO__KERNEL = RONDO_NODE_KERNEL,
     RONDO__COPY = RONDO_NODE_COPY,
     RONDO__FILL = RONDO_NODE_FILL,
+    RONDO__NATIVE = RONDO_NODE_NATIVE,
 
     /* Other commands */
     RONDO__HOST_TASK = RONDO_NODE_HOST_TASK,
@@ -33,13 +35,13 @@ typedef enum rondo__kind {
 
     /* Not events */
     RONDO__SHARE, /* a job: some of a large command's pieces, for another worker */
-    RONDO__STEP,  /* a job: one node of a running launch */
+    RONDO__STEP,  /* a job: one node, or one segment, of a running launch */
     RONDO__NODE,  /* the handle of a recorded command; see recording.h */
 } rondo__kind;
 
 static inline bool rondo__kind_is_device_work(rondo__kind kind)
 {
-    return kind <= RONDO__FILL;
+    return kind <= RONDO__NATIVE;
 }
 
 static inline bool rondo__kind_is_external(rondo__kind kind)
@@ -66,30 +68,41 @@ typedef struct rondo__kernel_work {
     uint16_t group[3];
 } rondo__kernel_work;
 
-/* Sets a work-group size of at most `room` items, filling x first. */
-static inline void rondo__kernel_work_set_group(rondo__kernel_work *work, size_t room)
-{
-    for (int d = 0; d < 3; d++) {
-        if (work->items[d] <= 1) {
-            work->group[d] = 1;
-        } else {
-            work->group[d] = (uint16_t)(work->items[d] < room ? work->items[d] : room);
-            room /= work->group[d];
-        }
-    }
-}
+/* How a copy or fill reaches its memory. */
+typedef struct rondo__route {
+    bool assisted; /* the queue's device cannot do it alone; see assist.h */
+
+    /* For each side that only a device can touch: that device's slot, plus 1. */
+    uint8_t to_device, from_device;
+} rondo__route;
 
 typedef struct rondo__copy_work {
     void *to;
     const void *from;
-    size_t bytes;
+    size_t bytes; /* of one row, if it is a box */
+    bool is_box;
+    rondo__route route;
 } rondo__copy_work;
+
+/* The rest of a copy that is not contiguous. Both pitches are set, even for one slice. */
+typedef struct rondo__box {
+    size_t rows, slices;
+    rondo_pitch to, from;
+} rondo__box;
 
 typedef struct rondo__fill_work {
     void *to;
     size_t pattern_bytes;
     size_t count;
+    rondo__route route;
 } rondo__fill_work;
+
+typedef struct rondo__native_work {
+    int (*enqueue)(void *stream, const void *data);
+    uint64_t serial; /* keeps two commands with the same bytes from sharing a capture */
+    uint32_t data_bytes;
+    bool capture;
+} rondo__native_work;
 
 typedef struct rondo__task_work {
     int (*task)(void *data);
@@ -102,27 +115,68 @@ typedef struct rondo__holder_work {
     rondo_event **bindings;       /* a launch's external marks and waits */
 } rondo__holder_work;
 
-/* The rest follows in memory: a kernel's argument struct, or a fill's pattern. */
+/* The rest follows in memory: a kernel's argument struct, a box, a fill's pattern, or a native
+ * command's data. */
 typedef union rondo__work {
     _Alignas(RONDO_MAX_ARGS_ALIGNMENT) rondo__kernel_work kernel;
     rondo__copy_work copy;
     rondo__fill_work fill;
+    rondo__native_work native;
     rondo__task_work task;
     rondo__holder_work holder;
 } rondo__work;
 
-/* For a kernel, copy or fill. */
+/* For device work. */
 static inline bool rondo__work_is_empty(rondo__kind kind, const rondo__work *work)
 {
     if (kind == RONDO__KERNEL) {
         return !work->kernel.items[0] || !work->kernel.items[1] || !work->kernel.items[2];
     }
-    return (kind == RONDO__COPY ? work->copy.bytes : work->fill.count) == 0;
+    return kind == RONDO__COPY ? work->copy.bytes == 0
+                               : kind == RONDO__FILL && work->fill.count == 0;
+}
+
+static inline bool rondo__work_is_assisted(rondo__kind kind, const rondo__work *work)
+{
+    return kind == RONDO__COPY ? work->copy.route.assisted
+                               : kind == RONDO__FILL && work->fill.route.assisted;
+}
+
+/* Whether it needs the host at each launch, and so cannot be part of a native graph. */
+static inline bool rondo__work_resists_capture(rondo__kind kind, const rondo__work *work)
+{
+    return kind == RONDO__NATIVE ? !work->native.capture : rondo__work_is_assisted(kind, work);
 }
 
 static inline const void *rondo__work_rest(const rondo__work *work)
 {
     return work + 1;
+}
+
+/* For device work. */
+static inline size_t rondo__work_rest_bytes(rondo__kind kind, const rondo__work *work)
+{
+    if (kind == RONDO__KERNEL) {
+        return ((const rondo_args *)rondo__work_rest(work))->kernel->args_bytes;
+    }
+    if (kind == RONDO__COPY) {
+        return work->copy.is_box ? sizeof(rondo__box) : 0;
+    }
+    return kind == RONDO__FILL ? work->fill.pattern_bytes : work->native.data_bytes;
+}
+
+/* Any copy as a box. */
+static inline rondo__box rondo__work_box(const rondo__work *work)
+{
+    const rondo_pitch tight = {work->copy.bytes, work->copy.bytes};
+    return work->copy.is_box ? *(const rondo__box *)rondo__work_rest(work)
+                             : (rondo__box){1, 1, tight, tight};
+}
+
+/* Where a row of a box starts, counting through all its slices. */
+static inline size_t rondo__box_offset(const rondo__box *box, rondo_pitch pitch, size_t row)
+{
+    return row / box->rows * pitch.slice_bytes + row % box->rows * pitch.row_bytes;
 }
 
 #endif

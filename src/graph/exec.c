@@ -2,6 +2,7 @@
 #include "graph/exec.h"
 
 #include "core/device.h"
+#include "graph/plan.h"
 
 #include <stdlib.h>
 
@@ -32,7 +33,8 @@ rondo_status rondo_graph_finalize(rondo_graph *graph, uint32_t flags, rondo_exec
     rondo__resource_drop(shape, &garbage);
     rondo__garbage_collect(&garbage);
 
-    if (!exec->snapshot) {
+    if (!exec->snapshot || !rondo__plan_make(exec->snapshot)) {
+        rondo__resource_release(exec->snapshot);
         free(exec);
         return RONDO_OUT_OF_MEMORY(__func__);
     }

@@ -173,6 +173,7 @@ const char *rondo__kind_name(rondo__kind kind)
         [RONDO__KERNEL] = "a kernel",
         [RONDO__COPY] = "a copy",
         [RONDO__FILL] = "a fill",
+        [RONDO__NATIVE] = "a native command",
         [RONDO__HOST_TASK] = "a host task",
         [RONDO__BARRIER] = "a barrier",
         [RONDO__PARTIAL_BARRIER] = "a partial barrier",

@@ -7,6 +7,7 @@
 #include "core/queue.h"
 #include "graph/bindings.h"
 #include "graph/exec.h"
+#include "graph/plan.h"
 #include "graph/subgraph.h"
 
 typedef struct launch_rider {
@@ -59,6 +60,8 @@ static rondo_status prepare_live(launch_rider *launch)
         return status;
     }
     work->held = &launch->snapshot->resource;
+    const rondo__plan *plan = rondo__plan_for(launch->snapshot);
+    launch->request->is_one_segment = plan && plan->cut_count == 0;
     return RONDO_OK;
 }
 

@@ -48,6 +48,13 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     free(page);
 }
 
+void rondo__page_restamp(rondo__page *page)
+{
+    static _Atomic uint64_t last_stamp;
+    page->stamp =
+        atomic_fetch_add_explicit(&last_stamp, 1, memory_order_relaxed) + 1; /* only unique */
+}
+
 static bool resize(rondo__page **page, size_t capacity_bytes)
 {
     rondo__page *moved = realloc(*page, sizeof *moved + capacity_bytes);
@@ -57,7 +64,8 @@ static bool resize(rondo__page **page, size_t capacity_bytes)
     if (!*page) {
         rondo__resource_init(&moved->resource, destroy);
         moved->count = moved->used_bytes = 0;
-        moved->holds = false;
+        moved->holds = moved->resists_capture = false;
+        rondo__page_restamp(moved);
     }
     moved->capacity_bytes = (uint32_t)capacity_bytes;
     *page = moved;
@@ -90,6 +98,7 @@ bool rondo__page_append(rondo__page **page, const rondo__step *step, uint32_t gu
                             (uint8_t)(step->flags | (extras_bytes ? RONDO__HAS_EXTRAS : 0))};
     into->used_bytes = (uint32_t)end;
     into->holds |= holds;
+    into->resists_capture |= rondo__work_resists_capture(step->kind, step->work);
     rondo__work *work = rondo__pages_work(page, slot);
     *work = *step->work;
     if (step->rest_bytes) {

@@ -39,7 +39,9 @@ typedef struct rondo__page {
     rondo__resource resource;
     uint32_t count;
     uint32_t used_bytes, capacity_bytes;
-    bool holds; /* some step has a cleanup or holds a resource */
+    bool holds;           /* some step has a cleanup or holds a resource */
+    bool resists_capture; /* some step may; see work.h */
+    uint64_t stamp;       /* no other page has had it, nor this one before it was last changed */
     rondo__page_entry entries[RONDO__PAGE_STEPS];
     rondo__work data[]; /* for each step: its work, the rest, and any extras */
 } rondo__page;
@@ -54,6 +56,11 @@ static inline rondo__page_entry *rondo__pages_entry(rondo__page *const *pages, u
     return &pages[index / RONDO__PAGE_STEPS]->entries[index % RONDO__PAGE_STEPS];
 }
 
+static inline bool rondo__entry_is_disabled(const rondo__page_entry *entry)
+{
+    return entry->flags & (RONDO__DISABLED | RONDO__MUTED);
+}
+
 static inline rondo__work *rondo__pages_work(rondo__page *const *pages, uint32_t index)
 {
     char *data = (char *)pages[index / RONDO__PAGE_STEPS]->data;
@@ -61,6 +68,9 @@ static inline rondo__work *rondo__pages_work(rondo__page *const *pages, uint32_t
 }
 
 rondo__step rondo__pages_step(rondo__page *const *pages, uint32_t index);
+
+/* Call this before changing a step of an unshared page in place. */
+void rondo__page_restamp(rondo__page *page);
 
 /* Copies the step to the end of an unshared page, and retains what it holds. The page may move, and
  * is made if NULL, with room for `guess_bytes`. False, with no change, when out of memory. */

@@ -208,7 +208,8 @@ rondo_status rondo_graph_builder(rondo_graph *graph, rondo_queue **out_queue)
     RONDO_CLEAR_RESULT(__func__, out_queue);
     RONDO_TRY(rondo__enter(__func__, graph, "the graph"));
     rondo_queue *queue;
-    RONDO_TRY(rondo__queue_create(__func__, graph->device, RONDO_QUEUE_OUT_OF_ORDER, &queue));
+    RONDO_TRY(rondo__queue_create(
+        __func__, graph->device, &(rondo__stream_wish){.flags = RONDO_QUEUE_OUT_OF_ORDER}, &queue));
 
     rondo__track *track;
     bool is_new;

@@ -5,6 +5,8 @@
  * in a loop here. The launch counts pages that have unfinished leaves, and each page its own
  * leaves, so that no counter is hit for every step. Nothing is allocated.
  *
+ * On a device with streams the steps are, if it can be, the few parts of a plan; see plan.h.
+ *
  * The launch holds the shape, and cannot complete while a step is unmet or a leaf uncounted. So
  * after meeting or dispatching its last successor, a thread must not touch the shape again. */
 #include "core/replay.h"
@@ -12,21 +14,28 @@
 #include "core/device.h"
 #include "core/tasks.h"
 #include "graph/bindings.h"
+#include "graph/plan.h"
 
 static uint32_t index_of(const rondo__step_state *step)
 {
     return (uint32_t)(step - step->shape->states);
 }
 
+/* Its place in the pages; RONDO__NO_STEP for a segment. */
+static inline uint32_t origin_of(const rondo__step_state *step)
+{
+    const rondo__plan *plan = step->shape->parts_of;
+    const uint32_t index = index_of(step);
+    if (!plan) {
+        return index;
+    }
+    return index < plan->segment_count ? RONDO__NO_STEP : plan->cuts[index - plan->segment_count];
+}
+
 static bool has_failed(const rondo__step_state *step)
 {
     /* relaxed, on every access to `failed`: the step's unmet count or its lane orders it. */
     return atomic_load_explicit(&step->job.failed, memory_order_relaxed);
-}
-
-static bool is_disabled(const rondo__page_entry *entry)
-{
-    return entry->flags & (RONDO__DISABLED | RONDO__MUTED);
 }
 
 static uint32_t pred_count(const rondo__shape *shape, uint32_t index)
@@ -46,14 +55,14 @@ static void rearm(rondo__step_state *step)
 rondo__kind rondo__step_work(const rondo__job *step, const rondo__work **out_work)
 {
     const rondo__step_state *state = (const rondo__step_state *)step;
-    *out_work = rondo__pages_work(state->shape->pages, index_of(state));
-    return rondo__pages_entry(state->shape->pages, index_of(state))->kind;
+    *out_work = rondo__pages_work(state->shape->pages, origin_of(state));
+    return rondo__pages_entry(state->shape->pages, origin_of(state))->kind;
 }
 
 const char *rondo__step_label(const rondo__job *step)
 {
     const rondo__step_state *state = (const rondo__step_state *)step;
-    return rondo__pages_step(state->shape->pages, index_of(state)).label;
+    return rondo__pages_step(state->shape->pages, origin_of(state)).label;
 }
 
 const rondo_event *rondo__step_launch(const rondo__job *step)
@@ -88,7 +97,7 @@ static bool reach_outside(rondo__step_state *step, rondo__kind kind)
 {
     const rondo__shape *shape = step->shape;
     rondo_event *bound =
-        bindings_of(shape->launch)[rondo__shape_external_slot(shape, index_of(step))];
+        bindings_of(shape->launch)[rondo__shape_external_slot(shape, origin_of(step))];
     if (!bound) {
         return false;
     }
@@ -109,13 +118,25 @@ static bool reach_outside(rondo__step_state *step, rondo__kind kind)
  */
 static inline void start(rondo__step_state *step, rondo__link **passed)
 {
-    const rondo__page_entry *entry = rondo__pages_entry(step->shape->pages, index_of(step));
-    const rondo__kind kind = entry->kind;
-    const bool runs = !is_disabled(entry) && !has_failed(step);
-    if (runs && rondo__kind_is_device_work(kind)) {
-        rondo__device_dispatch(&step->job);
-    } else if (runs && kind == RONDO__HOST_TASK) {
+    const rondo__shape *shape = step->shape;
+    const uint32_t origin = origin_of(step);
+    rondo__kind kind;
+    bool runs = !has_failed(step);
+    bool on_host = false;
+    if (origin == RONDO__NO_STEP) {
+        kind = shape->parts_of->segments[index_of(step)].has_work ? RONDO__KERNEL : RONDO__BARRIER;
+    } else {
+        const rondo__page_entry *entry = rondo__pages_entry(shape->pages, origin);
+        kind = entry->kind;
+        runs &= !rondo__entry_is_disabled(entry);
+        on_host = kind != RONDO__KERNEL &&
+                  (kind == RONDO__HOST_TASK ||
+                   rondo__work_is_assisted(kind, rondo__pages_work(shape->pages, origin)));
+    }
+    if (runs && on_host) {
         rondo__tasks_dispatch(&step->job);
+    } else if (runs && rondo__kind_is_device_work(kind)) {
+        rondo__device_dispatch(&step->job);
     } else if (!rondo__kind_is_external(kind) || !reach_outside(step, kind)) {
         step->job.link.next = *passed;
         *passed = &step->job.link;
@@ -182,12 +203,13 @@ rondo__job *rondo__step_pass_in_chain(rondo__job *step)
     rondo__step_state *state = (rondo__step_state *)step;
     const rondo__shape *shape = state->shape;
     const rondo__steps succs = rondo__shape_succs(shape, index_of(state));
-    if (succs.end - succs.first != 1) {
+    if (shape->parts_of || succs.end - succs.first != 1) {
         return NULL;
     }
     const uint32_t next = *succs.first;
     const rondo__page_entry *entry = rondo__pages_entry(shape->pages, next);
-    if (pred_count(shape, next) != 1 || entry->kind != RONDO__KERNEL || is_disabled(entry) ||
+    if (pred_count(shape, next) != 1 || entry->kind != RONDO__KERNEL ||
+        rondo__entry_is_disabled(entry) ||
         rondo__work_is_empty(RONDO__KERNEL, rondo__pages_work(shape->pages, next))) {
         return NULL;
     }
@@ -213,7 +235,8 @@ static void begin_launch(rondo_event *launch)
 {
     const rondo__work *work = rondo__event_work(launch);
     const rondo__snapshot *snapshot = (rondo__snapshot *)work->holder.held;
-    rondo__shape *shape = snapshot->shape;
+    const rondo__plan *plan = rondo__plan_for(snapshot);
+    rondo__shape *shape = plan ? plan->parts : snapshot->shape;
     if (rondo__event_outcome(launch) || shape->roots.count == 0) {
         skip_launch(launch, shape);
         return;

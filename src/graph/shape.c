@@ -3,6 +3,7 @@
 #include "core/device.h"
 #include "core/live.h"
 #include "graph/flatten.h"
+#include "graph/plan.h"
 
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     for (uint32_t i = 0; i < shape->inlays.count; i++) {
         rondo__resource_drop(shape->inlays.items[i].child, garbage);
     }
+    rondo__plan_destroy(shape->plan, rondo__device_by_slot(shape->device), garbage);
     rondo__outline_free(&shape->outline);
     free(shape->succ_start);
     free(shape->succs);
@@ -22,8 +24,10 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
 
     free(shape->states);
     free(shape->page_counts);
+    if (!shape->parts_of) {
+        rondo__live_add(RONDO_OBJECT_EXEC, -1);
+    }
     free(shape);
-    rondo__live_add(RONDO_OBJECT_EXEC, -1);
 }
 
 /* A counting sort of the edges by their source. */
@@ -126,6 +130,24 @@ rondo__shape *rondo__shape_create_locked(rondo_graph *graph, rondo__garbage *gar
     }
     rondo__resource_drop(shape, garbage);
     return NULL;
+}
+
+rondo__shape *rondo__shape_create_of_parts(const rondo__shape *whole, const rondo__plan *plan,
+                                           rondo__outline *outline, rondo__garbage *garbage)
+{
+    rondo__shape *shape = malloc(sizeof *shape);
+    if (!shape) {
+        return NULL;
+    }
+    *shape = (rondo__shape){.outline = *outline, .device = whole->device, .parts_of = plan};
+    *outline = (rondo__outline){0};
+    rondo__resource_init(&shape->resource, destroy);
+    if (!find_successors(shape) || !prepare_states(shape) ||
+        !rondo__indices_copy(&shape->externals, &whole->externals)) {
+        rondo__resource_drop(shape, garbage);
+        return NULL;
+    }
+    return shape;
 }
 
 const rondo__inlay *rondo__shape_inlay(const rondo__shape *shape, uint32_t node)

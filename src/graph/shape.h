@@ -38,7 +38,9 @@ typedef struct rondo__shape {
     uint32_t *page_leaves; /* for each page, its steps that have no successor */
     uint32_t leaf_pages;   /* pages that have any */
     RONDO_ARRAY(rondo__inlay) inlays;
-    rondo__indices externals; /* the external marks and waits, by step */
+    rondo__indices externals;           /* the external marks and waits, by step */
+    struct rondo__plan *plan;           /* or NULL; see plan.h */
+    const struct rondo__plan *parts_of; /* NULL unless its steps are the parts of that plan */
 
     /* Belong to the running launch: those of one executable never overlap */
     rondo_event *launch;
@@ -55,6 +57,11 @@ static inline rondo__steps rondo__shape_succs(const rondo__shape *shape, uint32_
 
 /* NULL when out of memory. */
 rondo__shape *rondo__shape_create_locked(rondo_graph *graph, rondo__garbage *garbage);
+
+/* Takes the outline, and leaves it empty. NULL when out of memory. */
+rondo__shape *rondo__shape_create_of_parts(const rondo__shape *whole,
+                                           const struct rondo__plan *plan, rondo__outline *outline,
+                                           rondo__garbage *garbage);
 
 /* NULL unless `node` is a subgraph node. */
 const rondo__inlay *rondo__shape_inlay(const rondo__shape *shape, uint32_t node);

@@ -153,6 +153,7 @@ bool rondo__snapshot_own_step(rondo__snapshot **snapshot, uint32_t index, rondo_
     const uint32_t number = index / RONDO__PAGE_STEPS;
     rondo__page **page = &(*snapshot)->pages[number];
     if (rondo__resource_is_unshared(&(*page)->resource)) {
+        rondo__page_restamp(*page);
         return true;
     }
     rondo__page *copy =

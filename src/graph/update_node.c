@@ -1,6 +1,7 @@
 /* Updates of one node. Each checks its values as the command would, and then replaces one step. */
 #include "graph/exec.h"
 
+#include <rondo/native.h>
 #include <string.h>
 
 /* An update in progress. The executable is locked between begin and end. */
@@ -75,6 +76,8 @@ static rondo_status apply(edit *e, rondo_status checked)
     }
     rondo__work *work = rondo__pages_work(e->exec->snapshot->pages, e->index);
     *work = request->work;
+    e->exec->snapshot->pages[e->index / RONDO__PAGE_STEPS]->resists_capture |=
+        rondo__work_resists_capture(e->step.kind, work);
     if (request->rest_bytes) {
         memmove(work + 1, request->rest, request->rest_bytes);
     }
@@ -84,6 +87,10 @@ static rondo_status apply(edit *e, rondo_status checked)
 rondo_status rondo_exec_set_args(rondo_exec *exec, rondo_event *node, const rondo_args *args)
 {
     edit e;
+    RONDO_TRY(rondo__enter(__func__, exec, "the executable"));
+    if (args && args->kernel) { /* a copy of the node's kernel may have forms of its own */
+        RONDO_TRY(rondo__kernel_prepare(__func__, exec->device, args->kernel));
+    }
     RONDO_TRY(begin(&e, __func__, exec, node, RONDO__KERNEL));
     e.request.work = *e.step.work;
     const rondo_kernel *kernel = ((const rondo_args *)e.step.rest)->kernel;
@@ -99,30 +106,62 @@ rondo_status rondo_exec_set_range(rondo_exec *exec, rondo_event *node, rondo_ran
         &e, apply(&e, rondo__request_kernel(&e.request, exec->device, args->kernel, &range, args)));
 }
 
+/* For what is checked before the lock is taken, as that may call the driver. */
+static rondo_status set_work(rondo_exec *exec, const rondo_event *node,
+                             const rondo__request *request)
+{
+    edit e;
+    RONDO_TRY(begin(&e, request->call, exec, node, request->kind));
+    e.request = *request;
+    return end(&e, apply(&e, RONDO_OK));
+}
+
 rondo_status rondo_exec_set_kernel(rondo_exec *exec, rondo_event *node, const rondo_kernel *kernel,
                                    rondo_range range, const rondo_args *args)
 {
-    edit e;
-    RONDO_TRY(begin(&e, __func__, exec, node, RONDO__KERNEL));
-    return end(&e,
-               apply(&e, rondo__request_kernel(&e.request, exec->device, kernel, &range, args)));
+    rondo__request request = rondo__request_of(__func__, RONDO__KERNEL);
+    RONDO_TRY(rondo__enter(__func__, exec, "the executable"));
+    RONDO_TRY(rondo__request_kernel(&request, exec->device, kernel, &range, args));
+    return set_work(exec, node, &request);
 }
 
 rondo_status rondo_exec_set_copy(rondo_exec *exec, rondo_event *node, void *to, const void *from,
                                  size_t bytes)
 {
-    edit e;
-    RONDO_TRY(begin(&e, __func__, exec, node, RONDO__COPY));
-    return end(&e, apply(&e, rondo__request_copy(&e.request, exec->device, to, from, bytes)));
+    rondo__request request = rondo__request_of(__func__, RONDO__COPY);
+    RONDO_TRY(rondo__enter(__func__, exec, "the executable"));
+    RONDO_TRY(rondo__request_copy(&request, exec->device, to, from, bytes));
+    return set_work(exec, node, &request);
+}
+
+rondo_status rondo_exec_set_copy_3d(rondo_exec *exec, rondo_event *node, void *to,
+                                    rondo_pitch to_pitch, const void *from, rondo_pitch from_pitch,
+                                    rondo_extent extent)
+{
+    rondo__request request = rondo__request_of(__func__, RONDO__COPY);
+    rondo__box box = {extent.rows, extent.slices, to_pitch, from_pitch};
+    RONDO_TRY(rondo__enter(__func__, exec, "the executable"));
+    RONDO_TRY(rondo__request_box(&request, exec->device, to, from, extent.width_bytes, &box));
+    return set_work(exec, node, &request);
 }
 
 rondo_status rondo_exec_set_fill(rondo_exec *exec, rondo_event *node, void *to, const void *pattern,
                                  size_t pattern_bytes, size_t count)
 {
-    edit e;
-    RONDO_TRY(begin(&e, __func__, exec, node, RONDO__FILL));
-    return end(&e, apply(&e, rondo__request_fill(&e.request, exec->device, to, pattern,
-                                                 pattern_bytes, count)));
+    rondo__request request = rondo__request_of(__func__, RONDO__FILL);
+    RONDO_TRY(rondo__enter(__func__, exec, "the executable"));
+    RONDO_TRY(rondo__request_fill(&request, exec->device, to, pattern, pattern_bytes, count));
+    return set_work(exec, node, &request);
+}
+
+rondo_status rondo_exec_set_native(rondo_exec *exec, rondo_event *node,
+                                   int (*enqueue)(void *stream, const void *data), const void *data,
+                                   size_t data_bytes, uint32_t flags)
+{
+    rondo__request request = rondo__request_of(__func__, RONDO__NATIVE);
+    RONDO_TRY(rondo__enter(__func__, exec, "the executable"));
+    RONDO_TRY(rondo__request_native(&request, exec->device, enqueue, data, data_bytes, flags));
+    return set_work(exec, node, &request);
 }
 
 static rondo_status replace_cleanup(edit *e, void (*cleanup)(void *data), void *data)

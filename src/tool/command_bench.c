@@ -1,4 +1,4 @@
-/* rondo bench: the workloads are a program of their own, which also answers --help. */
+/* rondo bench and rondo kernels: each is a program of its own, which also answers --help. */
 #include "config.h"
 #include "tool.h"
 
@@ -6,11 +6,21 @@
 #include <string.h>
 #include <unistd.h>
 
-int command_bench(char **words)
+static int become(const char *program, char **words)
 {
     /* The word before the first is this command's name, and becomes the program's. */
     char **arguments = words - 1;
-    arguments[0] = installed_path(TOOL_PRIVATE_BIN_DIR "/rondo-bench");
+    arguments[0] = installed_path(program);
     execv(arguments[0], arguments);
     fail("cannot run %s: %s", arguments[0], strerror(errno));
+}
+
+int command_bench(char **words)
+{
+    return become(TOOL_PRIVATE_BIN_DIR "/rondo-bench", words);
+}
+
+int command_kernels(char **words)
+{
+    return become(TOOL_PRIVATE_BIN_DIR "/rondo-kernels", words);
 }

@@ -17,6 +17,7 @@ static const struct command {
     {"c++", command_cxx, "the same for C++"},
     {"explore", command_explore, "search a program's schedules for a bug"},
     {"stress", command_stress, "run the runtime's stress scenarios"},
+    {"kernels", command_kernels, "give a header's kernels their GPU forms"},
     {"bench", command_bench, "measure the runtime"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

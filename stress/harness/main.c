@@ -36,6 +36,12 @@ rondo_device *stress_select(void)
     return device;
 }
 
+int stress_costly_size(int full, int small)
+{
+    const bool is_fast = !STRESS_SANITIZED && strcmp(rondo_device_id(stress_device), "host:0") == 0;
+    return stress_size(is_fast ? full : full / 10, small);
+}
+
 void stress_fail(const char *file, int line, const char *format, ...)
 {
     char what[512];

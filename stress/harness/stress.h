@@ -53,11 +53,9 @@ static inline int stress_size(int full, int small)
     return stress_small ? small : full;
 }
 
-/* The same, for what is so costly that a sanitizer affords only a tenth. */
-static inline int stress_costly_size(int full, int small)
-{
-    return stress_size(STRESS_SANITIZED ? full / 10 : full, small);
-}
+/* The same, for what is so costly that a sanitizer, or a device with a driver, affords only a
+ * tenth. */
+int stress_costly_size(int full, int small);
 
 /* More commands than an out-of-order queue counts in one batch. */
 enum { STRESS_OVER_A_BATCH = 66 };

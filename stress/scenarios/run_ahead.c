@@ -30,7 +30,8 @@ SCENARIO(run_ahead, STRESS_BOTH_KINDS, "two queues wait on each other for millio
     }
     OK(stress_wait_event(last));
     EQUAL(*counter, steps);
-    EVENTUALLY(rondo_live_count(RONDO_OBJECT_EVENT) <= (size_t)backlog + SLACK_EVENTS);
+    /* On a GPU, each command has a second event. */
+    EVENTUALLY(rondo_live_count(RONDO_OBJECT_EVENT) <= 2 * (size_t)backlog + SLACK_EVENTS);
     CHECK(!weigh || stress_resident_bytes() - warm_bytes < SLACK_BYTES);
 
     for (int i = 0; i < backlog; i++) {

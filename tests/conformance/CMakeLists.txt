@@ -8,6 +8,8 @@ list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE topic_sources)
 rondo_test_program(conformance main.c checks.c fixture.c submit.c graphs.c model.c program.c
                    ${topic_sources})
 target_link_libraries(conformance PRIVATE rondo_shared m)
+file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h)
+rondo_add_kernels(conformance ${kernel_headers})
 
 foreach(topic IN LISTS topics)
     add_test(NAME conformance.${topic} COMMAND conformance --only ${topic}.*)

@@ -3,29 +3,7 @@
 #define CONFORMANCE_ARITHMETIC_H
 
 #include "graphs.h"
-
-RONDO_KERNEL(add, RONDO_INOUT(int, cells), RONDO_VALUE(int, amount))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        cells[i] += amount;
-    }
-}
-
-/* Its `amount` lies at another offset than that of `add`, and its arguments are larger. */
-RONDO_KERNEL(add_scaled, RONDO_VALUE(int64_t, factor), RONDO_INOUT(int, cells),
-             RONDO_VALUE(int, amount))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        cells[i] += (int)factor * amount;
-    }
-}
-
-RONDO_KERNEL(negate, RONDO_INOUT(int, cells))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        cells[i] = -cells[i];
-    }
-}
+#include "kernels/arithmetic.h"
 
 static inline rondo_event *submit_add(rondo_queue *queue, int *cell, int amount,
                                       const rondo_options *options)

@@ -1,33 +1,11 @@
 /* The dialect's atomics, on each integer type and on float. */
+#include "kernels/atomics.h"
 #include "fixture.h"
 
 enum { ITEMS = 4096 };
-enum { ADD, MIN, MAX, AND, OR, XOR, EXCHANGE, CAS, EXCHANGED_SUM, OPERATIONS };
-
-/* Item i's operand. The multiplier spreads them over all bits, the sign included. */
-#define OPERAND(T, i) ((T)(((uint64_t)(i) + 1) * UINT64_C(0x9e3779b97f4a7c15)))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): T is a type. */
 #define CONTENTION_CASE(T)                                                                         \
-    RONDO_KERNEL(contend_##T, RONDO_INOUT(T, cells))                                               \
-    {                                                                                              \
-        RONDO_FOR_EACH_ITEM(i) {                                                                   \
-            const T operand = OPERAND(T, i);                                                       \
-            RONDO_ATOMIC_ADD(&cells[ADD], (T)i);                                                   \
-            RONDO_ATOMIC_MIN(&cells[MIN], operand);                                                \
-            RONDO_ATOMIC_MAX(&cells[MAX], operand);                                                \
-            RONDO_ATOMIC_AND(&cells[AND], operand | 0x55);                                         \
-            RONDO_ATOMIC_OR(&cells[OR], operand & ~(T)0x55);                                       \
-            RONDO_ATOMIC_XOR(&cells[XOR], operand);                                                \
-            RONDO_ATOMIC_ADD(&cells[EXCHANGED_SUM],                                                \
-                             RONDO_ATOMIC_EXCHANGE(&cells[EXCHANGE], (T)i));                       \
-            T old;                                                                                 \
-            do {                                                                                   \
-                old = RONDO_ATOMIC_LOAD(&cells[CAS]);                                              \
-            } while (RONDO_ATOMIC_CAS(&cells[CAS], old, old + 3) != old);                          \
-        }                                                                                          \
-    }                                                                                              \
-                                                                                                   \
     CASE(contended_atomics_lose_nothing_on_##T, SUBMIT_ONLY)                                       \
     {                                                                                              \
         T *cells = new_host_memory(OPERATIONS * sizeof(T));                                        \
@@ -50,24 +28,6 @@ enum { ADD, MIN, MAX, AND, OR, XOR, EXCHANGE, CAS, EXCHANGED_SUM, OPERATIONS };
     }
 
 #define OLD_VALUE_CASE(T)                                                                          \
-    RONDO_KERNEL(old_values_##T, RONDO_OUT(T, old))                                                \
-    {                                                                                              \
-        RONDO_LOCAL(T, cell);                                                                      \
-        RONDO_LEADER {                                                                             \
-            cell = 5;                                                                              \
-            old[0] = RONDO_ATOMIC_ADD(&cell, 7);                                                   \
-            old[1] = RONDO_ATOMIC_MIN(&cell, 9);                                                   \
-            old[2] = RONDO_ATOMIC_MAX(&cell, 14);                                                  \
-            old[3] = RONDO_ATOMIC_AND(&cell, 7);                                                   \
-            old[4] = RONDO_ATOMIC_OR(&cell, 3);                                                    \
-            old[5] = RONDO_ATOMIC_XOR(&cell, 5);                                                   \
-            old[6] = RONDO_ATOMIC_EXCHANGE(&cell, 20);                                             \
-            old[7] = RONDO_ATOMIC_CAS(&cell, 19, 1);                                               \
-            old[8] = RONDO_ATOMIC_CAS(&cell, 20, 30);                                              \
-            old[9] = RONDO_ATOMIC_LOAD(&cell);                                                     \
-        }                                                                                          \
-    }                                                                                              \
-                                                                                                   \
     CASE(local_atomics_give_the_old_value_on_##T, SUBMIT_ONLY)                                     \
     {                                                                                              \
         static const T wanted[] = {5, 12, 9, 14, 6, 7, 2, 20, 20, 30};                             \
@@ -91,13 +51,6 @@ OLD_VALUE_CASE(int32_t)
 OLD_VALUE_CASE(uint32_t)
 OLD_VALUE_CASE(int64_t)
 OLD_VALUE_CASE(uint64_t)
-
-RONDO_KERNEL(draw_tickets, RONDO_INOUT(float, next), RONDO_INOUT(int32_t, drawn))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        RONDO_ATOMIC_ADD(&drawn[(int)(2 * RONDO_ATOMIC_ADD(next, 0.5f))], 1);
-    }
-}
 
 CASE(adding_to_a_float_gives_each_old_value_once, SUBMIT_ONLY)
 {

@@ -1,39 +1,6 @@
 /* The kernel dialect: ids, groups, local and private memory, and leaving loops. */
+#include "kernels/dialect.h"
 #include "fixture.h"
-
-/* What one item saw. */
-typedef struct sighting {
-    uint32_t visits;
-    uint32_t local_index;
-    uint32_t range[3], groups[3], group_size[3], group_id[3], local_id[3];
-} sighting;
-
-#define LOOK_AROUND(seen, x, y, z)                                                                 \
-    RONDO_GLOBAL_SPACE sighting *mine =                                                            \
-        &(seen)[((z)*RONDO_RANGE_SIZE(1) + (y)) * RONDO_RANGE_SIZE(0) + (x)];                      \
-    mine->visits += 1;                                                                             \
-    mine->local_index = (uint32_t)RONDO_LOCAL_INDEX;                                               \
-    for (int d = 0; d < 3; d++) {                                                                  \
-        mine->range[d] = (uint32_t)RONDO_RANGE_SIZE(d);                                            \
-        mine->groups[d] = (uint32_t)RONDO_GROUP_COUNT(d);                                          \
-        mine->group_size[d] = (uint32_t)RONDO_GROUP_SIZE(d);                                       \
-        mine->group_id[d] = (uint32_t)RONDO_GROUP_ID(d);                                           \
-        mine->local_id[d] = (uint32_t)RONDO_LOCAL_ID(d);                                           \
-    }
-
-RONDO_KERNEL(look, RONDO_INOUT(sighting, seen))
-{
-    RONDO_FOR_EACH_ITEM(x, y, z) {
-        LOOK_AROUND(seen, x, y, z)
-    }
-}
-
-RONDO_SIZED_KERNEL((3, 2, 5), look_sized, RONDO_INOUT(sighting, seen))
-{
-    RONDO_FOR_EACH_ITEM(x, y, z) {
-        LOOK_AROUND(seen, x, y, z)
-    }
-}
 
 static void assert_sighting(const sighting *seen, size_t index, rondo_range range)
 {
@@ -98,30 +65,11 @@ CASE(every_item_runs_once_in_a_kernels_own_groups, SUBMIT_ONLY)
     assert_ids(&look_sized, RONDO_GROUPED(RONDO_RANGE(6, 6, 10), 3, 2, 5));
 }
 
-enum { GROUP = 24, GROUPS = 101, ITEMS = GROUP * GROUPS };
-
 static void run_in_groups(const rondo_kernel *kernel, const rondo_args *args)
 {
     assert_ok(rondo_launch(new_queue(), kernel, RONDO_GROUPED(RONDO_RANGE(ITEMS), GROUP), args,
                            NULL, NULL));
     finish();
-}
-
-RONDO_FUNCTION int mirrored(RONDO_LOCAL_SPACE const int *values, size_t index)
-{
-    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): the group has GROUP items. */
-    return values[GROUP - 1 - index];
-}
-
-RONDO_KERNEL(mirror, RONDO_OUT(int, cells))
-{
-    RONDO_LOCAL(int, ids[GROUP]);
-    RONDO_FOR_EACH_ITEM(i) {
-        ids[RONDO_LOCAL_INDEX] = (int)i;
-    }
-    RONDO_FOR_EACH_ITEM(i) {
-        cells[i] = mirrored(ids, RONDO_LOCAL_INDEX);
-    }
 }
 
 CASE(a_groups_items_share_local_memory_between_loops, SUBMIT_ONLY)
@@ -130,22 +78,6 @@ CASE(a_groups_items_share_local_memory_between_loops, SUBMIT_ONLY)
     run_in_groups(&mirror, RONDO_ARGS(mirror, cells));
     for (int i = 0; i < ITEMS; i++) {
         assert_int_equal(cells[i], i / GROUP * GROUP + GROUP - 1 - i % GROUP);
-    }
-}
-
-RONDO_KERNEL(keep_private, RONDO_OUT(int, cells))
-{
-    RONDO_PRIVATE(int, value);
-    RONDO_FOR_EACH_ITEM(x, y) {
-        RONDO_MINE(value) = (int)(y * RONDO_RANGE_SIZE(0) + x);
-    }
-    for (int round = 0; round < 3; round++) {
-        RONDO_FOR_EACH_ITEM(x, y) {
-            RONDO_MINE(value) *= 2;
-        }
-    }
-    RONDO_FOR_EACH_ITEM(x, y) {
-        cells[y * RONDO_RANGE_SIZE(0) + x] = RONDO_MINE(value);
     }
 }
 
@@ -164,48 +96,12 @@ CASE(a_private_value_stays_with_its_item, SUBMIT_ONLY)
     }
 }
 
-RONDO_KERNEL(sum_ids, RONDO_INOUT(int, sums))
-{
-    RONDO_LOCAL(int32_t, sum);
-    RONDO_LEADER {
-        sum = 0;
-    }
-    RONDO_FOR_EACH_ITEM(i) {
-        RONDO_ATOMIC_ADD(&sum, (int32_t)i);
-    }
-    RONDO_BARRIER();
-    const int uniform = sum;
-    RONDO_LEADER {
-        sums[RONDO_GROUP_ID(0)] += uniform;
-    }
-}
-
 CASE(a_leader_runs_once_and_sees_what_the_items_wrote, SUBMIT_ONLY)
 {
     int *sums = new_cells(GROUPS);
     run_in_groups(&sum_ids, RONDO_ARGS(sum_ids, sums));
     for (int group = 0; group < GROUPS; group++) {
         assert_int_equal(sums[group], group * GROUP * GROUP + GROUP * (GROUP - 1) / 2);
-    }
-}
-
-RONDO_KERNEL(leave_early, RONDO_INOUT(int, cells))
-{
-    if (RONDO_GROUP_ID(0) == 1) {
-        return;
-    }
-    RONDO_FOR_EACH_ITEM(i) {
-        if (i % 3 == 0) {
-            break;
-        }
-        cells[i] += 1;
-        if (i % 3 == 1) {
-            continue;
-        }
-        cells[i] += 1;
-    }
-    RONDO_FOR_EACH_ITEM(i) {
-        cells[i] += 10;
     }
 }
 

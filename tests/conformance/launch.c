@@ -1,50 +1,9 @@
 /* Launching kernels: arguments, ranges, and who runs them. */
+#include "kernels/launch.h"
 #include "fixture.h"
+#include "kernels/arithmetic.h"
 
 #include <pthread.h>
-
-typedef struct table {
-    int32_t values[1000];
-} table;
-
-RONDO_KERNEL(no_parameters)
-{
-}
-
-RONDO_KERNEL(add, RONDO_INOUT(int, cells), RONDO_VALUE(int, amount))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        cells[i] += amount;
-    }
-}
-
-RONDO_SIZED_KERNEL((4, 2), four_by_two, RONDO_OUT(int, cell))
-{
-    RONDO_LEADER {
-        *cell = 1;
-    }
-}
-
-RONDO_KERNEL(unpack, RONDO_VALUE(table, packed), RONDO_OUT(int32_t, values))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        values[i] = packed.values[i];
-    }
-}
-
-RONDO_KERNEL(mixed, RONDO_VALUE(int8_t, a), RONDO_VALUE(double, b), RONDO_VALUE(uint16_t, c),
-             RONDO_IN(int, d), RONDO_VALUE(float, e), RONDO_VALUE(int64_t, f),
-             RONDO_OUT(int64_t, out))
-{
-    RONDO_LEADER {
-        out[0] = (int64_t)a;
-        out[1] = (int64_t)b;
-        out[2] = c;
-        out[3] = *d;
-        out[4] = (int64_t)e;
-        out[5] = f;
-    }
-}
 
 CASE(a_kernel_without_parameters_needs_no_arguments, BOTH_KINDS | SUBMIT_ONLY)
 {

@@ -1,9 +1,8 @@
 #include "program.h"
+#include "kernels/program.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { NOT_RUN, RAN_IN_TURN, RAN_WRONGLY };
 
 typedef struct step {
     int *stamps;
@@ -11,23 +10,6 @@ typedef struct step {
     node_set earlier; /* the nodes that must have left their stamps by now */
     bool fails;
 } step;
-
-RONDO_FUNCTION void leave_stamp(RONDO_GLOBAL_SPACE int *stamps, int node, uint64_t earlier)
-{
-    bool in_turn = stamps[node] == NOT_RUN;
-    for (int other = 0; other < MODEL_NODES; other++) {
-        in_turn = in_turn && (!(earlier >> other & 1) || stamps[other] != NOT_RUN);
-    }
-    stamps[node] = in_turn ? RAN_IN_TURN : RAN_WRONGLY;
-}
-
-RONDO_KERNEL(stamp, RONDO_INOUT(int, stamps), RONDO_VALUE(int, node),
-             RONDO_VALUE(uint64_t, earlier))
-{
-    RONDO_LEADER {
-        leave_stamp(stamps, node, earlier);
-    }
-}
 
 static int stamp_task(void *data)
 {

@@ -1,19 +1,6 @@
 /* The fixture's commands. */
+#include "kernels/submit.h"
 #include "fixture.h"
-
-RONDO_KERNEL(bump, RONDO_INOUT(int, cells))
-{
-    RONDO_FOR_EACH_ITEM(i) {
-        cells[i] += 1;
-    }
-}
-
-RONDO_KERNEL(append_digit, RONDO_INOUT(int, trace), RONDO_VALUE(int, digit))
-{
-    RONDO_LEADER {
-        *trace = *trace * 10 + digit;
-    }
-}
 
 int count_task(void *cell)
 {

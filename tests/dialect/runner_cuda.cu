@@ -9,7 +9,7 @@
 #include <vector>
 
 #define MUST(call) must((call), #call)
-#define ENTRY(kernel) std::make_pair(#kernel, reinterpret_cast<const void *>(kernel))
+#define ENTRY(kernel) std::make_pair(#kernel, reinterpret_cast<const void *>(kernel##__rondo))
 
 static void must(cudaError_t error, const char *call)
 {

@@ -74,7 +74,9 @@ static cl_mem pass(cl_kernel entry, cl_uint index, const rondo_args *args, const
 void runner_run(const rondo_kernel *kernel, rondo_range range, const rondo_args *args)
 {
     cl_int error = CL_SUCCESS;
-    cl_kernel entry = clCreateKernel(program, kernel->name, &error);
+    char name[128];
+    snprintf(name, sizeof name, "%s__rondo", kernel->name);
+    cl_kernel entry = clCreateKernel(program, name, &error);
     must(error, "find the kernel");
     for (cl_uint d = 0; d < RANGE_PARAMS; d++) {
         const cl_ulong items = range.items[d];

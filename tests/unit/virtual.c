@@ -87,24 +87,22 @@ static int use_unreachable_memory(void *of_other_device)
     return ordinary;
 }
 
-static int copy_on_the_host(__attribute__((unused)) void *data)
+static int inject_on_the_host(__attribute__((unused)) void *data)
 {
-    const int *cell = set_up(RONDO_MEMORY_DEVICE);
-    int value;
     rondo_device *host;
     OK(rondo_device_select("host", &host));
-    rondo_queue_release(queues[1]);
-    OK(rondo_queue_create(host, RONDO_QUEUE_IN_ORDER, &queues[1]));
-    REQUIRE(rondo_copy(queues[1], &value, cell, sizeof value, NULL, NULL) == RONDO_ERR_INVALID);
-    REQUIRE(strstr(rondo_last_error(), "device memory of virtual:0"));
     return rondo_virtual_inject_fault(host, RONDO_FAULT_LOSE_DEVICE, 0) != RONDO_ERR_UNSUPPORTED;
+}
+
+TEST(only_the_virtual_device_takes_faults)
+{
+    assert_child_passes(inject_on_the_host, NULL);
 }
 
 TEST(memory_that_a_device_cannot_reach_is_named)
 {
     assert_child_passes(use_unreachable_memory, NULL);
     assert_child_passes(use_unreachable_memory, &(bool){true});
-    assert_child_passes(copy_on_the_host, NULL);
 }
 
 static int exhaust_memory(__attribute__((unused)) void *data)
@@ -142,8 +140,8 @@ static int reuse_early(void *while_waited_on)
     const rondo__driver *driver = &rondo__virtual_driver;
     void *streams[2];
     void *event;
-    OK(driver->create_stream(device, &streams[0]));
-    OK(driver->create_stream(device, &streams[1]));
+    OK(driver->create_stream(device, 0, &streams[0]));
+    OK(driver->create_stream(device, 0, &streams[1]));
     OK(driver->create_event(device, false, &event));
     const struct {
         rondo__work work;
@@ -217,6 +215,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(host_code_that_touches_device_memory_is_reported),
+        cmocka_unit_test(only_the_virtual_device_takes_faults),
         cmocka_unit_test(memory_that_a_device_cannot_reach_is_named),
         cmocka_unit_test(exhausted_memory_is_an_error_and_comes_back_whole),
         cmocka_unit_test(an_event_that_is_reused_too_early_is_reported),

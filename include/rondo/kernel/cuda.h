@@ -11,6 +11,17 @@ typedef int int32_t;
 typedef unsigned int uint32_t;
 typedef long int64_t;
 typedef unsigned long uint64_t;
+#define INT32_MIN (-INT32_MAX - 1)
+#define INT32_MAX 0x7FFFFFFF
+#define UINT32_MAX 0xFFFFFFFFU
+#define INT64_MIN (-INT64_MAX - 1)
+#define INT64_MAX 0x7FFFFFFFFFFFFFFFL
+#define UINT64_MAX 0xFFFFFFFFFFFFFFFFUL
+#define INT64_C(value) value##L
+#define UINT64_C(value) value##UL
+#ifndef INFINITY
+#define INFINITY __int_as_float(0x7F800000)
+#endif
 #else
 #include <stdint.h>
 #ifdef __HIP__

@@ -1,16 +1,16 @@
 /* The kernel dialect where each item is a thread: what CUDA, HIP and OpenCL C share. Include
  * rondo/kernel.h instead.
  *
- * A kernel's GPU form has its own name, and takes the range's three sizes as 64-bit integers before
- * its own parameters. */
+ * A kernel's GPU form is named NAME__rondo, and takes the range's three sizes as 64-bit integers
+ * before its own parameters. */
 #ifndef RONDO_KERNEL_GPU_H
 #define RONDO_KERNEL_GPU_H
 
 #define RONDO__RANGE_PARAMETER(d) __attribute__((unused)) uint64_t rondo__items_##d
 #define RONDO__SIGNATURE(...)                                                                      \
-    void RONDO__NAME(__VA_ARGS__)(RONDO__RANGE_PARAMETER(x), RONDO__RANGE_PARAMETER(y),            \
-                                  RONDO__RANGE_PARAMETER(z)                                        \
-                                      RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
+    void RONDO__CAT(RONDO__NAME(__VA_ARGS__),                                                      \
+                    __rondo)(RONDO__RANGE_PARAMETER(x), RONDO__RANGE_PARAMETER(y),                 \
+                             RONDO__RANGE_PARAMETER(z) RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
 
 #define RONDO_KERNEL(...) RONDO__ENTRY RONDO__SIGNATURE(__VA_ARGS__)
 #define RONDO_SIZED_KERNEL(size, ...)                                                              \

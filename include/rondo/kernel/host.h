@@ -4,8 +4,8 @@
 
 #include <assert.h>
 #include <math.h>
+#include <rondo/kernel/forms.h>
 #include <rondo/kernel/host_atomic.h>
-#include <rondo/launch.h>
 
 #define RONDO_FUNCTION static inline __attribute__((unused))
 #define RONDO_GLOBAL_SPACE
@@ -140,7 +140,7 @@ static inline size_t rondo__group_extent(const rondo__group *group, int d, bool 
 #endif
 
 #define RONDO__DEFINE_RUN(x, y, z, Args, ...)                                                      \
-    static RONDO__VECTORISE bool RONDO__NAMED(run, __VA_ARGS__)(                                   \
+    __attribute__((unused)) static RONDO__VECTORISE bool RONDO__NAMED(run, __VA_ARGS__)(           \
         const rondo_args *rondo__raw, const rondo_range *rondo__launch, size_t rondo__first,       \
         size_t rondo__end)                                                                         \
     {                                                                                              \
@@ -154,10 +154,7 @@ static inline size_t rondo__group_extent(const rondo__group *group, int d, bool 
         return !rondo__at.in_item_loop;                                                            \
     }
 
-#define RONDO__DEFINE(x, y, z, ...)                                                                \
-    RONDO__DEFINE_ARGS(RONDO__NAMED(args, __VA_ARGS__), __VA_ARGS__);                              \
-    RONDO__BODY(__VA_ARGS__);                                                                      \
-    RONDO__DEFINE_RUN(x, y, z, RONDO__NAMED(args, __VA_ARGS__), __VA_ARGS__)                       \
+#define RONDO__DESCRIBE_KERNEL(x, y, z, run, forms, ...)                                           \
     static const rondo_param RONDO__NAMED(params, __VA_ARGS__)[] = {                               \
         RONDO__EACH(RONDO__DESCRIBE, __VA_ARGS__){"", 0, 0, RONDO_ACCESS_VALUE}};                  \
     __attribute__((unused)) static const rondo_kernel RONDO__NAME(__VA_ARGS__) = {                 \
@@ -168,8 +165,22 @@ static inline size_t rondo__group_extent(const rondo__group *group, int d, bool 
         RONDO__COUNT(__VA_ARGS__) - 1,                                                             \
         sizeof(RONDO__NAMED(args, __VA_ARGS__)),                                                   \
         {x, y, z},                                                                                 \
-        RONDO__NAMED(run, __VA_ARGS__)};                                                           \
+        run,                                                                                       \
+        forms}
+
+#define RONDO__DEFINE(x, y, z, ...)                                                                \
+    RONDO__DEFINE_ARGS(RONDO__NAMED(args, __VA_ARGS__), __VA_ARGS__);                              \
+    RONDO__BODY(__VA_ARGS__);                                                                      \
+    RONDO__DEFINE_RUN(x, y, z, RONDO__NAMED(args, __VA_ARGS__), __VA_ARGS__)                       \
+    RONDO__DECLARE_FORMS(RONDO__NAME(__VA_ARGS__));                                                \
+    RONDO__DESCRIBE_KERNEL(x, y, z, RONDO__HOST_FORM(RONDO__NAMED(run, __VA_ARGS__)),              \
+                           &RONDO__NAMED(forms, __VA_ARGS__), __VA_ARGS__);                        \
+    RONDO__DEFINE_FORMS(RONDO__NAME(__VA_ARGS__))                                                  \
     RONDO__BODY(__VA_ARGS__)
+
+#define RONDO_KERNEL_SIGNATURE(...)                                                                \
+    RONDO__DEFINE_ARGS(RONDO__NAMED(args, __VA_ARGS__), __VA_ARGS__);                              \
+    RONDO__DESCRIBE_KERNEL(0, 0, 0, NULL, NULL, __VA_ARGS__)
 
 #define RONDO_KERNEL(...) RONDO__DEFINE(0, 0, 0, __VA_ARGS__)
 #define RONDO_SIZED_KERNEL(size, ...) RONDO__DEFINE_SIZED(RONDO__XYZ size, __VA_ARGS__)

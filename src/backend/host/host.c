@@ -7,10 +7,12 @@
 
 #include <rondo/kernel.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     MAX_WORKERS = 4096,
     ALIGNMENT = 64,
+    LOCAL_MEMORY_BYTES = 64 << 10, /* it lies on the stack */
 
     /* For launches that give no work-group size. Below the least, sharing out cheap items costs
      * more than running them; heavy ones can ask for smaller groups. */
@@ -35,20 +37,27 @@ static rondo_status count_workers(uint32_t *out_count)
 
 static rondo_status discover(rondo_device **out_devices, size_t *out_count)
 {
-    static rondo_device device = {
-        .name = "Host CPU", .type = RONDO__CPU, .max_group_items = RONDO_MAX_GROUP_ITEMS};
+    static rondo_device device = {.name = "Host CPU",
+                                  .type = RONDO__CPU,
+                                  .max_group_items = RONDO_MAX_GROUP_ITEMS,
+                                  .sub_group_items = 1,
+                                  .has_double = true,
+                                  .local_memory_bytes = LOCAL_MEMORY_BYTES};
+    device.memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     RONDO_TRY(count_workers(&device.compute_units));
     *out_devices = &device;
     *out_count = 1;
     return RONDO_OK;
 }
 
-static void *allocate(rondo_device *device, rondo_memory_kind kind, size_t bytes)
+static rondo_status allocate(rondo_device *device, rondo_memory_kind kind, size_t bytes,
+                             void **out_pointer)
 {
     (void)device;
     (void)kind; /* the three are one here */
-    void *pointer;
-    return posix_memalign(&pointer, ALIGNMENT, bytes) == 0 ? pointer : NULL;
+    return posix_memalign(out_pointer, ALIGNMENT, bytes) == 0
+               ? RONDO_OK
+               : RONDO_FAIL(RONDO_ERR_NO_MEMORY, "the system gives no more");
 }
 
 static void deallocate(rondo_device *device, rondo_memory_kind kind, void *pointer)
@@ -58,15 +67,14 @@ static void deallocate(rondo_device *device, rondo_memory_kind kind, void *point
     free(pointer);
 }
 
-static void choose_group(const rondo_device *device, rondo__kernel_work *work)
+static uint32_t group_items(const rondo_device *device, size_t items)
 {
-    const size_t items = work->items[0] * work->items[1] * work->items[2];
     const size_t groups = (size_t)device->compute_units * GROUPS_PER_WORKER;
-    size_t room = LEAST_GROUP_ITEMS;
-    while (room < RONDO_MAX_GROUP_ITEMS && 2 * room * groups <= items) {
+    uint32_t room = LEAST_GROUP_ITEMS;
+    while (room < RONDO_MAX_GROUP_ITEMS && groups * 2 * room <= items) {
         room *= 2;
     }
-    rondo__kernel_work_set_group(work, room);
+    return room;
 }
 
 const rondo__backend rondo__host_backend = {
@@ -74,7 +82,7 @@ const rondo__backend rondo__host_backend = {
     .open = rondo__workers_start,
     .allocate = allocate,
     .deallocate = deallocate,
-    .choose_group = choose_group,
+    .group_items = group_items,
     .dispatch = rondo__workers_dispatch,
     .help = rondo__workers_help,
 };

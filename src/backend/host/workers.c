@@ -9,9 +9,9 @@
  * shared cursor. */
 #include "backend/host/workers.h"
 
-#include "backend/host/pieces.h"
 #include "base/crew.h"
 #include "base/error.h"
+#include "core/pieces.h"
 #include "core/replay.h"
 #include "core/wait.h"
 

@@ -7,16 +7,27 @@
 #ifndef RONDO_BACKEND_STREAM_DRIVER_H
 #define RONDO_BACKEND_STREAM_DRIVER_H
 
+#include "base/error.h"
 #include "core/backend.h"
+
+typedef struct rondo__graph_node {
+    rondo__kind kind; /* as for `enqueue`, or RONDO__BARRIER if it only keeps the order */
+    bool changed;     /* since the last call with these nodes */
+    uint32_t pred_count;
+    const uint32_t *preds; /* earlier nodes; they never change, and last through each launch call */
+    rondo__work *work;
+} rondo__graph_node;
 
 /* Streams and events are the driver's own handles. They are pooled, and never destroyed. */
 typedef struct rondo__driver {
-    rondo_status (*create_stream)(rondo_device *device, void **out_stream);
+    /* `flags` are those of a queue that ask for profiling or a priority. */
+    rondo_status (*create_stream)(rondo_device *device, uint32_t flags, void **out_stream);
     rondo_status (*create_event)(rondo_device *device, bool timed, void **out_event);
 
-    /* Each adds to the end of a stream, and does not wait. `work` is a kernel, copy or fill that is
-     * not empty, and is not used after the call. An event is recorded again only after its last
-     * record and every wait on that have been passed. */
+    /* Each adds to the end of a stream, and does not wait. `work` is a kernel, copy, fill or native
+     * command that is not empty, and is not used after the call. A copy may be a box. If one side
+     * of it is ordinary host memory, `finish_stream` is the next call on that stream. An event is
+     * recorded again only after its last record and every wait on that have been passed. */
     rondo_status (*enqueue)(rondo_device *device, void *stream, rondo__kind kind,
                             const rondo__work *work);
     rondo_status (*record)(rondo_device *device, void *stream, void *event);
@@ -31,6 +42,29 @@ typedef struct rondo__driver {
 
     /* When a timed event that is complete was passed, on CLOCK_MONOTONIC. */
     uint64_t (*event_time_ns)(rondo_device *device, void *event);
+
+    /* Refuses a user's stream that it cannot adopt. NULL if it adopts none. */
+    rondo_status (*check_stream)(rondo_device *device, void *stream);
+
+    /* For a device that `has_native_graphs`. One thread at a time uses a graph, its launches are
+     * ordered, and it is destroyed only once they have all been passed. The layer runs the nodes
+     * one by one if creating fails, and creates again if updating fails or is NULL. An update must
+     * not touch launches that were made before it; `idle` says that they have all been passed. */
+    rondo_status (*create_graph)(rondo_device *device, const rondo__graph_node *nodes,
+                                 uint32_t count, void **out_graph);
+    rondo_status (*update_graph)(rondo_device *device, void *graph, const rondo__graph_node *nodes,
+                                 uint32_t count, bool idle);
+    rondo_status (*launch_graph)(rondo_device *device, void *stream, void *graph);
+    void (*destroy_graph)(rondo_device *device, void *graph);
 } rondo__driver;
+
+/* How a driver enqueues a native command. */
+static inline rondo_status rondo__native_call(const rondo__work *work, void *stream)
+{
+    const int result =
+        work->native.enqueue(stream, work->native.data_bytes ? rondo__work_rest(work) : NULL);
+    return result == 0 ? RONDO_OK
+                       : RONDO_FAIL(RONDO_ERR_TASK_FAILED, "a native command returned %d", result);
+}
 
 #endif

@@ -136,21 +136,56 @@ static rondo__job *enqueue_chain(const take_off *t, rondo__job *step)
     return step;
 }
 
-static rondo_status enqueue(const take_off *t, rondo__job *job, bool timed)
+static bool has_work(const rondo__job *job)
 {
-    rondo__stream_device *device = t->device;
+    const rondo__segment *segment = rondo__job_segment(job);
+    if (segment) {
+        return segment->has_work;
+    }
     const rondo__work *work;
     const rondo__kind kind = rondo__job_work(job, &work);
+    return rondo__kind_is_device_work(kind) && !rondo__work_is_empty(kind, work);
+}
+
+/* A job that failed half way must not complete while its first half runs. */
+static rondo_status drain_after(const take_off *t, rondo_status status)
+{
+    if (rondo__stream_check(t->device, status) != RONDO_OK) {
+        rondo__stream_check(
+            t->device, t->device->driver->finish_stream(&t->device->device, t->stream->native));
+    }
+    return status;
+}
+
+static rondo_status enqueue_work(const take_off *t, rondo__flight *flight)
+{
+    rondo__stream_device *device = t->device;
+    rondo__segment *segment = rondo__job_segment(flight->job);
+    if (segment) {
+        return drain_after(t, rondo__segment_enqueue(device, t->stream, segment, &flight->graph));
+    }
+    const rondo__work *work;
+    const rondo__kind kind = rondo__job_work(flight->job, &work);
+    const rondo_status status =
+        device->driver->enqueue(&device->device, t->stream->native, kind, work);
+    if (status == RONDO_OK && flight->job->kind == RONDO__STEP) {
+        flight->job = enqueue_chain(t, flight->job);
+    }
+    return kind == RONDO__KERNEL ? status : drain_after(t, status);
+}
+
+static rondo_status enqueue(const take_off *t, rondo__job *job, bool works)
+{
+    rondo__stream_device *device = t->device;
+    const bool timed =
+        job->kind != RONDO__STEP && ((const rondo_event *)job)->flags & RONDO__PROFILED;
     rondo__flight *flight;
     RONDO_TRY(make_flight(job, &flight));
     rondo__fence_if_wanted(device, t->stream);
     rondo_status status =
         timed ? rondo__fence_record(device, t->stream, true, &flight->held[0]) : RONDO_OK;
-    if (status == RONDO_OK) {
-        status = device->driver->enqueue(&device->device, t->stream->native, kind, work);
-    }
-    if (status == RONDO_OK && job->kind == RONDO__STEP) {
-        flight->job = enqueue_chain(t, job);
+    if (status == RONDO_OK && works) {
+        status = enqueue_work(t, flight);
     }
     if (status == RONDO_OK && timed) {
         /* If this fails the work still runs, and the end is when it is seen to be done. */
@@ -160,13 +195,15 @@ static rondo_status enqueue(const take_off *t, rondo__job *job, bool timed)
 }
 
 /* Behind a dependency that is last on its stream, if there is one; else on an idle stream. */
-static rondo__stream *choose_shared(rondo__stream_device *device, const rondo__issue *issue)
+static rondo__stream *choose_shared(rondo__stream_device *device, const rondo_queue *queue,
+                                    const rondo__issue *issue)
 {
+    rondo__stream *const *shared = device->shared[rondo__flavour_of(queue->flags)];
     RONDO_LOCK(&device->lock);
-    rondo__stream *chosen = device->shared[device->next_shared++ % RONDO__SHARED_STREAMS];
+    rondo__stream *chosen = shared[device->next_shared++ % RONDO__SHARED_STREAMS];
     int merit = 0;
     for (size_t i = 0; i < RONDO__SHARED_STREAMS && merit < 2; i++) {
-        rondo__stream *stream = device->shared[i];
+        rondo__stream *stream = shared[i];
         int own = !stream->first_flight;
         for (uint32_t j = 0; issue && j < issue->follow_count; j++) {
             const rondo__issue *earlier = rondo__issue_work(issue->follows[j]);
@@ -179,16 +216,16 @@ static rondo__stream *choose_shared(rondo__stream_device *device, const rondo__i
     return chosen;
 }
 
-static bool has_work(const rondo__job *job)
+/* For a stream on which the monitor makes no fence. */
+static void fence_now(rondo__stream_device *device, rondo__stream *stream)
 {
-    const rondo__work *work;
-    const rondo__kind kind = rondo__job_work(job, &work);
-    return rondo__kind_is_device_work(kind) && !rondo__work_is_empty(kind, work);
-}
-
-static bool is_timed(const rondo__job *job)
-{
-    return job->kind != RONDO__STEP && ((const rondo_event *)job)->flags & RONDO__PROFILED;
+    rondo__fence *fence;
+    if (rondo__fence_record(device, stream, false, &fence) == RONDO_OK) {
+        rondo__fence_release(device, fence);
+    } else if (rondo__stream_check(device, device->driver->finish_stream(
+                                               &device->device, stream->native)) == RONDO_OK) {
+        rondo__stream_land(device, stream, UINT64_MAX); /* only this thread adds to it now */
+    }
 }
 
 bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
@@ -196,9 +233,11 @@ bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
     rondo__stream_device *self = rondo__stream_device_of(device);
     const rondo__issue *work = rondo__issue_work(issue);
     rondo__job *job = &work->command->job;
-    rondo__stream *own = work->command->queue->stream;
-    const take_off t = {self, own ? own : choose_shared(self, work), issue};
-    const bool flies = has_work(job);
+    const rondo_queue *queue = work->command->queue;
+    const take_off t = {self, queue->stream ? queue->stream : choose_shared(self, queue, work),
+                        issue};
+    const bool works = has_work(job);
+    const bool flies = works || t.stream->use != RONDO__PRIVATE;
 
     rondo__outcome failure = failure_of(self, RONDO_OK);
     rondo_status status = RONDO_OK;
@@ -207,7 +246,7 @@ bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
     }
     if (!failure && status == RONDO_OK) {
         if (flies) {
-            status = enqueue(&t, job, is_timed(job));
+            status = enqueue(&t, job, works);
         } else {
             add_flight(&t, NULL, true);
         }
@@ -216,6 +255,9 @@ bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
     if (failure) {
         rondo__outcome_keep_first(&issue->outcome, failure);
     }
+    if (t.stream->use != RONDO__PRIVATE) {
+        fence_now(self, t.stream);
+    }
     return flies && !failure;
 }
 
@@ -223,14 +265,14 @@ void rondo__stream_run_job(rondo__stream_device *device, rondo__job *job)
 {
     rondo__outcome failure = failure_of(device, RONDO_OK);
     if (!failure && has_work(job)) {
-        const take_off t = {device, choose_shared(device, NULL), NULL};
-        const rondo_status status = enqueue(&t, job, is_timed(job));
+        const take_off t = {device, choose_shared(device, rondo__step_launch(job)->queue, NULL),
+                            NULL};
+        const rondo_status status = enqueue(&t, job, true);
         if (status == RONDO_OK) {
             return;
         }
         failure = failure_of(device, status);
     }
-    rondo__job_will_run(job);
     rondo__job_report(job, failure);
-    rondo__job_did_run(job);
+    rondo__step_did_run(job);
 }

@@ -33,11 +33,15 @@ rondo_status rondo__stream_health(const char *call, rondo_device *device)
 static void note_times(rondo__stream_device *device, const rondo__flight *flight, bool ran)
 {
     rondo__extras *extras = rondo__event_extras((rondo_event *)flight->job);
-    uint64_t *const times[] = {&extras->start_ns, &extras->end_ns};
+    uint64_t *const times[] = {&extras->submit_ns, &extras->start_ns, &extras->end_ns};
+    const uint64_t now_ns = rondo__now_ns();
     for (size_t i = 0; i < 2; i++) {
-        *times[i] = ran && flight->held[i]
-                        ? device->driver->event_time_ns(&device->device, flight->held[i]->native)
-                        : rondo__now_ns();
+        const uint64_t time_ns =
+            ran && flight->held[i]
+                ? device->driver->event_time_ns(&device->device, flight->held[i]->native)
+                : now_ns;
+        /* A device's clock is matched to the host's only to some microseconds. */
+        *times[i + 1] = time_ns < *times[i] ? *times[i] : time_ns < now_ns ? time_ns : now_ns;
     }
 }
 
@@ -49,6 +53,7 @@ static void land_one(rondo__stream_device *device, rondo__flight *flight, rondo_
     }
     rondo__fence_release(device, flight->held[0]);
     rondo__fence_release(device, flight->held[1]);
+    rondo__instance_release(device, flight->graph);
     rondo__pool_free(flight, flight->slot);
     if (job) {
         rondo__job_report(job, rondo__outcome_retain(failure));
@@ -92,7 +97,7 @@ bool rondo__stream_look(rondo__stream_device *device, rondo__stream *stream)
 {
     RONDO_LOCK(&device->lock);
     rondo__fence *fence = stream->first_fence; /* only the monitor takes these off */
-    const bool has_flights = stream->first_flight;
+    const bool needs_fence = stream->first_flight && stream->use == RONDO__PRIVATE;
     RONDO_UNLOCK(&device->lock);
 
     const rondo__outcome lost = loss_of(device);
@@ -100,7 +105,7 @@ bool rondo__stream_look(rondo__stream_device *device, rondo__stream *stream)
         land(device, stream, UINT64_MAX, lost);
     } else if (!fence) {
         const bool recorded =
-            has_flights && rondo__fence_record(device, stream, false, &fence) == RONDO_OK;
+            needs_fence && rondo__fence_record(device, stream, false, &fence) == RONDO_OK;
         rondo__fence_release(device, fence);
         return recorded;
     } else if (rondo__stream_check(device, device->driver->query(&device->device, fence->native)) ==

@@ -5,14 +5,19 @@
 
 #include <stdlib.h>
 
-static rondo_status create_stream(rondo__stream_device *device, rondo__stream **out_stream)
+static rondo_status create_stream(rondo__stream_device *device, rondo__stream_use use,
+                                  uint32_t flavour, rondo__stream **out_stream)
 {
-    rondo__stream *stream = calloc(1, sizeof *stream);
+    rondo__stream *stream = malloc(sizeof *stream);
     if (!stream) {
         return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
     }
-    const rondo_status status = rondo__stream_check(
-        device, device->driver->create_stream(&device->device, &stream->native));
+    *stream = (rondo__stream){.use = use, .flavour = flavour};
+    const rondo_status status =
+        use == RONDO__ADOPTED
+            ? RONDO_OK
+            : rondo__stream_check(
+                  device, device->driver->create_stream(&device->device, flavour, &stream->native));
     if (status != RONDO_OK) {
         free(stream);
         return status;
@@ -21,36 +26,84 @@ static rondo_status create_stream(rondo__stream_device *device, rondo__stream **
     return RONDO_OK;
 }
 
-rondo_status rondo__stream_open(rondo_device *device)
+static rondo_status take_stream(rondo__stream_device *device, rondo__stream_use use,
+                                uint32_t flavour, rondo__stream **out_stream)
 {
-    rondo__stream_device *self = rondo__stream_device_of(device);
-    for (size_t i = 0; i < RONDO__SHARED_STREAMS; i++) {
-        if (!self->shared[i]) { /* an earlier attempt may have got this far */
-            RONDO_TRY(create_stream(self, &self->shared[i]));
-        }
+    RONDO_LOCK(&device->lock);
+    *out_stream = device->free_streams[use][flavour];
+    if (*out_stream) {
+        device->free_streams[use][flavour] = (*out_stream)->next_free;
     }
-    return rondo__monitor_start(self);
+    RONDO_UNLOCK(&device->lock);
+    return *out_stream ? RONDO_OK : create_stream(device, use, flavour, out_stream);
 }
 
-rondo_status rondo__stream_open_queue(rondo_device *device, rondo__stream **out_stream)
+typedef struct sharing {
+    rondo__stream_device *device;
+    uint32_t flavour;
+} sharing;
+
+static rondo_status create_shared(void *data)
+{
+    const sharing *s = data;
+    rondo__stream **streams = s->device->shared[s->flavour];
+    for (size_t i = 0; i < RONDO__SHARED_STREAMS; i++) {
+        if (!streams[i]) { /* an earlier attempt may have got this far */
+            RONDO_TRY(create_stream(s->device, RONDO__PRIVATE, s->flavour, &streams[i]));
+        }
+    }
+    return RONDO_OK;
+}
+
+rondo_status rondo__stream_open(rondo_device *device)
+{
+    return rondo__monitor_start(rondo__stream_device_of(device));
+}
+
+rondo_status rondo__stream_open_queue(rondo_device *device, const rondo__stream_wish *wish,
+                                      rondo__stream **out_stream, void **out_native)
 {
     rondo__stream_device *self = rondo__stream_device_of(device);
-    RONDO_LOCK(&self->lock);
-    *out_stream = self->free_streams;
-    if (*out_stream) {
-        self->free_streams = (*out_stream)->next_free;
+    sharing s = {self, rondo__flavour_of(wish->flags)};
+    if (wish->adopts) {
+        if (!self->driver->check_stream) {
+            return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "its driver adopts none");
+        }
+        RONDO_TRY(self->driver->check_stream(device, wish->native));
     }
-    RONDO_UNLOCK(&self->lock);
-    return *out_stream ? RONDO_OK : create_stream(self, out_stream);
+    RONDO_TRY(rondo__once_run(&self->has_shared[s.flavour], create_shared, &s));
+    if (wish->flags & RONDO_QUEUE_OUT_OF_ORDER) {
+        return RONDO_OK;
+    }
+    const rondo__stream_use use = wish->adopts                       ? RONDO__ADOPTED
+                                  : wish->flags & RONDO_QUEUE_NATIVE ? RONDO__LENT
+                                                                     : RONDO__PRIVATE;
+    RONDO_TRY(take_stream(self, use, s.flavour, out_stream));
+    if (wish->adopts) {
+        (*out_stream)->native = wish->native;
+    }
+    *out_native = (*out_stream)->native;
+    return RONDO_OK;
 }
 
 void rondo__stream_close_queue(rondo_device *device, rondo__stream *stream)
 {
     rondo__stream_device *self = rondo__stream_device_of(device);
     RONDO_LOCK(&self->lock);
-    stream->next_free = self->free_streams;
-    self->free_streams = stream;
+    stream->next_free = self->free_streams[stream->use][stream->flavour];
+    self->free_streams[stream->use][stream->flavour] = stream;
     RONDO_UNLOCK(&self->lock);
+}
+
+rondo_status rondo__stream_transfer(rondo_device *device, rondo__kind kind, const rondo__work *work)
+{
+    rondo__stream_device *self = rondo__stream_device_of(device);
+    rondo__stream *stream;
+    RONDO_TRY(take_stream(self, RONDO__PRIVATE, 0, &stream));
+    const rondo_status taken = self->driver->enqueue(device, stream->native, kind, work);
+    const rondo_status finished = self->driver->finish_stream(device, stream->native);
+    rondo__stream_close_queue(device, stream);
+    return rondo__stream_check(self, finished == RONDO_OK ? taken : finished);
 }
 
 /* Submit-and-wait is one blocking driver call, with no native event and no other thread. */
@@ -68,7 +121,7 @@ void rondo__stream_help(rondo_device *device, const rondo_event *event)
     RONDO_UNLOCK(&self->lock);
 
     rondo_status status;
-    if (is_last) {
+    if (is_last && stream->use == RONDO__PRIVATE) {
         status = self->driver->finish_stream(device, stream->native);
     } else {
         rondo__fence *fence;

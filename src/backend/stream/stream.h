@@ -4,6 +4,8 @@
  *     fence.c     native events: pooled, and recorded only when someone needs one
  *     landing.c   noticing that work is done, and device loss
  *     monitor.c   the thread that does so when nobody is waiting
+ *     segment.c   parts of executables, as native graphs
+ *     compose.c   odd fills and boxes, from simpler work
  *     stream.c    streams, and the rondo__backend functions
  *
  * Whatever is added to a stream is a flight, with a serial number that it gets after the driver has
@@ -14,9 +16,15 @@
 
 #include "backend/stream/driver.h"
 #include "core/issue.h"
+#include "core/segment.h"
+
+#include <rondo/queue.h>
 
 /* Out-of-order queues and the steps of launches are spread over this many streams. */
 enum { RONDO__SHARED_STREAMS = 4 };
+
+/* A stream's flavour is the flags of a queue that the driver is told. */
+enum { RONDO__FLAVOURS = RONDO_QUEUE_LOW_PRIORITY + RONDO_QUEUE_PROFILING + 1 };
 
 /* A native event. Guard: the device's lock. */
 typedef struct rondo__fence {
@@ -34,13 +42,27 @@ typedef struct rondo__flight {
     uint64_t serial;
     rondo__job *job;       /* NULL for a wait */
     rondo__fence *held[2]; /* references or NULL: what it waits on, or its start and end times */
+    struct rondo__instance *graph; /* a reference or NULL: the native graph that it launches */
     bool from_monitor;
     rondo__pool_slot slot;
 } rondo__flight;
 
-/* Guard, but for `native`: the device's lock. */
+/* Users may add to a stream that is not private, or capture it, at any time after a flush. So on
+ * such a stream each command is a flight, has a fence at once, and is never followed by a call from
+ * the monitor. */
+typedef enum rondo__stream_use {
+    RONDO__PRIVATE,
+    RONDO__LENT,
+    RONDO__ADOPTED,
+    RONDO__STREAM_USES
+} rondo__stream_use;
+
 typedef struct rondo__stream {
     void *native;
+    rondo__stream_use use;
+    uint32_t flavour;
+
+    /* Guard: the device's lock */
     struct rondo__stream *next_free, *next_active;
     bool active; /* in the list of those that may have flights or fences */
 
@@ -50,13 +72,14 @@ typedef struct rondo__stream {
     rondo_event *wanted; /* references to issues at `issued` that have no fence yet */
 } rondo__stream;
 
-/* A driver's devices start with this. It sets `device`'s first fields and `driver`. */
+/* A driver's devices start with this. It sets `device`'s first fields, `driver` and `lock`. */
 typedef struct rondo__stream_device {
     rondo_device device;
     const rondo__driver *driver;
-    rondo__stream *shared[RONDO__SHARED_STREAMS]; /* set by opening */
-    _Atomic rondo__outcome lost;                  /* set once */
-    _Atomic uint32_t alarm;                       /* the futex that the monitor sleeps on */
+    rondo__once has_shared[RONDO__FLAVOURS];
+    rondo__stream *shared[RONDO__FLAVOURS][RONDO__SHARED_STREAMS];
+    _Atomic rondo__outcome lost; /* set once */
+    _Atomic uint32_t alarm;      /* the futex that the monitor sleeps on */
 
     /* Guard: lock */
     rondo__lock lock;
@@ -64,7 +87,7 @@ typedef struct rondo__stream_device {
     uint64_t urgent_serial; /* the host is waiting for some flight up to this one */
     uint32_t next_shared;
     uint32_t flying_jobs; /* flights that the monitor added */
-    rondo__stream *free_streams, *active_streams;
+    rondo__stream *free_streams[RONDO__STREAM_USES][RONDO__FLAVOURS], *active_streams;
     rondo__fence *free_fences[2];      /* plain and timed */
     rondo__link *first_job, *last_job; /* for the monitor */
     enum { RONDO__MONITOR_AWAKE, RONDO__MONITOR_DOZING, RONDO__MONITOR_ASLEEP } monitor;
@@ -75,17 +98,52 @@ static inline rondo__stream_device *rondo__stream_device_of(const rondo_device *
     return (rondo__stream_device *)device;
 }
 
-/* The functions of rondo__backend that a driver leaves to this layer. */
+static inline uint32_t rondo__flavour_of(uint32_t queue_flags)
+{
+    return queue_flags &
+           (RONDO_QUEUE_PROFILING | RONDO_QUEUE_HIGH_PRIORITY | RONDO_QUEUE_LOW_PRIORITY);
+}
+
+/* The fields of rondo__backend that a driver leaves to this layer. Its `open` ends with
+ * rondo__stream_open. */
+#define RONDO__STREAM_BACKEND                                                                      \
+    .has_own_memory = true, .dispatch = rondo__stream_dispatch, .help = rondo__stream_help,        \
+    .open_queue = rondo__stream_open_queue, .close_queue = rondo__stream_close_queue,              \
+    .issue = rondo__stream_issue, .hurry = rondo__stream_hurry,                                    \
+    .transfer = rondo__stream_transfer, .open_segment = rondo__stream_open_segment,                \
+    .close_segment = rondo__stream_close_segment, .health = rondo__stream_health
+
 rondo_status rondo__stream_open(rondo_device *device);
-rondo_status rondo__stream_open_queue(rondo_device *device, rondo__stream **out_stream);
+rondo_status rondo__stream_open_queue(rondo_device *device, const rondo__stream_wish *wish,
+                                      rondo__stream **out_stream, void **out_native);
 void rondo__stream_close_queue(rondo_device *device, rondo__stream *stream);
 rondo_status rondo__stream_health(const char *call, rondo_device *device);
 bool rondo__stream_issue(rondo_device *device, rondo_event *issue);
 void rondo__stream_hurry(rondo_device *device);
 void rondo__stream_dispatch(rondo_device *device, rondo__job *job);
 void rondo__stream_help(rondo_device *device, const rondo_event *event);
+rondo_status rondo__stream_transfer(rondo_device *device, rondo__kind kind,
+                                    const rondo__work *work);
+void rondo__stream_open_segment(rondo_device *device, rondo__segment *segment);
+void rondo__stream_close_segment(rondo_device *device, rondo__segment *segment);
 
-/* issue.c: puts a job whose dependencies are all complete on a shared stream, or fails it. */
+/* compose.c, for a driver's `enqueue`. A simple fill has a pattern whose size is a power of two,
+ * and is aligned to that. These take any fill or box, and enqueue copies and simple fills of up to
+ * 4 bytes. */
+
+bool rondo__fill_is_simple(const rondo__fill_work *fill, size_t max_pattern_bytes);
+rondo_status rondo__compose_fill(rondo_device *device, void *stream, const rondo__work *work);
+rondo_status rondo__compose_box(rondo_device *device, void *stream, const rondo__work *work);
+
+/* segment.c */
+
+/* Gives a reference to the native graph, if it launched one. A failure may leave work on the
+ * stream. */
+rondo_status rondo__segment_enqueue(rondo__stream_device *device, rondo__stream *stream,
+                                    rondo__segment *segment, struct rondo__instance **out_instance);
+void rondo__instance_release(rondo__stream_device *device, struct rondo__instance *instance);
+
+/* issue.c: puts a step whose dependencies are all complete on a shared stream, or fails it. */
 void rondo__stream_run_job(rondo__stream_device *device, rondo__job *job);
 
 /* fence.c. Each that gives a fence gives a reference. */

@@ -3,9 +3,9 @@
  */
 #include "backend/virtual/engine.h"
 
-#include "backend/host/pieces.h"
 #include "backend/virtual/arena.h"
 #include "base/error.h"
+#include "core/pieces.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -100,6 +100,10 @@ static rondo_status check_pointers(const rondo__virtual_device *device, const ro
 static rondo_status do_work(const rondo__virtual_device *device, const rondo__operation *operation,
                             bool backwards)
 {
+    if (operation->type == RONDO__DO_CALL) {
+        operation->call(operation->call_data);
+        return RONDO_OK;
+    }
     if (operation->kind == RONDO__KERNEL) {
         RONDO_TRY(check_pointers(device, rondo__work_rest(&operation->work)));
     }

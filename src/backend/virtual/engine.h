@@ -15,19 +15,48 @@ typedef struct rondo__virtual_event {
 
 typedef struct rondo__operation {
     struct rondo__operation *next;
-    enum { RONDO__DO_WORK, RONDO__DO_RECORD, RONDO__DO_WAIT } type;
+    enum { RONDO__DO_WORK, RONDO__DO_CALL, RONDO__DO_RECORD, RONDO__DO_WAIT } type;
     rondo__kind kind;
     rondo__pool_slot slot;
     rondo__virtual_event *event;
+    void (*call)(void *data);
+    void *call_data;
     rondo__work work; /* and its rest */
 } rondo__operation;
 
 typedef struct rondo__virtual_stream {
-    struct rondo__virtual_stream *next_busy;
+    rondo__virtual_device *device;
+    bool capturing; /* it is a node of a graph: it never runs, and needs no lock */
+    struct rondo__virtual_stream *next_made, *next_busy;
     rondo__operation *first, *last;
     bool running; /* an engine is in the first operation */
     uint64_t added, passed;
 } rondo__virtual_stream;
+
+/* driver.c */
+
+void rondo__virtual_require(bool kept, const char *breach);
+
+/* Fails if that fault has been injected. */
+rondo_status rondo__virtual_accept_call(rondo__virtual_device *device);
+
+/* `work` is NULL unless the model is of that type. NULL when out of memory. */
+rondo__operation *rondo__operation_copy(const rondo__operation *model, const rondo__work *work);
+void rondo__operations_free(rondo__operation *first);
+
+/* Takes a list of operations, and gives the stream's count of all that were added. */
+uint64_t rondo__virtual_append(rondo__virtual_stream *stream, rondo__operation *first);
+
+/* graph.c */
+
+rondo_status rondo__virtual_create_graph(rondo_device *device, const rondo__graph_node *nodes,
+                                         uint32_t count, void **out_graph);
+rondo_status rondo__virtual_update_graph(rondo_device *device, void *native,
+                                         const rondo__graph_node *nodes, uint32_t count, bool idle);
+rondo_status rondo__virtual_launch_graph(rondo_device *device, void *stream, void *native);
+void rondo__virtual_destroy_graph(rondo_device *device, void *native);
+
+/* engine.c */
 
 /* Waits, unlocked, until the bell has rung; or less long. */
 void rondo__bell_await_locked(rondo__bell *bell);

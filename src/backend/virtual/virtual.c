@@ -2,12 +2,13 @@
 #include "backend/virtual/virtual.h"
 
 #include "backend/virtual/arena.h"
+#include "backend/virtual/engine.h"
 #include "core/process.h"
 
 #include <rondo/kernel.h>
 #include <stdlib.h>
 
-enum { DEVICE_COUNT = 2, COMPUTE_UNITS = 2, GROUP_ITEMS = 256, HOST_ALIGNMENT = 64 };
+enum { DEVICE_COUNT = 2, COMPUTE_UNITS = 2, HOST_ALIGNMENT = 64 };
 
 rondo__lock rondo__virtual_lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM);
 
@@ -15,14 +16,22 @@ static rondo__virtual_device devices[DEVICE_COUNT];
 
 static rondo_status discover(rondo_device **out_devices, size_t *out_count)
 {
+    /* The limits are those of NVIDIA's GPUs. */
+    static const rondo_device model = {.name = "Virtual GPU",
+                                       .type = RONDO__SIMULATED,
+                                       .compute_units = COMPUTE_UNITS,
+                                       .max_group_items = RONDO_MAX_GROUP_ITEMS,
+                                       .max_group_size = {1024, 1024, 64},
+                                       .max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX},
+                                       .sub_group_items = 1,
+                                       .memory_bytes = UINT64_C(4) << 30,
+                                       .local_memory_bytes = 48 << 10,
+                                       .has_double = true,
+                                       .has_native_graphs = true};
     for (size_t i = 0; i < DEVICE_COUNT; i++) {
-        devices[i].base =
-            (rondo__stream_device){.device = {.name = "Virtual GPU",
-                                              .type = RONDO__SIMULATED,
-                                              .compute_units = COMPUTE_UNITS,
-                                              .max_group_items = RONDO_MAX_GROUP_ITEMS},
-                                   .driver = &rondo__virtual_driver,
-                                   .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)};
+        devices[i].base = (rondo__stream_device){.device = model,
+                                                 .driver = &rondo__virtual_driver,
+                                                 .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)};
         out_devices[i] = &devices[i].base.device;
     }
     *out_count = DEVICE_COUNT;
@@ -41,21 +50,19 @@ bool rondo__virtual_strikes_locked(rondo__virtual_device *device, rondo_fault fa
     return device->chances[fault] > 0 && --device->chances[fault] == 0;
 }
 
-static void *allocate(rondo_device *device, rondo_memory_kind kind, size_t bytes)
+static rondo_status allocate(rondo_device *device, rondo_memory_kind kind, size_t bytes,
+                             void **out_pointer)
 {
-    void *pointer = NULL;
+    RONDO_TRY(rondo__virtual_accept_call((rondo__virtual_device *)device));
+    if (kind != RONDO_MEMORY_DEVICE) {
+        return posix_memalign(out_pointer, HOST_ALIGNMENT, bytes) == 0
+                   ? RONDO_OK
+                   : RONDO_FAIL(RONDO_ERR_NO_MEMORY, "the system gives no more");
+    }
     RONDO_LOCK(&rondo__virtual_lock);
-    const bool refused =
-        rondo__virtual_strikes_locked((rondo__virtual_device *)device, RONDO_FAULT_REFUSE_CALL);
-    if (!refused && kind == RONDO_MEMORY_DEVICE) {
-        pointer = rondo__arena_allocate_locked(bytes);
-    }
+    *out_pointer = rondo__arena_allocate_locked(bytes);
     RONDO_UNLOCK(&rondo__virtual_lock);
-    if (!refused && kind != RONDO_MEMORY_DEVICE &&
-        posix_memalign(&pointer, HOST_ALIGNMENT, bytes) != 0) {
-        return NULL;
-    }
-    return pointer;
+    return *out_pointer ? RONDO_OK : RONDO_FAIL(RONDO_ERR_NO_MEMORY, "its 4 GiB have no such room");
 }
 
 static void deallocate(rondo_device *device, rondo_memory_kind kind, void *pointer)
@@ -70,26 +77,9 @@ static void deallocate(rondo_device *device, rondo_memory_kind kind, void *point
     }
 }
 
-static void choose_group(const rondo_device *device, rondo__kernel_work *work)
-{
-    (void)device;
-    rondo__kernel_work_set_group(work, GROUP_ITEMS);
-}
-
 const rondo__backend rondo__virtual_backend = {
-    .has_own_memory = true,
-    .discover = discover,
-    .open = open_device,
-    .allocate = allocate,
-    .deallocate = deallocate,
-    .choose_group = choose_group,
-    .dispatch = rondo__stream_dispatch,
-    .help = rondo__stream_help,
-    .open_queue = rondo__stream_open_queue,
-    .close_queue = rondo__stream_close_queue,
-    .issue = rondo__stream_issue,
-    .hurry = rondo__stream_hurry,
-    .health = rondo__stream_health,
+    RONDO__STREAM_BACKEND, .discover = discover,     .open = open_device,
+    .allocate = allocate,  .deallocate = deallocate,
 };
 
 rondo_status rondo_virtual_inject_fault(rondo_device *device, rondo_fault fault, uint64_t countdown)

@@ -20,6 +20,7 @@ typedef struct rondo__virtual_device {
     uint32_t engine_count; /* set by opening */
 
     /* Guard: rondo__virtual_lock */
+    struct rondo__virtual_stream *streams;
     struct rondo__virtual_stream *busy_streams; /* those that have operations */
     uint32_t running;                           /* engines that are in an operation */
     uint64_t chances[RONDO__FAULT_KINDS];       /* until each fault; 0 for never */

@@ -1,6 +1,6 @@
 /* A kernel, copy or fill as independent pieces: work-groups, or stretches of memory. */
-#ifndef RONDO_BACKEND_HOST_PIECES_H
-#define RONDO_BACKEND_HOST_PIECES_H
+#ifndef RONDO_CORE_PIECES_H
+#define RONDO_CORE_PIECES_H
 
 #include "core/outcome.h"
 #include "core/work.h"

@@ -1,4 +1,4 @@
-#include "backend/host/pieces.h"
+#include "core/pieces.h"
 
 #include <string.h>
 
@@ -26,6 +26,11 @@ static size_t patterns_per_piece(const rondo__fill_work *fill)
     return PIECE_BYTES / fill->pattern_bytes;
 }
 
+static size_t rows_per_piece(const rondo__copy_work *copy)
+{
+    return parts(PIECE_BYTES, copy->bytes);
+}
+
 size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work)
 {
     if (kind == RONDO__KERNEL) {
@@ -33,6 +38,10 @@ size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work)
         return parts(launch->items[0], launch->group[0]) *
                parts(launch->items[1], launch->group[1]) *
                parts(launch->items[2], launch->group[2]);
+    }
+    if (kind == RONDO__COPY && work->copy.is_box) {
+        const rondo__box *box = rondo__work_rest(work);
+        return parts(box->rows * box->slices, rows_per_piece(&work->copy));
     }
     if (kind == RONDO__COPY) {
         return parts(work->copy.bytes, PIECE_BYTES);
@@ -67,6 +76,17 @@ static void run_copy(const rondo__copy_work *copy, size_t first, size_t end)
            least(end * PIECE_BYTES, copy->bytes) - offset);
 }
 
+static void run_box(const rondo__work *work, size_t first, size_t end)
+{
+    const rondo__copy_work *copy = &work->copy;
+    const rondo__box *box = rondo__work_rest(work);
+    const size_t end_row = least(end * rows_per_piece(copy), box->rows * box->slices);
+    for (size_t row = first * rows_per_piece(copy); row < end_row; row++) {
+        memcpy((char *)copy->to + rondo__box_offset(box, box->to, row),
+               (const char *)copy->from + rondo__box_offset(box, box->from, row), copy->bytes);
+    }
+}
+
 static void run_fill(const rondo__work *work, size_t first, size_t end)
 {
     const rondo__fill_work *fill = &work->fill;
@@ -97,7 +117,9 @@ bool rondo__pieces_run(rondo__kind kind, const rondo__work *work, size_t first, 
     if (kind == RONDO__KERNEL) {
         return run_groups(work, first, end);
     }
-    if (kind == RONDO__COPY) {
+    if (kind == RONDO__COPY && work->copy.is_box) {
+        run_box(work, first, end);
+    } else if (kind == RONDO__COPY) {
         run_copy(&work->copy, first, end);
     } else {
         run_fill(work, first, end);

@@ -1,0 +1,42 @@
+/* The workloads' kernels. */
+#ifndef BENCH_KERNELS_H
+#define BENCH_KERNELS_H
+
+#include "sizes.h"
+
+#include <rondo/kernel.h>
+
+RONDO_KERNEL(add_one, RONDO_INOUT(uint64_t, count))
+{
+    RONDO_LEADER {
+        ++*count;
+    }
+}
+
+RONDO_KERNEL(nothing)
+{
+}
+
+RONDO_KERNEL(step_cell, RONDO_INOUT(uint32_t, cell))
+{
+    RONDO_LEADER {
+        GRID_STEP(cell);
+    }
+}
+
+RONDO_KERNEL(fill_inputs, RONDO_OUT(float, b), RONDO_OUT(float, c))
+{
+    RONDO_FOR_EACH_ITEM(i) {
+        b[i] = TRIAD_B(i);
+        c[i] = TRIAD_C(i);
+    }
+}
+
+RONDO_KERNEL(scale_add, RONDO_OUT(float, a), RONDO_IN(float, b), RONDO_IN(float, c))
+{
+    RONDO_FOR_EACH_ITEM(i) {
+        a[i] = b[i] + TRIAD_SCALE * c[i];
+    }
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* The sizes and formulas of problems.h, apart, so that kernels for a GPU can include them. */
+#ifndef BENCH_SIZES_H
+#define BENCH_SIZES_H
+
+enum {
+    CHAIN_TASKS = 100000,
+    ROUNDTRIPS = 20000,
+    BARRIER_ROUNDS = 25000,
+    BARRIERS_PER_ROUND = 4,
+
+    GRAPH_CHAIN_NODES = 1000,
+    GRAPH_CHAIN_REPLAYS = 100,
+    GRAPH_GRID_REPLAYS = 10,
+
+    GRID_SIDE = 128,
+    GRID_CELLS = GRID_SIDE * GRID_SIDE,
+    GRID_STRIDE = GRID_SIDE + 1, /* a border lies above and to the left */
+    GRID_WORDS = GRID_STRIDE * GRID_STRIDE,
+
+    TRIAD_FLOATS = 32 << 20,
+    TRIAD_PASSES = 4,
+    TRIAD_SCALE = 3,
+};
+
+#define GRID_STEP(cell) (*(cell) += (cell)[-1] + (cell)[-GRID_STRIDE])
+#define TRIAD_B(i) ((float)((i) % 1024))
+#define TRIAD_C(i) ((float)((i) % 7))
+
+#endif

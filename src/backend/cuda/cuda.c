@@ -1,0 +1,211 @@
+/* CUDA, through the driver API. Each device uses its primary context, so that pointers and streams
+ * are those of the CUDA runtime too. */
+#include "backend/cuda/calls.h"
+#include "backend/gpu/gpu.h"
+
+#include <stdio.h>
+
+static struct own_calls {
+    RONDO__CUDA_CALLS(RONDO__GPU_FIELD)
+} cuda;
+
+static const char *describe(int error)
+{
+    const char *text = NULL;
+    return cuda.describe(error, &text) == 0 ? text : "an unknown error";
+}
+
+static int identify(rondo__gpu *gpu)
+{
+    static const int attributes[] = {RONDO__CUDA_MAJOR, RONDO__CUDA_MINOR,
+                                     RONDO__CUDA_MOST_LOCAL_BYTES};
+    int values[3] = {0};
+    int error = 0;
+    for (size_t i = 0; !error && i < 3; i++) {
+        error = gpu->calls->device_attribute(&values[i], attributes[i], gpu->ordinal);
+    }
+    snprintf(gpu->target, sizeof gpu->target, "sm_%d%d", values[0], values[1]);
+    gpu->target_option = "--gpu-architecture=";
+    gpu->most_local_bytes = (uint32_t)values[2];
+    gpu->base.device.has_native_graphs = true;
+    return error;
+}
+
+static int open_context(rondo__gpu *gpu)
+{
+    return cuda.retain_context(&gpu->context, gpu->ordinal);
+}
+
+static int enter(const rondo__gpu *gpu, void **out_before)
+{
+    const int error = cuda.get_context(out_before);
+    return error || *out_before == gpu->context ? error : cuda.set_context(gpu->context);
+}
+
+static void leave(const rondo__gpu *gpu, void *before)
+{
+    if (before != gpu->context) {
+        cuda.set_context(before);
+    }
+}
+
+static rondo_status check_stream(const rondo__gpu *gpu, void *stream)
+{
+    void *context;
+    RONDO_TRY(rondo__gpu_check(gpu, cuda.stream_context(stream, &context)));
+    return context == gpu->context
+               ? RONDO_OK
+               : RONDO_REFUSE("the stream is not of the device's primary context");
+}
+
+static int copy(void *to, const void *from, size_t bytes, void *stream)
+{
+    return cuda.copy(to, from, bytes, stream);
+}
+
+static rondo__cuda_side side_of(const void *pointer, rondo_pitch pitch, size_t slice,
+                                size_t least_rows)
+{
+    const size_t rows = pitch.slice_bytes / pitch.row_bytes;
+    return (rondo__cuda_side){.memory_type = RONDO__CUDA_ANY_MEMORY,
+                              .pointer = (const char *)pointer + slice * pitch.slice_bytes,
+                              .row_bytes = pitch.row_bytes,
+                              .slice_rows = rows > least_rows ? rows : least_rows};
+}
+
+/* One call takes all slices if they are whole numbers of rows apart. */
+static int copy_box(const rondo__copy_work *work, const rondo__box *box, void *stream)
+{
+    const bool regular = box->to.slice_bytes % box->to.row_bytes == 0 &&
+                         box->from.slice_bytes % box->from.row_bytes == 0;
+    const size_t step = regular ? box->slices : 1;
+    int error = 0;
+    for (size_t slice = 0; !error && slice < box->slices; slice += step) {
+        const rondo__cuda_box part = {side_of(work->from, box->from, slice, box->rows),
+                                      side_of(work->to, box->to, slice, box->rows), work->bytes,
+                                      box->rows, step};
+        error = cuda.copy_box(&part, stream);
+    }
+    return error;
+}
+
+static rondo_status load(const rondo__gpu *gpu, const rondo__image *image, char *log,
+                         size_t log_bytes, void **out_module)
+{
+    if (image->format == RONDO__AMD_OBJECT || image->format == RONDO__SPIRV) {
+        return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "CUDA takes PTX, cubins, fat binaries and source");
+    }
+    int options[] = {RONDO__CUDA_LOG, RONDO__CUDA_LOG_BYTES};
+    void *values[] = {log, (void *)log_bytes};
+    const int error = cuda.load(out_module, image->data, 2, options, values);
+    const rondo_status status = rondo__gpu_check(gpu, error);
+    if (status != RONDO_OK) {
+        rondo__set_error("the image does not load for %s: %s", gpu->target, rondo_last_error());
+    }
+    return error == RONDO__GPU_NO_BINARY || error == RONDO__CUDA_PTX_TOO_NEW ? RONDO_ERR_UNSUPPORTED
+                                                                             : status;
+}
+
+static rondo_status check_parameters(const rondo__function *function)
+{
+    const rondo_kernel *signature = function->signature;
+    const size_t first = function->takes_range ? 3 : 0;
+    for (uint32_t i = 0; i <= signature->param_count; i++) {
+        size_t offset;
+        size_t bytes = 0;
+        const bool exists = cuda.parameter(function->native, first + i, &offset, &bytes) == 0;
+        if (exists != (i < signature->param_count)) {
+            return RONDO_REFUSE("the kernel has %s parameters than the %u of its signature",
+                                exists ? "more" : "fewer", signature->param_count);
+        }
+        if (exists && bytes != signature->params[i].bytes) {
+            return RONDO_REFUSE(
+                "parameter \"%s\" has %zu bytes in the kernel, but %u in its signature",
+                signature->params[i].name, bytes, signature->params[i].bytes);
+        }
+    }
+    return RONDO_OK;
+}
+
+static rondo_status check_function(const rondo__gpu *gpu, const rondo__function *function)
+{
+    if (function->local_bytes > 0) { /* the most, as other kernels may share the function */
+        int static_bytes;
+        RONDO_TRY(rondo__gpu_check(
+            gpu, gpu->calls->function_attribute(&static_bytes, RONDO__GPU_FUNCTION_LOCAL_BYTES,
+                                                function->native)));
+        RONDO_TRY(rondo__gpu_check(
+            gpu, cuda.set_function_attribute(function->native, RONDO__CUDA_DYNAMIC_LOCAL_BYTES,
+                                             (int)gpu->most_local_bytes - static_bytes)));
+    }
+    return cuda.parameter ? check_parameters(function) : RONDO_OK;
+}
+
+static int set_kernel_node(void *exec, void *node, rondo__gpu_launch *launch)
+{
+    const rondo__cuda_kernel_node values = {
+        launch->function->native,
+        {launch->groups[0], launch->groups[1], launch->groups[2]},
+        {launch->group[0], launch->group[1], launch->group[2]},
+        launch->function->local_bytes,
+        launch->values,
+        NULL};
+    return cuda.set_kernel_node(exec, node, &values);
+}
+
+static rondo__pointer_kind classify(const rondo_device *device, const void *pointer)
+{
+    (void)device;
+    unsigned type = 0;
+    unsigned is_managed = 0;
+    int attributes[] = {RONDO__CUDA_POINTER_TYPE, RONDO__CUDA_POINTER_IS_MANAGED};
+    void *values[] = {&type, &is_managed};
+    if (cuda.pointer_attributes(2, attributes, values, pointer) != 0 || type == 0) {
+        return RONDO__UNKNOWN_POINTER;
+    }
+    return type == RONDO__CUDA_DEVICE_MEMORY && !is_managed ? RONDO__VENDOR_DEVICE_POINTER
+                                                            : RONDO__VENDOR_HOST_POINTER;
+}
+
+#define ATTRIBUTE(name, cuda, cuda_name, hip, hip_name) (cuda),
+#define COMMON(field, cuda, hip, parameters) {#cuda, offsetof(rondo__gpu_calls, field), false},
+#define COMPILER(field, cuda, hip, parameters) {#cuda, offsetof(rondo__gpu_compiler, field), false},
+#define OWN(field, symbol, optional, parameters)                                                   \
+    {#symbol, offsetof(struct own_calls, field), optional},
+
+static rondo__gpu_vendor vendor = {
+    .name = "CUDA",
+    .attributes = {RONDO__GPU_ATTRIBUTES(ATTRIBUTE)},
+    .host_memory_flags = RONDO__GPU_PORTABLE | RONDO__GPU_MAPPED,
+    .compiler_libraries =
+        (const char *const[]){"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so",
+                              "/usr/local/cuda/lib64/libnvrtc.so", NULL},
+    .compiler_symbols = (const rondo__symbol[]){RONDO__GPU_COMPILER_CALLS(COMPILER){0}},
+    .max_pitch_bytes = INT32_MAX,
+    .describe = describe,
+    .identify = identify,
+    .open = open_context,
+    .enter = enter,
+    .leave = leave,
+    .check_stream = check_stream,
+    .copy = copy,
+    .copy_box = copy_box,
+    .load = load,
+    .check_function = check_function,
+    .set_kernel_node = set_kernel_node,
+};
+
+static rondo_status discover(rondo_device **out_devices, size_t *out_count)
+{
+    static const char *const names[] = {"libcuda.so.1", NULL};
+    static const rondo__symbol common[] = {RONDO__GPU_CALLS(COMMON){0}};
+    static const rondo__symbol own[] = {RONDO__CUDA_CALLS(OWN){0}};
+    if (rondo__library_open(names, common, &vendor.calls) != RONDO_OK ||
+        rondo__library_open(names, own, &cuda) != RONDO_OK) {
+        return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "no NVIDIA driver: %s", rondo_last_error());
+    }
+    return rondo__gpu_discover(&vendor, out_devices, out_count);
+}
+
+const rondo__backend rondo__cuda_backend = {RONDO__GPU_BACKEND, .discover = discover,
+                                            .classify = classify};

@@ -1,0 +1,151 @@
+/* One driver for CUDA and HIP, which differ in little but their names. cuda.c and hip.c each give
+ * it a vendor.
+ *
+ *     device.c    finding devices, making one current, errors and memory
+ *     streams.c   streams, events, and putting work on a stream
+ *     clock.c     the device's times on the host's clock
+ *     graph.c     native graphs
+ *     modules.c   loading and compiling kernels */
+#ifndef RONDO_BACKEND_GPU_H
+#define RONDO_BACKEND_GPU_H
+
+#include "backend/gpu/calls.h"
+#include "backend/stream/stream.h"
+#include "base/library.h"
+#include "core/forms.h"
+
+typedef struct rondo__gpu rondo__gpu;
+
+/* The arguments of a kernel's launch. */
+typedef struct rondo__gpu_launch {
+    const rondo__function *function;
+    unsigned groups[3], group[3];
+    void *values[3 + 32];
+} rondo__gpu_launch;
+
+/* Functions that return an int give 0 or the vendor's error. But for the first five, the device is
+ * current in each. */
+typedef struct rondo__gpu_vendor {
+    const char *name;
+    int attributes[RONDO__GPU_ATTRIBUTE_COUNT];
+    unsigned host_memory_flags;
+    const char *const *compiler_libraries;
+    const rondo__symbol *compiler_symbols;
+    size_t max_pitch_bytes;
+
+    rondo__gpu_calls calls; /* set by discovery */
+    rondo__once compiler_opened;
+    rondo__gpu_compiler compiler;
+
+    const char *(*describe)(int error);
+    int (*identify)(rondo__gpu *gpu); /* sets `target`, `has_native_graphs` and any more */
+    int (*open)(rondo__gpu *gpu);     /* sets `context`; may be NULL */
+
+    /* Makes the device current, and gives what `leave` takes to undo that. */
+    int (*enter)(const rondo__gpu *gpu, void **out_before);
+    void (*leave)(const rondo__gpu *gpu, void *before);
+
+    rondo_status (*check_stream)(const rondo__gpu *gpu, void *stream);
+    int (*copy)(void *to, const void *from, size_t bytes, void *stream);
+    int (*copy_box)(const rondo__copy_work *copy, const rondo__box *box, void *stream);
+
+    /* Refuses an image that is not for the device; else loads it, and may write to `log`. */
+    rondo_status (*load)(const rondo__gpu *gpu, const rondo__image *image, char *log,
+                         size_t log_bytes, void **out_module);
+
+    /* These may be NULL. */
+    rondo_status (*check_function)(const rondo__gpu *gpu, const rondo__function *function);
+    int (*set_kernel_node)(void *exec, void *node, rondo__gpu_launch *launch); /* also in flight */
+} rondo__gpu_vendor;
+
+struct rondo__gpu {
+    rondo__stream_device base;
+    rondo__gpu_vendor *vendor;
+    const rondo__gpu_calls *calls;
+    int ordinal;
+    char name[128];
+    char target[32];           /* such as sm_90 or gfx90a */
+    const char *target_option; /* how the compiler is told that; NULL if it finds out itself */
+    uint32_t most_local_bytes; /* static and dynamic together */
+
+    rondo__once opened;
+    void *context;
+
+    /* See clock.c. Guard: clock_lock */
+    rondo__lock clock_lock;
+    void *clock_stream, *anchors[2];
+    uint64_t anchor_ns; /* when anchors[0] was passed; 0 if never */
+};
+
+extern const rondo__backend rondo__cuda_backend, rondo__hip_backend;
+extern const rondo__driver rondo__gpu_driver;
+extern const rondo__loader rondo__gpu_loader;
+
+#define RONDO__GPU_BACKEND                                                                         \
+    RONDO__STREAM_BACKEND, .open = rondo__stream_open, .allocate = rondo__gpu_allocate,            \
+                           .deallocate = rondo__gpu_deallocate, .loader = &rondo__gpu_loader,      \
+                           .native_device = rondo__gpu_native
+
+static inline rondo__gpu *rondo__gpu_of(const rondo_device *device)
+{
+    return (rondo__gpu *)device;
+}
+
+/* device.c */
+
+rondo_status rondo__gpu_discover(rondo__gpu_vendor *vendor, rondo_device **out_devices,
+                                 size_t *out_count);
+rondo_status rondo__gpu_allocate(rondo_device *device, rondo_memory_kind kind, size_t bytes,
+                                 void **out_pointer);
+void rondo__gpu_deallocate(rondo_device *device, rondo_memory_kind kind, void *pointer);
+rondo_status rondo__gpu_native(rondo_device *device, void **out_device, void **out_context);
+
+/* The status for a vendor's error, which it also describes. */
+__attribute__((cold)) rondo_status rondo__gpu_failure(const rondo__gpu *gpu, int error);
+
+static inline rondo_status rondo__gpu_check(const rondo__gpu *gpu, int error)
+{
+    return error ? rondo__gpu_failure(gpu, error) : RONDO_OK;
+}
+
+/* A stretch in which the device is current on this thread. `leave` passes a status through. */
+typedef struct rondo__gpu_visit {
+    rondo__gpu *gpu;
+    void *before;
+} rondo__gpu_visit;
+
+rondo_status rondo__gpu_enter(rondo_device *device, rondo__gpu_visit *out_visit);
+
+static inline rondo_status rondo__gpu_leave(rondo__gpu_visit visit, rondo_status status)
+{
+    visit.gpu->vendor->leave(visit.gpu, visit.before);
+    return status;
+}
+
+/* Returns from the calling function with the status of one call from the table. */
+#define RONDO__GPU_RETURN(device, call)                                                            \
+    do {                                                                                           \
+        rondo__gpu_visit visit;                                                                    \
+        RONDO_TRY(rondo__gpu_enter((device), &visit));                                             \
+        return rondo__gpu_leave(visit, rondo__gpu_check(visit.gpu, visit.gpu->calls->call));       \
+    } while (0)
+
+/* streams.c */
+
+void rondo__gpu_launch_of(const rondo__gpu *gpu, const rondo__work *work,
+                          rondo__gpu_launch *out_launch);
+
+/* clock.c */
+
+uint64_t rondo__gpu_event_time_ns(rondo_device *device, void *event);
+
+/* graph.c */
+
+rondo_status rondo__gpu_create_graph(rondo_device *device, const rondo__graph_node *nodes,
+                                     uint32_t count, void **out_graph);
+rondo_status rondo__gpu_update_graph(rondo_device *device, void *native,
+                                     const rondo__graph_node *nodes, uint32_t count, bool idle);
+rondo_status rondo__gpu_launch_graph(rondo_device *device, void *stream, void *native);
+void rondo__gpu_destroy_graph(rondo_device *device, void *native);
+
+#endif

@@ -1,0 +1,200 @@
+/* Launching a segment: as the driver's graph where it has one, and else node by node.
+ *
+ * Updates never call the driver. A mirror has its own copy of what the driver's graph does, and
+ * each launch first brings that in line with the snapshot that the launch holds. So an update waits
+ * for nothing, and one that no launch sees costs the driver nothing. */
+#include "backend/stream/stream.h"
+#include "base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A driver's graph. The mirror holds a reference, and so does each flight of it. */
+typedef struct rondo__instance {
+    _Atomic uint32_t references;
+    void *native;
+} rondo__instance;
+
+/* What tells whether a node's copy is current. */
+typedef struct likeness {
+    uint64_t stamp;
+    size_t bytes;
+    size_t kernel_line; /* a module's kernel may come back at the address of one that is gone */
+} likeness;
+
+typedef struct rondo__mirror {
+    rondo__instance *instance; /* NULL if the driver refused the nodes as they are */
+    likeness *likenesses;
+    rondo__graph_node nodes[];
+} rondo__mirror;
+
+void rondo__instance_release(rondo__stream_device *device, rondo__instance *instance)
+{
+    /* acq_rel: every use comes before the destruction, or an update in place. */
+    if (instance &&
+        atomic_fetch_sub_explicit(&instance->references, 1, memory_order_acq_rel) == 1) {
+        device->driver->destroy_graph(&device->device, instance->native);
+        free(instance);
+    }
+}
+
+/* Sets `changed`. False when out of memory. */
+static bool reflect(const rondo__segment *segment, uint32_t index)
+{
+    rondo__graph_node *node = &segment->mirror->nodes[index];
+    likeness *like = &segment->mirror->likenesses[index];
+    const uint64_t stamp = rondo__segment_stamp(segment, index);
+    node->changed = false;
+    if (stamp == like->stamp) {
+        return true;
+    }
+    const rondo__work *work;
+    const rondo__kind kind = rondo__segment_work(segment, index, &work);
+    const likeness now = {
+        stamp, kind == RONDO__BARRIER ? 0 : sizeof *work + rondo__work_rest_bytes(kind, work),
+        kind == RONDO__KERNEL ? ((const rondo_args *)rondo__work_rest(work))->kernel->line : 0};
+    node->changed = !like->stamp || kind != node->kind || now.bytes != like->bytes ||
+                    now.kernel_line != like->kernel_line ||
+                    (now.bytes && memcmp(work, node->work, now.bytes) != 0);
+    if (node->changed && now.bytes) {
+        void *copy = now.bytes <= like->bytes ? node->work : realloc(node->work, now.bytes);
+        if (!copy) {
+            return false;
+        }
+        node->work = memcpy(copy, work, now.bytes);
+    }
+    node->kind = kind;
+    *like = now;
+    return true;
+}
+
+static rondo__instance *instantiate(rondo__stream_device *device, const rondo__segment *segment)
+{
+    rondo__instance *instance = malloc(sizeof *instance);
+    if (instance &&
+        rondo__stream_check(
+            device, device->driver->create_graph(&device->device, segment->mirror->nodes,
+                                                 segment->count, &instance->native)) == RONDO_OK) {
+        atomic_init(&instance->references, 1);
+        return instance;
+    }
+    free(instance);
+    return NULL;
+}
+
+static bool update(rondo__stream_device *device, const rondo__segment *segment)
+{
+    rondo__instance *instance = segment->mirror->instance;
+    if (!instance || !device->driver->update_graph) {
+        return false;
+    }
+    /* acquire: pairs with rondo__instance_release. */
+    const bool idle = atomic_load_explicit(&instance->references, memory_order_acquire) == 1;
+    return rondo__stream_check(device,
+                               device->driver->update_graph(&device->device, instance->native,
+                                                            segment->mirror->nodes, segment->count,
+                                                            idle)) == RONDO_OK;
+}
+
+/* No failure here is the caller's: the segment just goes node by node. */
+static void synchronise(rondo__stream_device *device, rondo__segment *segment)
+{
+    rondo__mirror *mirror = segment->mirror;
+    bool changed = false;
+    for (uint32_t i = 0; i < segment->count; i++) {
+        if (!reflect(segment, i)) {
+            rondo__stream_close_segment(&device->device, segment);
+            return;
+        }
+        changed |= mirror->nodes[i].changed;
+    }
+    if (changed) {
+        rondo__saved_error saved;
+        rondo__error_save(&saved);
+        if (!update(device, segment)) {
+            rondo__instance_release(device, mirror->instance);
+            mirror->instance = instantiate(device, segment);
+        }
+        rondo__error_restore(&saved);
+    }
+}
+
+void rondo__stream_open_segment(rondo_device *device, rondo__segment *segment)
+{
+    if (!device->has_native_graphs || !segment->has_work || segment->count == 1) {
+        return;
+    }
+    rondo__mirror *mirror =
+        calloc(1, sizeof *mirror + segment->count * (sizeof *mirror->nodes + sizeof(likeness)));
+    if (!mirror) {
+        return;
+    }
+    mirror->likenesses = (likeness *)(void *)&mirror->nodes[segment->count];
+    for (uint32_t i = 0; i < segment->count; i++) {
+        mirror->nodes[i].preds = segment->preds + segment->pred_start[i];
+        mirror->nodes[i].pred_count = segment->pred_start[i + 1] - segment->pred_start[i];
+    }
+    segment->mirror = mirror;
+    synchronise(rondo__stream_device_of(device), segment);
+}
+
+void rondo__stream_close_segment(rondo_device *device, rondo__segment *segment)
+{
+    rondo__mirror *mirror = segment->mirror;
+    if (mirror) {
+        rondo__instance_release(rondo__stream_device_of(device), mirror->instance);
+        for (uint32_t i = 0; i < segment->count; i++) {
+            free(mirror->nodes[i].work);
+        }
+        free(mirror);
+        segment->mirror = NULL;
+    }
+}
+
+/* A node that the driver refuses skips its descendants, and the others still run. */
+static rondo_status enqueue_nodes(rondo__stream_device *device, void *stream,
+                                  const rondo__segment *segment)
+{
+    rondo_status first = RONDO_OK;
+    rondo__saved_error reason;
+    for (uint32_t node = 0; node < segment->count; node++) {
+        bool skipped = false;
+        for (uint32_t i = segment->pred_start[node]; first && i < segment->pred_start[node + 1];
+             i++) {
+            skipped |= segment->skipped[segment->preds[i]];
+        }
+        const rondo__work *work;
+        const rondo__kind kind = rondo__segment_work(segment, node, &work);
+        const rondo_status status =
+            skipped || kind == RONDO__BARRIER
+                ? RONDO_OK
+                : rondo__stream_check(device,
+                                      device->driver->enqueue(&device->device, stream, kind, work));
+        segment->skipped[node] = skipped || status != RONDO_OK;
+        if (status != RONDO_OK && first == RONDO_OK) {
+            first = status;
+            rondo__error_save(&reason);
+        }
+    }
+    if (first != RONDO_OK) {
+        rondo__error_restore(&reason);
+    }
+    return first;
+}
+
+rondo_status rondo__segment_enqueue(rondo__stream_device *device, rondo__stream *stream,
+                                    rondo__segment *segment, rondo__instance **out_instance)
+{
+    if (segment->mirror) {
+        synchronise(device, segment);
+    }
+    rondo__instance *instance = segment->mirror ? segment->mirror->instance : NULL;
+    if (!instance) {
+        return enqueue_nodes(device, stream->native, segment);
+    }
+    RONDO_TRY(device->driver->launch_graph(&device->device, stream->native, instance->native));
+    /* relaxed: the mirror has a reference already. */
+    atomic_fetch_add_explicit(&instance->references, 1, memory_order_relaxed);
+    *out_instance = instance;
+    return RONDO_OK;
+}

@@ -1,0 +1,76 @@
+#include "core/assist.h"
+
+#include "base/error.h"
+#include "core/device.h"
+#include "core/pieces.h"
+
+#include <stdlib.h>
+
+enum { STAGE_BYTES = 4 << 20 }; /* a millisecond of copying, so the two waits hardly count */
+
+static rondo_device *device_of(uint8_t side)
+{
+    return side ? rondo__device_by_slot((uint8_t)(side - 1)) : NULL;
+}
+
+static rondo_status transfer(rondo_device *device, rondo__kind kind, const rondo__work *work)
+{
+    const rondo_status status = device->backend->transfer(device, kind, work);
+    if (status != RONDO_OK) {
+        rondo__set_error("%s did not finish a %s: %s", device->id,
+                         kind == RONDO__COPY ? "copy" : "fill", rondo_last_error());
+    }
+    return status;
+}
+
+static rondo_status stage_row(const rondo__copy_work *copy, char *to, const char *from, void *stage)
+{
+    for (size_t done = 0; done < copy->bytes; done += STAGE_BYTES) {
+        const size_t bytes = copy->bytes - done < STAGE_BYTES ? copy->bytes - done : STAGE_BYTES;
+        const rondo__work out = {.copy = {.to = stage, .from = from + done, .bytes = bytes}};
+        const rondo__work in = {.copy = {.to = to + done, .from = stage, .bytes = bytes}};
+        RONDO_TRY(transfer(device_of(copy->route.from_device), RONDO__COPY, &out));
+        RONDO_TRY(transfer(device_of(copy->route.to_device), RONDO__COPY, &in));
+    }
+    return RONDO_OK;
+}
+
+/* Between the device memory of two back ends. */
+static rondo_status copy_through_host(const rondo__work *work)
+{
+    const rondo__copy_work *copy = &work->copy;
+    const rondo__box box = rondo__work_box(work);
+    void *stage = malloc(copy->bytes < STAGE_BYTES ? copy->bytes : STAGE_BYTES);
+    rondo_status status = stage ? RONDO_OK : RONDO_OUT_OF_MEMORY("a copy between back ends");
+    for (size_t row = 0; status == RONDO_OK && row < box.rows * box.slices; row++) {
+        status =
+            stage_row(copy, (char *)copy->to + rondo__box_offset(&box, box.to, row),
+                      (const char *)copy->from + rondo__box_offset(&box, box.from, row), stage);
+    }
+    free(stage);
+    return status;
+}
+
+static rondo_status run(rondo_device *own, rondo__kind kind, const rondo__work *work)
+{
+    const rondo__route route = kind == RONDO__COPY ? work->copy.route : work->fill.route;
+    rondo_device *to = device_of(route.to_device);
+    rondo_device *from = device_of(route.from_device);
+    if (own->backend->health) {
+        RONDO_TRY(own->backend->health(kind == RONDO__COPY ? "a copy" : "a fill", own));
+    }
+    if (to && from && to->memory_domain != from->memory_domain) {
+        return copy_through_host(work);
+    }
+    if (to || from) {
+        return transfer(to ? to : from, kind, work);
+    }
+    rondo__pieces_run(kind, work, 0, rondo__pieces_count(kind, work));
+    return RONDO_OK;
+}
+
+rondo__outcome rondo__assist(const rondo__job *job, rondo__kind kind, const rondo__work *work)
+{
+    const rondo_status status = run(rondo__device_by_slot(job->device), kind, work);
+    return status == RONDO_OK ? 0 : rondo__outcome_make(status, "%s", rondo_last_error());
+}

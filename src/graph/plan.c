@@ -1,0 +1,311 @@
+#include "graph/plan.h"
+
+#include "core/device.h"
+#include "core/event.h"
+
+#include <stdlib.h>
+
+/* A step, and the cuts before and after it, a bit for each. */
+typedef struct standing {
+    uint64_t before, after;
+    uint64_t own_bit; /* 0 unless it is a cut */
+    uint32_t step, turn;
+} standing;
+
+typedef struct planner {
+    const rondo__shape *shape;
+    rondo__page *const *pages;
+    uint32_t size;
+    rondo__plan *plan;
+    standing *standings; /* by step at first, and then by part */
+    uint32_t *scratch;   /* a number for each step */
+} planner;
+
+static bool is_cut(rondo__page *const *pages, uint32_t step)
+{
+    const rondo__kind kind = rondo__pages_entry(pages, step)->kind;
+    return kind == RONDO__HOST_TASK || rondo__kind_is_external(kind) ||
+           rondo__work_resists_capture(kind, rondo__pages_work(pages, step));
+}
+
+/* False if there are too many. */
+static bool find_cuts(planner *p)
+{
+    rondo__plan *plan = p->plan;
+    for (uint32_t step = 0; step < p->size; step++) {
+        p->standings[step].step = step;
+        if (is_cut(p->pages, step)) {
+            if (plan->cut_count == RONDO__MAX_PLAN_CUTS) {
+                return false;
+            }
+            p->standings[step].own_bit = UINT64_C(1) << plan->cut_count;
+            plan->cuts[plan->cut_count++] = step;
+        }
+    }
+    return true;
+}
+
+/* Puts the steps in an order that keeps chains together, and passes the cuts' bits along it. */
+static void find_standings(planner *p)
+{
+    uint32_t *order = p->plan->steps; /* and, from its end, a stack of ready steps */
+    uint32_t *met = p->scratch;
+    uint32_t top = p->size;
+    for (uint32_t i = p->shape->roots.count; i-- > 0;) {
+        order[--top] = p->shape->roots.items[i];
+    }
+    for (uint32_t turn = 0; turn < p->size; turn++) {
+        standing *own = &p->standings[order[top++]];
+        order[turn] = own->step;
+        own->turn = turn;
+        const rondo__steps succs = rondo__shape_succs(p->shape, own->step);
+        for (const uint32_t *succ = succs.first; succ < succs.end; succ++) {
+            const rondo__steps preds = rondo__outline_preds(&p->shape->outline, *succ);
+            p->standings[*succ].before |= own->before | own->own_bit;
+            if (++met[*succ] == preds.end - preds.first) {
+                order[--top] = *succ;
+            }
+        }
+    }
+    for (uint32_t turn = p->size; turn-- > 0;) {
+        const standing *own = &p->standings[order[turn]];
+        const rondo__steps preds = rondo__outline_preds(&p->shape->outline, own->step);
+        for (const uint32_t *pred = preds.first; pred < preds.end; pred++) {
+            p->standings[*pred].after |= own->after | own->own_bit;
+        }
+    }
+}
+
+static int compare_parts(const standing *a, const standing *b)
+{
+    const uint64_t keys[][2] = {
+        {a->own_bit, b->own_bit}, {a->before, b->before}, {a->after, b->after}};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        if (keys[i][0] != keys[i][1]) {
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static int compare_standings(const void *left, const void *right)
+{
+    const standing *a = left;
+    const standing *b = right;
+    const int by_part = compare_parts(a, b);
+    return by_part ? by_part : (a->turn > b->turn) - (a->turn < b->turn);
+}
+
+static void number_parts(planner *p)
+{
+    qsort(p->standings, p->size, sizeof *p->standings, compare_standings);
+    uint32_t part = 0;
+    for (uint32_t i = 0; i < p->size; i++) {
+        part += i > 0 && compare_parts(&p->standings[i - 1], &p->standings[i]) != 0;
+        p->plan->steps[i] = p->standings[i].step;
+        p->plan->part_of[p->standings[i].step] = part;
+    }
+    p->plan->segment_count = part + 1 - p->plan->cut_count;
+}
+
+/* Sorts the edges into the steps [first, end) of one part: its own, and those from other parts. */
+static bool link_part(planner *p, uint32_t first, uint32_t end, rondo__indices *outer)
+{
+    rondo__plan *plan = p->plan;
+    uint32_t *node_of = p->scratch;
+    outer->count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        const uint32_t step = plan->steps[i];
+        const rondo__steps preds = rondo__outline_preds(&p->shape->outline, step);
+        if (!RONDO_ARRAY_RESERVE(outer, (size_t)(preds.end - preds.first))) {
+            return false;
+        }
+        node_of[step] = i - first;
+        plan->pred_start[i + 1] = plan->pred_start[i];
+        for (const uint32_t *pred = preds.first; pred < preds.end; pred++) {
+            if (plan->part_of[*pred] == plan->part_of[step]) {
+                plan->preds[plan->pred_start[i + 1]++] = node_of[*pred];
+            } else {
+                RONDO_ARRAY_PUSH(outer, plan->part_of[*pred]);
+            }
+        }
+    }
+    rondo__indices_sort(outer);
+    return true;
+}
+
+static rondo__segment segment_of(const planner *p, uint32_t first, uint32_t end)
+{
+    const rondo__plan *plan = p->plan;
+    rondo__segment segment = {
+        end - first, false,    plan->steps + first,   plan->pred_start + first,
+        plan->preds, p->pages, plan->skipped + first, NULL};
+    for (uint32_t node = 0; node < segment.count; node++) {
+        segment.has_work |=
+            rondo__kind_is_device_work(rondo__pages_entry(p->pages, segment.steps[node])->kind);
+    }
+    return segment;
+}
+
+static bool link_parts(planner *p, rondo__outline *outline)
+{
+    rondo__plan *plan = p->plan;
+    rondo__indices outer = {0};
+    bool whole = true;
+    for (uint32_t part = 0, first = 0, end = 0; whole && first < p->size; part++, first = end) {
+        while (end < p->size && plan->part_of[plan->steps[end]] == part) {
+            end++;
+        }
+        whole = link_part(p, first, end, &outer) && rondo__outline_reserve(outline, 1, outer.count);
+        for (uint32_t i = 0; whole && i < outer.count; i++) {
+            RONDO_ARRAY_PUSH(&outline->preds, outer.items[i]);
+        }
+        if (whole) {
+            rondo__outline_close_step(outline, 0);
+        }
+        if (part < plan->segment_count) {
+            plan->segments[part] = segment_of(p, first, end);
+        }
+    }
+    free(outer.items);
+    return whole;
+}
+
+static bool is_chain(const rondo__segment *segment)
+{
+    bool chained = true;
+    for (uint32_t node = 1; chained && node < segment->count; node++) {
+        chained = false;
+        for (uint32_t i = segment->pred_start[node]; i < segment->pred_start[node + 1]; i++) {
+            chained |= segment->preds[i] == node - 1;
+        }
+    }
+    return chained;
+}
+
+/* With no native graph a segment goes on one stream, where independent nodes would not overlap. */
+static bool is_worthwhile(const rondo__plan *plan, const rondo_device *device)
+{
+    bool worthwhile = plan->segment_count > 0;
+    for (uint32_t i = 0; !device->has_native_graphs && i < plan->segment_count; i++) {
+        worthwhile &= is_chain(&plan->segments[i]);
+    }
+    return worthwhile;
+}
+
+static bool allocate(planner *p)
+{
+    rondo__plan *plan = p->plan;
+    p->standings = calloc(p->size, sizeof *p->standings);
+    p->scratch = calloc(p->size, sizeof *p->scratch);
+    plan->part_of = calloc(p->size, sizeof *plan->part_of);
+    plan->steps = calloc(p->size, sizeof *plan->steps);
+    plan->pred_start = calloc((size_t)p->size + 1, sizeof *plan->pred_start);
+    plan->preds = calloc((size_t)p->shape->outline.preds.count + 1, sizeof *plan->preds);
+    plan->skipped = calloc(p->size, sizeof *plan->skipped);
+    return p->standings && p->scratch && plan->part_of && plan->steps && plan->pred_start &&
+           plan->preds && plan->skipped;
+}
+
+static bool divide(planner *p, rondo__garbage *garbage)
+{
+    rondo__plan *plan = p->plan;
+    find_standings(p);
+    number_parts(p);
+    rondo__outline outline = {0};
+    plan->segments = calloc((size_t)plan->segment_count + 1, sizeof *plan->segments);
+    if (plan->segments && link_parts(p, &outline)) {
+        plan->parts = rondo__shape_create_of_parts(p->shape, plan, &outline, garbage);
+    }
+    rondo__outline_free(&outline);
+    return plan->parts;
+}
+
+bool rondo__plan_make(const rondo__snapshot *snapshot)
+{
+    rondo_device *device = rondo__device_by_slot(snapshot->shape->device);
+    planner p = {snapshot->shape, snapshot->pages, .size = rondo__snapshot_size(snapshot)};
+    if (!device->backend->issue || p.size == 0 || p.size > RONDO__MAX_PLAN_STEPS) {
+        return true;
+    }
+    rondo__garbage garbage = {0};
+    p.plan = calloc(1, sizeof *p.plan);
+    const bool whole = p.plan && allocate(&p) && (!find_cuts(&p) || divide(&p, &garbage));
+    free(p.standings);
+    free(p.scratch);
+    if (whole && is_worthwhile(p.plan, device)) {
+        snapshot->shape->plan = p.plan;
+        for (uint32_t i = 0; i < p.plan->segment_count; i++) {
+            device->backend->open_segment(device, &p.plan->segments[i]);
+        }
+    } else {
+        rondo__plan_destroy(p.plan, device, &garbage);
+    }
+    rondo__garbage_collect(&garbage);
+    return whole;
+}
+
+void rondo__plan_destroy(rondo__plan *plan, rondo_device *device, rondo__garbage *garbage)
+{
+    if (!plan) {
+        return;
+    }
+    for (uint32_t i = 0; plan->segments && i < plan->segment_count; i++) {
+        device->backend->close_segment(device, &plan->segments[i]);
+    }
+    rondo__resource_drop(plan->parts, garbage);
+    free(plan->segments);
+    free(plan->part_of);
+    free(plan->steps);
+    free(plan->pred_start);
+    free(plan->preds);
+    free(plan->skipped);
+    free(plan);
+}
+
+const rondo__plan *rondo__plan_for(const rondo__snapshot *snapshot)
+{
+    const rondo__plan *plan = snapshot->shape->plan;
+    for (uint32_t step = 0; plan && step < rondo__snapshot_size(snapshot); step++) {
+        if (!snapshot->pages[step / RONDO__PAGE_STEPS]->resists_capture) {
+            step |= RONDO__PAGE_STEPS - 1;
+        } else if (plan->part_of[step] < plan->segment_count && is_cut(snapshot->pages, step)) {
+            return NULL;
+        }
+    }
+    return plan;
+}
+
+rondo__kind rondo__segment_work(const rondo__segment *segment, uint32_t node,
+                                const rondo__work **out_work)
+{
+    const rondo__page_entry *entry = rondo__pages_entry(segment->pages, segment->steps[node]);
+    *out_work = rondo__pages_work(segment->pages, segment->steps[node]);
+    const bool runs = rondo__kind_is_device_work(entry->kind) && !rondo__entry_is_disabled(entry) &&
+                      !rondo__work_is_empty(entry->kind, *out_work);
+    return runs ? entry->kind : RONDO__BARRIER;
+}
+
+uint64_t rondo__segment_stamp(const rondo__segment *segment, uint32_t node)
+{
+    return segment->pages[segment->steps[node] / RONDO__PAGE_STEPS]->stamp;
+}
+
+rondo__segment *rondo__job_segment(const rondo__job *job)
+{
+    rondo__segment *segment = NULL;
+    if (job->kind == RONDO__LAUNCH) {
+        const rondo__work *work = rondo__event_work((const rondo_event *)job);
+        const rondo__snapshot *snapshot = (rondo__snapshot *)work->holder.held;
+        segment = snapshot->shape->plan->segments;
+        segment->pages = snapshot->pages;
+    } else if (job->kind == RONDO__STEP) {
+        const rondo__step_state *step = (const rondo__step_state *)job;
+        const rondo__plan *plan = step->shape->parts_of;
+        if (plan && step - step->shape->states < plan->segment_count) {
+            segment = &plan->segments[step - step->shape->states];
+            segment->pages = step->shape->pages;
+        }
+    }
+    return segment;
+}

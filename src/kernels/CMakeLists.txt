@@ -1,0 +1,25 @@
+# What gives kernels their GPU forms: the program behind `rondo kernels`, the CMake function that
+# calls it, and the dialect as text, for the library to put before source that it compiles.
+
+set(programs ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
+file(RELATIVE_PATH kernels_to_include ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rondo
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(rondo-kernels ${programs}/rondo-kernels @ONLY)
+configure_file(flatten.awk ${programs}/flatten.awk COPYONLY)
+install(PROGRAMS ${programs}/rondo-kernels DESTINATION ${RONDO_PRIVATE_BINDIR})
+install(FILES flatten.awk DESTINATION ${RONDO_PRIVATE_BINDIR})
+install(FILES RondoKernels.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Rondo)
+
+set_property(GLOBAL PROPERTY RONDO_KERNELS_PROGRAM ${programs}/rondo-kernels)
+include(RondoKernels.cmake)
+
+set(text "#include <rondo/kernel.h>")
+foreach(part kernel.h kernel/macros.h kernel/opencl.h kernel/cuda.h kernel/gpu.h)
+    set(path ${PROJECT_SOURCE_DIR}/include/rondo/${part})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} content)
+    string(REPLACE "#include <rondo/${part}>" "${content}" text "${text}")
+endforeach()
+string(HEX "${text}" text)
+string(REGEX REPLACE ".." "0x\\0," text "${text}")
+file(CONFIGURE OUTPUT dialect.c CONTENT "const unsigned char rondo__dialect[] = {${text}0};\n")

@@ -1,0 +1,45 @@
+# rondo_add_kernels(TARGET HEADER... [FORMS FORM...])
+#
+# Gives the kernels in each header their GPU forms, in a program or library. The headers see the
+# target's include directories and definitions. FORMS is as for `rondo kernels --forms`, and defaults
+# to the variable RONDO_KERNEL_FORMS. Call it in the directory that made the target.
+function(rondo_add_kernels target)
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" FORMS)
+    if(NOT TARGET ${target} OR NOT ARG_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "rondo_add_kernels takes a target and then headers of kernels")
+    endif()
+    if(NOT ARG_FORMS)
+        set(ARG_FORMS ${RONDO_KERNEL_FORMS})
+    endif()
+    list(JOIN ARG_FORMS "," forms)
+    get_property(program GLOBAL PROPERTY RONDO_KERNELS_PROGRAM)
+    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+    get_target_property(type ${target} TYPE)
+    set(directories "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels)
+    file(MAKE_DIRECTORY ${folder})
+
+    foreach(header IN LISTS ARG_UNPARSED_ARGUMENTS)
+        cmake_path(ABSOLUTE_PATH header NORMALIZE)
+        cmake_path(RELATIVE_PATH header BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
+        string(MAKE_C_IDENTIFIER "${PROJECT_NAME}_${name}" name)
+        set(output ${folder}/${name}.cpp)
+        if(header MATCHES "\\.h$" AND "C" IN_LIST languages)
+            set(output ${folder}/${name}.c)
+        endif()
+        add_custom_command(
+            OUTPUT ${output}
+            COMMAND ${program} ${header} -o ${output} --forms=${forms} --depfile ${output}.d
+                    --anchor rondo__kernels_${name}
+                    "$<$<BOOL:${directories}>:-I$<JOIN:${directories},;-I>>"
+                    "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
+            DEPENDS ${header} ${program}
+            DEPFILE ${output}.d
+            COMMAND_EXPAND_LISTS VERBATIM)
+        target_sources(${target} PRIVATE ${output})
+        if(type STREQUAL STATIC_LIBRARY) # a kernel's weak reference takes nothing from an archive
+            target_link_options(${target} INTERFACE LINKER:-u,rondo__kernels_${name})
+        endif()
+    endforeach()
+endfunction()
