@@ -15,6 +15,7 @@ endfunction()
 add_subdirectory(unit)
 add_subdirectory(dialect)
 add_subdirectory(conformance)
+add_subdirectory(gpu)
 add_subdirectory(soft_ze)
 
 if(RONDO_BUILD_TOOL)

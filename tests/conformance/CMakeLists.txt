@@ -1,14 +1,21 @@
-set(topics atomics barriers building cleanup devices dialect dynamic events examples executables
-           external failure graph_cleanup graph_failure graph_handles graph_limits host_tasks
-           launch markers memory options process profiling queries queue_memory queues
-           random_graphs random_programs recording recording_refusals subgraphs transfers update
-           update_node)
+set(topics across atomics barriers boxes building cleanup devices dialect dynamic events examples
+           executables external failure graph_cleanup graph_failure graph_handles graph_limits
+           host_tasks launch markers memory native options process profiling queries queue_memory
+           queues random_graphs random_programs recording recording_refusals segments subgraphs
+           transfers update update_node)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE topic_sources)
 
-rondo_test_program(conformance main.c checks.c fixture.c submit.c graphs.c model.c program.c
-                   ${topic_sources})
-target_link_libraries(conformance PRIVATE rondo_shared m)
+# Other suites that take a device link this too, and add their own cases.
+add_library(conformance_harness OBJECT main.c checks.c fixture.c submit.c graphs.c)
+target_include_directories(conformance_harness PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(conformance_harness PUBLIC rondo_shared PkgConfig::CMOCKA)
+rondo_sanitize(conformance_harness)
+rondo_add_kernels(conformance_harness kernels/submit.h)
+
+rondo_test_program(conformance model.c program.c vendor.c ${topic_sources})
+target_link_libraries(conformance PRIVATE conformance_harness m ${CMAKE_DL_LIBS})
 file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h)
+list(FILTER kernel_headers EXCLUDE REGEX "/submit\\.h$")
 rondo_add_kernels(conformance ${kernel_headers})
 
 foreach(topic IN LISTS topics)

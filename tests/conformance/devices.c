@@ -51,6 +51,14 @@ CASE(a_device_reports_its_properties, ONCE)
     assert_true(value >= 1);
     assert_ok(rondo_device_query(device, RONDO_DEVICE_MAX_GROUP_ITEMS, &value));
     assert_in_range(value, 1, RONDO_MAX_GROUP_ITEMS);
+    for (rondo_device_property p = RONDO_DEVICE_MAX_GROUPS_X; p < RONDO_DEVICE_HAS_DOUBLE; p++) {
+        assert_ok(rondo_device_query(device, p, &value));
+        assert_true(value >= 1);
+    }
+    for (rondo_device_property p = RONDO_DEVICE_HAS_DOUBLE; p <= RONDO_DEVICE_IS_GPU; p++) {
+        assert_ok(rondo_device_query(device, p, &value));
+        assert_in_range(value, 0, 1);
+    }
 }
 
 CASE(device_calls_refuse_or_survive_bad_arguments, ONCE)

@@ -171,6 +171,30 @@ CASE(a_range_past_the_limit_is_rejected_even_if_its_product_wraps, ONCE)
     assert_true(rondo_queue_is_empty(queue));
 }
 
+CASE(more_groups_than_the_device_takes_are_refused, ONCE)
+{
+    uint64_t most = 0;
+    assert_ok(rondo_device_query(device, RONDO_DEVICE_MAX_GROUPS_Y, &most));
+    rondo_queue *queue = new_queue();
+    assert_status(RONDO_ERR_LIMIT,
+                  rondo_launch(queue, &no_parameters, RONDO_GROUPED(RONDO_RANGE(1, most + 1), 1),
+                               NULL, NULL, NULL));
+    assert_message("past the limit");
+    assert_completes(submit_bump(queue, new_cells(1), NULL));
+}
+
+RONDO_KERNEL_SIGNATURE(formless, RONDO_OUT(int, cell));
+
+CASE(a_kernel_with_no_form_for_the_device_is_named, BOTH_KINDS)
+{
+    rondo_queue *queue = new_queue();
+    int *cell = new_cells(1);
+    assert_status(RONDO_ERR_UNSUPPORTED, rondo_launch(queue, &formless, RONDO_RANGE(1),
+                                                      RONDO_ARGS(formless, cell), NULL, NULL));
+    assert_message("formless.*no form");
+    assert_completes(submit_bump(queue, cell, NULL));
+}
+
 /* Calls the C library, so it is for the host device alone. */
 RONDO_KERNEL(note_thread, RONDO_OUT(pthread_t, thread))
 {

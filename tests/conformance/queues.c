@@ -262,3 +262,19 @@ CASE(a_null_queue_is_refused_or_survived, ONCE)
     assert_null(rondo_queue_retain(NULL));
     rondo_queue_release(NULL);
 }
+
+CASE(queues_of_each_priority_keep_their_order, BOTH_KINDS | SUBMIT_ONLY)
+{
+    int *trace = new_cells(1);
+    rondo_queue *queue;
+    rondo_event *last =
+        submit_digit(new_queue_with(queue_kind | RONDO_QUEUE_LOW_PRIORITY), trace, 1, NULL);
+    last = submit_digit(new_queue_with(queue_kind | RONDO_QUEUE_HIGH_PRIORITY), trace, 2,
+                        RONDO_AFTER(last));
+    submit_digit(new_queue(), trace, 3, RONDO_AFTER(last));
+    finish();
+    assert_int_equal(*trace, 123);
+    assert_refused(
+        rondo_queue_create(device, RONDO_QUEUE_LOW_PRIORITY | RONDO_QUEUE_HIGH_PRIORITY, &queue),
+        "priorit");
+}
