@@ -14,9 +14,16 @@ static inline void must(rondo_status status)
 }
 
 void select_device(const char *selector);
+bool device_is_host(void);
+int cuda_ordinal(void); /* -1 on another back end */
+
 rondo_queue *new_queue(uint32_t flags);
 void *new_memory(rondo_memory_kind kind, size_t bytes);
 void free_memory(void *memory);
+
+/* Copies, after all that the queue holds, and waits. Kernels use device memory, as they would in
+ * an application, so this is how a result is read. */
+void copy_now(rondo_queue *queue, void *to, const void *from, size_t bytes);
 
 /* An in-order queue, and the counter that its kernels add 1 to. */
 typedef struct counted_queue {

@@ -54,6 +54,62 @@ double graph_chain_replay(void)
     return launch_ns / GRAPH_CHAIN_NODES;
 }
 
+double graph_chain_build(void)
+{
+    const counted_queue counted = counted_queue_open();
+    const double start_ns = bench_now_ns();
+    rondo_graph *graph = record_chain(&counted, GRAPH_CHAIN_NODES);
+    rondo_exec *exec = finalize(graph);
+    const double elapsed_ns = bench_now_ns() - start_ns;
+    replay(counted.queue, exec, 1);
+    rondo_graph_release(graph);
+    counted_queue_close(&counted, GRAPH_CHAIN_NODES);
+    return elapsed_ns / GRAPH_CHAIN_NODES;
+}
+
+/* Records the chain again, with every `stride`th node on the other counter than last time, updates
+ * and launches. The driver sees an update at the launch, so the clock runs until it has that. */
+static double update_chain(int stride)
+{
+    const counted_queue counted = counted_queue_open();
+    const counted_queue other = counted_queue_open();
+    const counted_queue moved = {counted.queue, other.count};
+    rondo_graph *graph = record_chain(&counted, GRAPH_CHAIN_NODES);
+    rondo_exec *exec = finalize(graph);
+    rondo_graph_release(graph);
+    replay(counted.queue, rondo_exec_retain(exec), 1);
+
+    double elapsed_ns = 0;
+    for (int round = 0; round < GRAPH_CHAIN_UPDATES; round++) {
+        const double start_ns = bench_now_ns();
+        graph = begin_graph(counted.queue);
+        for (int i = 0; i < GRAPH_CHAIN_NODES; i++) {
+            counted_queue_launch(chain_node_moves(round, i, stride) ? &moved : &counted, NULL);
+        }
+        must(rondo_graph_end_recording(graph));
+        must(rondo_exec_update(exec, graph));
+        rondo_graph_release(graph);
+        must(rondo_exec_launch(counted.queue, exec, NULL, NULL));
+        must(rondo_queue_flush(counted.queue));
+        elapsed_ns += bench_now_ns() - start_ns;
+        must(rondo_queue_wait(counted.queue));
+    }
+    rondo_exec_release(exec);
+    counted_queue_close(&counted, chain_nodes_kept(stride));
+    counted_queue_close(&other, chain_nodes_moved(stride));
+    return elapsed_ns / GRAPH_CHAIN_UPDATES / GRAPH_CHAIN_NODES;
+}
+
+double graph_chain_update(void)
+{
+    return update_chain(1);
+}
+
+double graph_chain_update_tenth(void)
+{
+    return update_chain(10);
+}
+
 /* Of a graph and its executable together, after a launch. */
 double graph_node_bytes(void)
 {
@@ -85,7 +141,7 @@ typedef struct grid_times {
 static grid_times run_grid(bool update, int launches)
 {
     rondo_queue *queue = new_queue(RONDO_QUEUE_OUT_OF_ORDER);
-    uint32_t *grids[] = {grid_create(), grid_create()};
+    uint32_t *grids[] = {grid_create(queue), grid_create(queue)};
     grid_times times = {0};
 
     double start_ns = bench_now_ns();
@@ -103,7 +159,7 @@ static grid_times run_grid(bool update, int launches)
     }
     times.replay_ns = replay(queue, exec, launches) / GRID_CELLS;
 
-    grid_check(grids[update], launches);
+    grid_verify(queue, grids[update], launches);
     free_memory(grids[0]);
     free_memory(grids[1]);
     rondo_queue_release(queue);

@@ -4,11 +4,20 @@
 #include "kernels.h"
 #include "problems.h"
 
-uint32_t *grid_create(void)
+uint32_t *grid_create(rondo_queue *queue)
 {
-    uint32_t *grid = new_memory(RONDO_MEMORY_HOST, GRID_WORDS * sizeof *grid);
-    grid_start(grid);
+    uint32_t words[GRID_WORDS];
+    uint32_t *grid = new_memory(RONDO_MEMORY_DEVICE, sizeof words);
+    grid_start(words);
+    copy_now(queue, grid, words, sizeof words);
     return grid;
+}
+
+void grid_verify(rondo_queue *queue, const uint32_t *grid, int passes)
+{
+    uint32_t words[GRID_WORDS];
+    copy_now(queue, words, grid, sizeof words);
+    grid_check(words, passes);
 }
 
 void grid_submit(rondo_queue *queue, uint32_t *grid)

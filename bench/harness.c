@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -180,19 +181,45 @@ static const bench_workload *find_workload(const bench_suite *suite, const char 
     bench_exit(BENCH_EXIT_USAGE, "no workload is named \"%s\"; --list gives the names", name);
 }
 
-/* No names mean every workload. A wrong name is refused before anything runs. */
-static void run_or_list(const bench_suite *suite, char **names, size_t name_count, bool list)
+static void run_or_list(const bench_suite *suite, const bench_workload *workload, bool list)
+{
+    if (list) {
+        puts(workload->name);
+    } else {
+        run_in_child(suite, workload);
+    }
+}
+
+/* A wrong name is refused before anything runs. */
+static void take_named(const bench_suite *suite, char **names, size_t name_count, bool list)
 {
     for (size_t i = 0; i < name_count; i++) {
         find_workload(suite, names[i]);
     }
-    for (size_t i = 0; i < (name_count ? name_count : suite->workload_count); i++) {
-        const bench_workload *workload =
-            name_count ? find_workload(suite, names[i]) : &suite->workloads[i];
-        if (list) {
-            puts(workload->name);
-        } else {
-            run_in_child(suite, workload);
+    for (size_t i = 0; i < name_count; i++) {
+        run_or_list(suite, find_workload(suite, names[i]), list);
+    }
+}
+
+/* A child looks at the device, and leaves its answers in memory that both share. */
+static void take_suitable(const bench_suite *suite, bool list)
+{
+    bool *suits = mmap(NULL, suite->workload_count, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    require(suits != MAP_FAILED, "map memory");
+    const pid_t child = fork();
+    require(child >= 0, "fork");
+    if (child == 0) {
+        select_device(suite);
+        for (size_t i = 0; i < suite->workload_count; i++) {
+            suits[i] = !suite->suits_device || suite->suits_device(suite->workloads[i].name);
+        }
+        _exit(0);
+    }
+    await_success(child, "selecting the device");
+    for (size_t i = 0; i < suite->workload_count; i++) {
+        if (suits[i]) {
+            run_or_list(suite, &suite->workloads[i], list);
         }
     }
 }
@@ -228,8 +255,10 @@ int bench_main(int argc, char **argv, const bench_suite *suite)
     if (first_task) {
         select_device(suite);
         suite->first_task();
+    } else if (optind < argc) {
+        take_named(suite, argv + optind, (size_t)(argc - optind), list);
     } else {
-        run_or_list(suite, argv + optind, (size_t)(argc - optind), list);
+        take_suitable(suite, list);
     }
     return 0;
 }

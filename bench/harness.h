@@ -36,6 +36,9 @@ typedef struct bench_suite {
 
     /* Called first in each process, with the value of --device or NULL. A peer has none. */
     void (*select_device)(const char *selector);
+
+    /* Whether to run a workload on the selected device when none is named. NULL means always. */
+    bool (*suits_device)(const char *name);
 } bench_suite;
 
 int bench_main(int argc, char **argv, const bench_suite *suite);

@@ -17,6 +17,23 @@ extern "C" {
 
 void check_count(uint64_t count, uint64_t expected);
 
+/* The updates of a chain, after its first launch: every `stride`th node changes counters in each
+ * round. The other two give what the counters hold at the end. */
+static inline int chain_node_moves(int round, int node, int stride)
+{
+    return round % 2 == 0 && node % stride == 0;
+}
+
+static inline uint64_t chain_nodes_moved(int stride)
+{
+    return (uint64_t)(GRAPH_CHAIN_UPDATES / 2) * (uint64_t)(GRAPH_CHAIN_NODES / stride);
+}
+
+static inline uint64_t chain_nodes_kept(int stride)
+{
+    return (uint64_t)(GRAPH_CHAIN_UPDATES + 1) * GRAPH_CHAIN_NODES - chain_nodes_moved(stride);
+}
+
 /* The wavefront: each cell adds the cells above it and to its left to itself. */
 void grid_start(uint32_t *grid);
 void grid_check(const uint32_t *grid, int passes);
@@ -33,7 +50,7 @@ static inline void grid_step(uint32_t *cell)
 
 /* The triad: a = b + TRIAD_SCALE * c. Each side fills the inputs with its own threads, which places
  * the pages near them, and makes one pass before it starts the clock. */
-float *triad_array(void); /* for the peers; free it */
+float *triad_array(void); /* in ordinary memory; free it */
 void triad_check(const float *a);
 double triad_gb_per_second(double elapsed_ns);
 

@@ -2,6 +2,7 @@
  * submission until the wait returns. */
 #include "fixture.h"
 #include "grid.h"
+#include "kernels.h"
 #include "problems.h"
 #include "workloads.h"
 
@@ -108,17 +109,57 @@ double barrier_busy(void)
     return exchange_barriers(true);
 }
 
+/* Two queues take turns, and each kernel follows the event of the one before. */
+double cross_queue(void)
+{
+    const counted_queue counted = counted_queue_open();
+    rondo_queue *const queues[] = {new_queue(RONDO_QUEUE_IN_ORDER), counted.queue};
+    const double start_ns = bench_now_ns();
+    rondo_event *previous = NULL;
+    for (int i = 0; i < CROSSINGS; i++) {
+        rondo_event *event = NULL;
+        must(rondo_launch(queues[i % 2], &add_one, RONDO_RANGE(1),
+                          RONDO_ARGS(add_one, counted.count), RONDO_AFTER(previous), &event));
+        rondo_event_release(previous);
+        previous = event;
+    }
+    rondo_event_release(previous);
+    rondo_queue_release(queues[0]);
+    return finish(&counted, start_ns, CROSSINGS);
+}
+
+static int count_task(void *count)
+{
+    ++*(uint64_t *)count;
+    return 0;
+}
+
+/* Per pair. */
+double kernel_host_task(void)
+{
+    const counted_queue counted = counted_queue_open();
+    uint64_t tasks = 0;
+    const double start_ns = bench_now_ns();
+    for (int i = 0; i < HOST_TASK_PAIRS; i++) {
+        counted_queue_launch(&counted, NULL);
+        must(rondo_host_task(counted.queue, count_task, &tasks, NULL, NULL));
+    }
+    const double pair_ns = finish(&counted, start_ns, HOST_TASK_PAIRS);
+    check_count(tasks, HOST_TASK_PAIRS);
+    return pair_ns;
+}
+
 double wavefront(void)
 {
     rondo_queue *queue = new_queue(RONDO_QUEUE_OUT_OF_ORDER);
-    uint32_t *grid = grid_create();
+    uint32_t *grid = grid_create(queue);
 
     const double start_ns = bench_now_ns();
     grid_submit(queue, grid);
     must(rondo_queue_wait(queue));
     const double elapsed_ns = bench_now_ns() - start_ns;
 
-    grid_check(grid, 1);
+    grid_verify(queue, grid, 1);
     free_memory(grid);
     rondo_queue_release(queue);
     return elapsed_ns / GRID_CELLS;

@@ -4,10 +4,12 @@
 #include "problems.h"
 #include "workloads.h"
 
+#include <stdlib.h>
+
 double triad(void)
 {
     rondo_queue *queue = new_queue(RONDO_QUEUE_IN_ORDER);
-    float *a = new_memory(RONDO_MEMORY_HOST, TRIAD_FLOATS * sizeof(float));
+    float *a = new_memory(RONDO_MEMORY_DEVICE, TRIAD_FLOATS * sizeof(float));
     float *b = new_memory(RONDO_MEMORY_DEVICE, TRIAD_FLOATS * sizeof(float));
     float *c = new_memory(RONDO_MEMORY_DEVICE, TRIAD_FLOATS * sizeof(float));
     const rondo_range range = RONDO_RANGE(TRIAD_FLOATS);
@@ -22,7 +24,10 @@ double triad(void)
     must(rondo_queue_wait(queue));
     const double elapsed_ns = bench_now_ns() - start_ns;
 
-    triad_check(a);
+    float *result = triad_array();
+    copy_now(queue, result, a, TRIAD_FLOATS * sizeof(float));
+    triad_check(result);
+    free(result);
     free_memory(a);
     free_memory(b);
     free_memory(c);

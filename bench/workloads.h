@@ -9,10 +9,15 @@ double roundtrip(void);
 double shared_queue(void);
 double barrier_pingpong(void);
 double barrier_busy(void);
+double cross_queue(void);
+double kernel_host_task(void);
 double wavefront(void);
 
 /* graphs.c */
 double graph_chain_replay(void);
+double graph_chain_build(void);
+double graph_chain_update(void);
+double graph_chain_update_tenth(void);
 double graph_grid_replay(void);
 double graph_grid_build(void);
 double graph_update(void);
@@ -20,6 +25,19 @@ double graph_node_bytes(void);
 
 /* triad.c */
 double triad(void);
+
+/* raw_cuda.c: the same workloads, with no Rondo in them */
+double raw_chain(void);
+double raw_chain_events(void);
+double raw_roundtrip(void);
+double raw_barrier_pingpong(void);
+double raw_cross_queue(void);
+double raw_kernel_host_task(void);
+double raw_graph_chain_replay(void);
+double raw_graph_chain_build(void);
+double raw_graph_chain_update(void);
+double raw_graph_chain_update_tenth(void);
+double raw_triad(void);
 
 /* footprint.c */
 double pending_bytes(void);

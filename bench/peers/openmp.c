@@ -99,6 +99,7 @@ int main(int argc, char **argv)
         {"startup_ms", bench_startup_ms, BENCH_REPEATED},
         {"startup_KiB", bench_startup_kib, BENCH_REPEATED},
     };
-    const bench_suite suite = {workloads, sizeof workloads / sizeof workloads[0], first_task, NULL};
+    const bench_suite suite = {workloads, sizeof workloads / sizeof workloads[0], first_task, NULL,
+                               NULL};
     return bench_main(argc, argv, &suite);
 }

@@ -269,6 +269,6 @@ int main(int argc, char **argv)
         {"startup_ms", bench_startup_ms, BENCH_REPEATED},
         {"startup_KiB", bench_startup_kib, BENCH_REPEATED},
     };
-    const bench_suite suite = {workloads, std::size(workloads), first_task, nullptr};
+    const bench_suite suite = {workloads, std::size(workloads), first_task, nullptr, nullptr};
     return bench_main(argc, argv, &suite);
 }
