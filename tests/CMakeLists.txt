@@ -19,6 +19,7 @@ add_subdirectory(gpu)
 add_subdirectory(soft_ze)
 
 if(RONDO_BUILD_TOOL)
+    add_subdirectory(forms)
     add_subdirectory(tool)
 endif()
 add_subdirectory(packaging)

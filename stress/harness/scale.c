@@ -55,6 +55,9 @@ static void live_and_die(void)
     rondo_queue *queue = stress_queue();
     int *first = stress_cells(1 + nodes);
     int *second = stress_cells(1 + nodes);
+    OK(stress_bump(queue, &first[0], NULL, NULL)); /* a driver may load its compiler for this */
+    OK(stress_wait_queue(queue));
+    first[0] = 0;
     const long bytes_before = weigh ? stress_resident_bytes() : 0;
 
     rondo_graph *graph = build_graph(nodes, first);

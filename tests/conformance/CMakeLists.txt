@@ -16,7 +16,7 @@ rondo_test_program(conformance model.c program.c vendor.c ${topic_sources})
 target_link_libraries(conformance PRIVATE conformance_harness m ${CMAKE_DL_LIBS})
 file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h)
 list(FILTER kernel_headers EXCLUDE REGEX "/submit\\.h$")
-rondo_add_kernels(conformance ${kernel_headers})
+rondo_add_kernels(conformance ${kernel_headers} ${PROJECT_SOURCE_DIR}/examples/kernels.h)
 
 foreach(topic IN LISTS topics)
     add_test(NAME conformance.${topic} COMMAND conformance --only ${topic}.*)

@@ -15,7 +15,11 @@ static bool is_fatal(int error)
 
 rondo_status rondo__gpu_failure(const rondo__gpu *gpu, int error)
 {
-    rondo__set_error("%s (%s error %d)", gpu->vendor->describe(error), gpu->vendor->name, error);
+    rondo__set_error("%s (%s error %d)",
+                     error == RONDO__GPU_DEINITIALISED
+                         ? "the process is exiting, and the driver has shut down"
+                         : gpu->vendor->describe(error),
+                     gpu->vendor->name, error);
     if (is_fatal(error)) {
         return RONDO_ERR_DEVICE;
     }

@@ -182,8 +182,11 @@ static rondo_status enqueue(const take_off *t, rondo__job *job, bool works)
     rondo__flight *flight;
     RONDO_TRY(make_flight(job, &flight));
     rondo__fence_if_wanted(device, t->stream);
-    rondo_status status =
-        timed ? rondo__fence_record(device, t->stream, true, &flight->held[0]) : RONDO_OK;
+    rondo_status status = RONDO_OK;
+    if (timed) {
+        rondo__event_extras((rondo_event *)job)->start_ns = rondo__now_ns();
+        status = rondo__fence_record(device, t->stream, true, &flight->held[0]);
+    }
     if (status == RONDO_OK && works) {
         status = enqueue_work(t, flight);
     }

@@ -33,15 +33,17 @@ rondo_status rondo__stream_health(const char *call, rondo_device *device)
 static void note_times(rondo__stream_device *device, const rondo__flight *flight, bool ran)
 {
     rondo__extras *extras = rondo__event_extras((rondo_event *)flight->job);
-    uint64_t *const times[] = {&extras->submit_ns, &extras->start_ns, &extras->end_ns};
+    uint64_t *const times[] = {&extras->start_ns, &extras->end_ns};
     const uint64_t now_ns = rondo__now_ns();
     for (size_t i = 0; i < 2; i++) {
         const uint64_t time_ns =
             ran && flight->held[i]
                 ? device->driver->event_time_ns(&device->device, flight->held[i]->native)
                 : now_ns;
-        /* A device's clock is matched to the host's only to some microseconds. */
-        *times[i + 1] = time_ns < *times[i] ? *times[i] : time_ns < now_ns ? time_ns : now_ns;
+        /* A device's clock is matched to the host's only to some microseconds. So each time is
+         * kept between now and `start_ns`, which at first is when the driver got the command. */
+        const uint64_t earliest_ns = extras->start_ns;
+        *times[i] = time_ns < earliest_ns ? earliest_ns : time_ns < now_ns ? time_ns : now_ns;
     }
 }
 

@@ -1,0 +1,7 @@
+# These bring their own compilers, so they are the same in every build: hence the label.
+foreach(check embeds_the_header_with_its_includes_and_macros takes_crlf_and_a_byte_order_mark
+              builds_spirv builds_ptx_and_cubins refuses_wrong_use)
+    add_test(NAME forms.${check}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check $<TARGET_FILE:rondo_tool> ${check})
+    set_tests_properties(forms.${check} PROPERTIES LABELS toolchain SKIP_RETURN_CODE 77)
+endforeach()
