@@ -31,7 +31,7 @@ static void *reach(void *context, uint64_t address, size_t bytes)
 void runner_run(const rondo_kernel *kernel, rondo_range range, const rondo_args *args)
 {
     char name[100];
-    snprintf(name, sizeof name, "%s", kernel->name);
+    snprintf(name, sizeof name, "%s__rondo", kernel->name);
     spirv_entry entry;
     if (!spirv_find_entry(module, name, &entry) || entry.param_count != 3 + kernel->param_count) {
         give_up("the module has no such %s", name);
