@@ -34,7 +34,8 @@ static void close_counter(void *counter, uint64_t expected)
 
 static void launch(int stream, void *counter)
 {
-    CU(cuLaunchKernel(raw.add_one, 1, 1, 1, 1, 1, 1, 0, raw.streams[stream], &counter, NULL));
+    CU(cuLaunchKernel(raw.add_one, 1, 1, 1, 1, 1, 1, 0, raw.streams[stream], (void *[]){&counter},
+                      NULL));
 }
 
 static double finish(void *counter, double start_ns, uint64_t kernels)

@@ -17,6 +17,7 @@ static const char kernels[] = ".version 7.0\n.target sm_50\n.address_size 64\n"
                               "  ld.global.u64 n, [p];\n"
                               "  add.u64 n, n, 1;\n"
                               "  st.global.u64 [p], n;\n"
+                              "  ret;\n"
                               "}\n"
                               ".visible .entry scale_add(.param .u64 a, .param .u64 b,\n"
                               "                          .param .u64 c) {\n"
@@ -38,6 +39,7 @@ static const char kernels[] = ".version 7.0\n.target sm_50\n.address_size 64\n"
                               "  ld.param.u64 p, [a];\n"
                               "  add.u64 p, p, offset;\n"
                               "  st.global.f32 [p], x;\n"
+                              "  ret;\n"
                               "}\n";
 
 void raw_check(int error, const char *call)

@@ -23,8 +23,11 @@ static rondo_status transfer(rondo_device *device, rondo__kind kind, const rondo
     return status;
 }
 
-static rondo_status stage_row(const rondo__copy_work *copy, char *to, const char *from, void *stage)
+static rondo_status stage_row(const rondo__copy_work *copy, size_t to_offset, size_t from_offset,
+                              void *stage)
 {
+    char *to = (char *)copy->to + to_offset;
+    const char *from = (const char *)copy->from + from_offset;
     for (size_t done = 0; done < copy->bytes; done += STAGE_BYTES) {
         const size_t bytes = copy->bytes - done < STAGE_BYTES ? copy->bytes - done : STAGE_BYTES;
         const rondo__work out = {.copy = {.to = stage, .from = from + done, .bytes = bytes}};
@@ -43,9 +46,8 @@ static rondo_status copy_through_host(const rondo__work *work)
     void *stage = malloc(copy->bytes < STAGE_BYTES ? copy->bytes : STAGE_BYTES);
     rondo_status status = stage ? RONDO_OK : RONDO_OUT_OF_MEMORY("a copy between back ends");
     for (size_t row = 0; status == RONDO_OK && row < box.rows * box.slices; row++) {
-        status =
-            stage_row(copy, (char *)copy->to + rondo__box_offset(&box, box.to, row),
-                      (const char *)copy->from + rondo__box_offset(&box, box.from, row), stage);
+        status = stage_row(copy, rondo__box_offset(&box, box.to, row),
+                           rondo__box_offset(&box, box.from, row), stage);
     }
     free(stage);
     return status;

@@ -132,7 +132,8 @@ rondo_status rondo_module_load(rondo_device *device, const void *image, size_t b
     RONDO_CLEAR_RESULT(__func__, out_module);
     RONDO_TRY(enter(__func__, device, image, "the image"));
     RONDO_TRY(identify(__func__, image, bytes, &format));
-    unsigned char *copy = calloc(bytes + 1, 1); /* aligned, and with a zero behind it */
+    /* The copy is aligned, and has a zero behind it. */
+    unsigned char *copy = bytes < SIZE_MAX ? calloc(bytes + 1, 1) : NULL;
     if (!copy) {
         return RONDO_OUT_OF_MEMORY(__func__);
     }

@@ -12,7 +12,7 @@ static rondo_status route_side(const char *call, rondo_device *device, const cha
     rondo__reach reach;
     RONDO_TRY(rondo__memory_check(call, device, name, pointer, bytes, &reach));
     const bool is_own = reach.owner && reach.owner->memory_domain == device->memory_domain;
-    if (reach.is_private) {
+    if (reach.owner && reach.is_private) {
         *side = (uint8_t)(reach.owner->slot + 1);
         RONDO_TRY(rondo__device_open(call, reach.owner));
     }
@@ -62,11 +62,11 @@ static rondo_status measure(const char *call, const char *name, size_t width_byt
 {
     size_t slice_span;
     pitch->row_bytes = box->rows > 1 ? pitch->row_bytes : width_bytes;
-    bool overflows = __builtin_mul_overflow(pitch->row_bytes, box->rows - 1, &slice_span) |
-                     __builtin_add_overflow(slice_span, width_bytes, &slice_span);
+    const bool overflows = __builtin_mul_overflow(pitch->row_bytes, box->rows - 1, &slice_span) ||
+                           __builtin_add_overflow(slice_span, width_bytes, &slice_span);
     pitch->slice_bytes = box->slices > 1 ? pitch->slice_bytes : slice_span;
-    overflows |= __builtin_mul_overflow(pitch->slice_bytes, box->slices - 1, out_bytes);
-    if (overflows || __builtin_add_overflow(*out_bytes, slice_span, out_bytes)) {
+    if (overflows || __builtin_mul_overflow(pitch->slice_bytes, box->slices - 1, out_bytes) ||
+        __builtin_add_overflow(*out_bytes, slice_span, out_bytes)) {
         return RONDO_REFUSE("%s: the size of %s overflows", call, name);
     }
     if (pitch->row_bytes < width_bytes) {

@@ -117,7 +117,7 @@ static bool link_part(planner *p, uint32_t first, uint32_t end, rondo__indices *
     for (uint32_t i = first; i < end; i++) {
         const uint32_t step = plan->steps[i];
         const rondo__steps preds = rondo__outline_preds(&p->shape->outline, step);
-        if (!RONDO_ARRAY_RESERVE(outer, (size_t)(preds.end - preds.first))) {
+        if (!RONDO_ARRAY_RESERVE(outer, (size_t)(preds.end - preds.first) + 1)) {
             return false;
         }
         node_of[step] = i - first;

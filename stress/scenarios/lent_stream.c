@@ -9,7 +9,7 @@ static void add_one(void *cell)
 
 static int enqueue_add_one(void *stream, const void *cell)
 {
-    return rondo_virtual_enqueue(stream, add_one, *(int *const *)cell);
+    return rondo_virtual_enqueue(stream, add_one, *(int *const *)cell) != RONDO_OK;
 }
 
 static void share_a_stream(void)

@@ -53,8 +53,9 @@ static int enqueue_virtual_copy(void *stream, int *to, const int *from)
     static virtual_copy copies[1024]; /* a graph may run one again, so they are kept */
     static _Atomic size_t count;
     virtual_copy *copy = &copies[count++ % COUNT_OF(copies)];
-    *copy = (virtual_copy){to, from};
-    return rondo_virtual_enqueue(stream, run_virtual_copy, copy);
+    copy->to = to;
+    copy->from = from;
+    return rondo_virtual_enqueue(stream, run_virtual_copy, copy) != RONDO_OK;
 }
 
 int vendor_copy(void *stream, int *to, const int *from)

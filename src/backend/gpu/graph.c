@@ -109,7 +109,7 @@ static rondo_status build(rondo__gpu *gpu, const rondo__graph_node *nodes, uint3
                           graph **out_graph)
 {
     graph *self = *out_graph = calloc(1, sizeof *self + count * sizeof *self->traces);
-    capture c = {.gpu = gpu, .after = calloc(count, sizeof *c.after)};
+    capture c = {.gpu = gpu, .after = calloc((size_t)count + 1, sizeof *c.after)};
     rondo_status status =
         self && c.after ? rondo__gpu_check(
                               gpu, gpu->calls->stream_create(&c.stream, RONDO__GPU_NON_BLOCKING, 0))
