@@ -119,7 +119,8 @@ struct rondo__backend {
     void (*open_segment)(rondo_device *device, struct rondo__segment *segment);
     void (*close_segment)(rondo_device *device, struct rondo__segment *segment);
 
-    /* RONDO_ERR_DEVICE, with the whole sentence, if the device is known to be lost. */
+    /* RONDO_ERR_DEVICE if the device is known to be lost; with the whole sentence, unless `call` is
+     * NULL. */
     rondo_status (*health)(const char *call, rondo_device *device);
 };
 

@@ -17,6 +17,9 @@ typedef struct submission {
     uint32_t edge_count;
     rondo_event *external; /* a reference, taken out of the queue's slot */
 
+    bool is_idle;           /* a barrier with nothing to wait for, provided that */
+    rondo_event *idle_tail; /* this is still the tail when it is placed; a reference or NULL */
+
     rondo_event *command; /* NULL until it is placed */
     rondo__edge *edges;
     rondo__place place;
@@ -69,7 +72,7 @@ static bool needs_host(const rondo__request *request)
 static bool is_streamed(const submission *s)
 {
     const rondo__request *request = s->request;
-    if (!s->queue->device->backend->issue || needs_host(request)) {
+    if (!s->queue->device->backend->issue || needs_host(request) || s->is_idle) {
         return false;
     }
     if (request->kind == RONDO__LAUNCH) {
@@ -119,13 +122,14 @@ static rondo_event *build(submission *s)
     return command;
 }
 
-static rondo__placing place_in_order(rondo_queue *queue, const rondo_event *command, bool locked,
-                                     rondo__place *out_place)
+static rondo__placing place_in_order(submission *s, const rondo_event *command, bool locked)
 {
+    rondo_queue *queue = s->queue;
     const rondo__tail next = rondo__tail_make(command) + (locked ? RONDO__TAIL_LOCKED : 0);
     rondo__tail tail = atomic_load_explicit(&queue->tail, memory_order_relaxed);
     do {
-        if (tail & RONDO__TAIL_LOCKED && !locked) {
+        if ((tail & RONDO__TAIL_LOCKED && !locked) ||
+            (s->is_idle && rondo__tail_event(tail) != s->idle_tail)) {
             return RONDO__NEEDS_LOCK;
         }
         /* acq_rel: publishes this command to the next submitter, and takes the previous one. */
@@ -133,7 +137,7 @@ static rondo__placing place_in_order(rondo_queue *queue, const rondo_event *comm
                                                     memory_order_relaxed));
 
     /* A failure travels by the queue's error, which can be cleared, and not by this edge. */
-    *out_place = (rondo__place){rondo__tail_event(tail), RONDO__ORDER_ONLY, tail};
+    s->place = (rondo__place){rondo__tail_event(tail), RONDO__ORDER_ONLY, tail};
     return RONDO__PLACED;
 }
 
@@ -144,7 +148,7 @@ static rondo__placing build_and_place(submission *s, bool locked)
         return RONDO__NO_ROOM;
     }
     const rondo__placing result = rondo__queue_is_in_order(s->queue)
-                                      ? place_in_order(s->queue, command, locked, &s->place)
+                                      ? place_in_order(s, command, locked)
                                       : rondo__epoch_place(s->queue, command, locked, &s->place);
     if (result == RONDO__PLACED) {
         s->command = command;
@@ -222,6 +226,26 @@ static void link_command(const submission *s)
     rondo__tail_release(s->place.replaced);
 }
 
+/* Such a barrier needs no stream unless the tail is pending. */
+static bool may_be_idle(const submission *s)
+{
+    const rondo__kind kind = s->request->kind;
+    rondo_device *device = s->queue->device;
+    return s->queue->stream && (kind == RONDO__BARRIER || kind == RONDO__PARTIAL_BARRIER) &&
+           s->edge_count == 1 && !s->options->cleanup && !(s->queue->flags & RONDO_QUEUE_NATIVE) &&
+           device->backend->health(NULL, device) == RONDO_OK;
+}
+
+static rondo__placing try_as_idle(submission *s)
+{
+    s->idle_tail = rondo__tail_event(rondo__tail_retain(&s->queue->tail));
+    s->is_idle = !s->idle_tail || rondo__event_is_done(s->idle_tail);
+    const rondo__placing result = build_and_place(s, false);
+    s->is_idle = false;
+    rondo__event_release(s->idle_tail);
+    return result;
+}
+
 static rondo__placing try_without_lock(submission *s)
 {
     /* Looking at the tail here spares building in vain. Placing looks again. */
@@ -229,7 +253,7 @@ static rondo__placing try_without_lock(submission *s)
         rondo__queue_needs_lock(s->queue)) {
         return RONDO__NEEDS_LOCK;
     }
-    return build_and_place(s, false);
+    return may_be_idle(s) ? try_as_idle(s) : build_and_place(s, false);
 }
 
 static const rondo_options no_options;

@@ -117,16 +117,15 @@ static bool link_part(planner *p, uint32_t first, uint32_t end, rondo__indices *
     for (uint32_t i = first; i < end; i++) {
         const uint32_t step = plan->steps[i];
         const rondo__steps preds = rondo__outline_preds(&p->shape->outline, step);
-        if (!RONDO_ARRAY_RESERVE(outer, (size_t)(preds.end - preds.first) + 1)) {
-            return false;
-        }
         node_of[step] = i - first;
         plan->pred_start[i + 1] = plan->pred_start[i];
         for (const uint32_t *pred = preds.first; pred < preds.end; pred++) {
             if (plan->part_of[*pred] == plan->part_of[step]) {
                 plan->preds[plan->pred_start[i + 1]++] = node_of[*pred];
-            } else {
+            } else if (RONDO_ARRAY_RESERVE(outer, 1)) {
                 RONDO_ARRAY_PUSH(outer, plan->part_of[*pred]);
+            } else {
+                return false;
             }
         }
     }

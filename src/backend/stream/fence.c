@@ -61,6 +61,7 @@ rondo_status rondo__fence_record(rondo__stream_device *device, rondo__stream *st
     *out_fence = NULL;
     RONDO_LOCK(&device->lock);
     const uint64_t serial = stream->issued;
+    const uint64_t earlier_fences = stream->fence_count;
     rondo__fence *fence = device->free_fences[timed];
     if (fence) {
         device->free_fences[timed] = fence->next;
@@ -82,6 +83,7 @@ rondo_status rondo__fence_record(rondo__stream_device *device, rondo__stream *st
     fence->references++;
     fence->stream = stream;
     fence->serial = serial;
+    fence->follows_all = stream->fence_count++ == earlier_fences;
     *(stream->first_fence ? &stream->last_fence->next : &stream->first_fence) = fence;
     stream->last_fence = fence;
     if (stream->issued == serial) {

@@ -8,6 +8,9 @@
 #include "base/error.h"
 #include "core/replay.h"
 
+/* Each query holds up the submitters in the driver, so one stands for this many fences. */
+enum { LEAP_FENCES = 16 };
+
 static rondo__outcome loss_of(rondo__stream_device *device)
 {
     /* acquire: pairs with rondo__outcome_keep_first, below. */
@@ -27,7 +30,11 @@ rondo_status rondo__stream_check(rondo__stream_device *device, rondo_status stat
 
 rondo_status rondo__stream_health(const char *call, rondo_device *device)
 {
-    return rondo__outcome_report(loss_of(rondo__stream_device_of(device)), call, NULL);
+    const rondo__outcome lost = loss_of(rondo__stream_device_of(device));
+    if (!lost) {
+        return RONDO_OK;
+    }
+    return call ? rondo__outcome_report(lost, call, NULL) : RONDO_ERR_DEVICE;
 }
 
 static void note_times(rondo__stream_device *device, const rondo__flight *flight, bool ran)
@@ -95,10 +102,41 @@ void rondo__stream_land(rondo__stream_device *device, rondo__stream *stream, uin
     land(device, stream, serial, 0);
 }
 
+/* A fence some way down the list whose passing shows that of all before it, or else the first. */
+static rondo__fence *far_fence_locked(const rondo__stream *stream)
+{
+    rondo__fence *fence = stream->first_fence;
+    for (int i = 1; fence && i < LEAP_FENCES && fence->next && fence->next->follows_all; i++) {
+        fence = fence->next;
+    }
+    return fence;
+}
+
+static bool is_passed(rondo__stream_device *device, const rondo__fence *fence)
+{
+    return rondo__stream_check(device, device->driver->query(&device->device, fence->native)) ==
+           RONDO_OK;
+}
+
+/* Takes the fences up to `last` off the list. */
+static void retire(rondo__stream_device *device, rondo__stream *stream, const rondo__fence *last)
+{
+    RONDO_LOCK(&device->lock);
+    for (bool more = true; more;) {
+        rondo__fence *fence = stream->first_fence;
+        more = fence != last;
+        stream->first_fence = fence->next;
+        fence->stream = NULL;
+        rondo__fence_release_locked(device, fence);
+    }
+    RONDO_UNLOCK(&device->lock);
+}
+
 bool rondo__stream_look(rondo__stream_device *device, rondo__stream *stream)
 {
     RONDO_LOCK(&device->lock);
     rondo__fence *fence = stream->first_fence; /* only the monitor takes these off */
+    rondo__fence *far = far_fence_locked(stream);
     const bool needs_fence = stream->first_flight && stream->use == RONDO__PRIVATE;
     RONDO_UNLOCK(&device->lock);
 
@@ -110,19 +148,15 @@ bool rondo__stream_look(rondo__stream_device *device, rondo__stream *stream)
             needs_fence && rondo__fence_record(device, stream, false, &fence) == RONDO_OK;
         rondo__fence_release(device, fence);
         return recorded;
-    } else if (rondo__stream_check(device, device->driver->query(&device->device, fence->native)) ==
-               RONDO_OK) {
+    } else if (is_passed(device, fence)) {
+        fence = far != fence && is_passed(device, far) ? far : fence;
         land(device, stream, fence->serial, 0);
     } else {
         return false;
     }
 
     if (fence) {
-        RONDO_LOCK(&device->lock);
-        stream->first_fence = fence->next;
-        fence->stream = NULL;
-        rondo__fence_release_locked(device, fence);
-        RONDO_UNLOCK(&device->lock);
+        retire(device, stream, fence);
     }
     return fence;
 }

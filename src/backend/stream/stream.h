@@ -31,6 +31,7 @@ typedef struct rondo__fence {
     struct rondo__fence *next; /* among its stream's outstanding ones, or in the pool */
     void *native;
     bool timed;
+    bool follows_all;             /* it was recorded after all that are before it in the list */
     uint32_t references;          /* callers, flights, and one while outstanding */
     struct rondo__stream *stream; /* NULL unless outstanding */
     uint64_t serial;              /* it covers the flights up to this one */
@@ -69,7 +70,8 @@ typedef struct rondo__stream {
     uint64_t issued, landed; /* serials */
     rondo__flight *first_flight, *last_flight;
     rondo__fence *first_fence, *last_fence;
-    rondo_event *wanted; /* references to issues at `issued` that have no fence yet */
+    uint64_t fence_count; /* ever added */
+    rondo_event *wanted;  /* references to issues at `issued` that have no fence yet */
 } rondo__stream;
 
 /* A driver's devices start with this. It sets `device`'s first fields, `driver` and `lock`. */
