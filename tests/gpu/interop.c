@@ -4,7 +4,9 @@
 #include "kernels.h"
 
 #include <cublas_v2.h>
+#include <cuda.h>
 #include <cuda_runtime_api.h>
+#include <string.h>
 
 #define assert_cuda(call) assert_int_equal((call), 0)
 
@@ -80,6 +82,32 @@ CASE(the_runtime_uses_rondos_pointers_and_sees_its_priorities, ONCE)
     finish();
     assert_cuda(cudaMemcpy(result, values, BYTES, cudaMemcpyDeviceToHost));
     assert_all(result, 3);
+}
+
+#define DRIVER_CALL(name, ...)                                                                     \
+    do {                                                                                           \
+        __typeof__(name) *call;                                                                    \
+        assert_cuda(                                                                               \
+            cudaGetDriverEntryPointByVersion(#name, (void **)&call, CUDA_VERSION, 0, NULL));       \
+        assert_cuda(call(__VA_ARGS__));                                                            \
+    } while (0)
+
+CASE(a_context_of_the_callers_own_stays_current, ONCE)
+{
+    if (strcmp(rondo_device_id(device), "cuda:0") != 0) {
+        skip();
+    }
+    CUcontext own;
+    CUcontext current;
+    DRIVER_CALL(cuCtxCreate, &own, NULL, 0, 0);
+    float *values = new_host_memory(BYTES);
+    memset(values, 0, BYTES);
+    submit_add(new_queue(), 3, values);
+    finish();
+    assert_all(values, 3);
+    DRIVER_CALL(cuCtxGetCurrent, &current);
+    assert_ptr_equal(current, own);
+    DRIVER_CALL(cuCtxDestroy, own);
 }
 
 typedef struct product {

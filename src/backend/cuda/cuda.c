@@ -42,9 +42,11 @@ static int enter(const rondo__gpu *gpu, void **out_before)
     return error || *out_before == gpu->context ? error : cuda.set_context(gpu->context);
 }
 
+/* A thread that had no context keeps device 0's, which the CUDA runtime would give it too. That
+ * spares each later call two switches. */
 static void leave(const rondo__gpu *gpu, void *before)
 {
-    if (before != gpu->context) {
+    if (before != gpu->context && (before || gpu->ordinal != 0)) {
         cuda.set_context(before);
     }
 }
