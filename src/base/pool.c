@@ -36,6 +36,7 @@ enum {
     SLAB_BLOCKS = 64,
     CLASS_COUNT = 9,
     UNPOOLED = CLASS_COUNT,
+    PREFETCHED_BLOCKS = 3, /* a streamed command takes that many, perhaps all of one size */
     /* Wholly free slabs that a heap keeps of each class: 131,072 commands of the common size. */
     KEPT_BYTES = 16 << 20,
 };
@@ -231,6 +232,30 @@ void *rondo__pool_allocate(size_t bytes, rondo__pool_slot *out_slot)
     add_to_balance(mine, 1);
     *out_slot = (rondo__pool_slot){(uint8_t)size_class, (uint8_t)index};
     return block;
+}
+
+static void prefetch_for_writing(const char *line)
+{
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw %0" : : "m"(*line)); /* the builtin needs a flag to choose this */
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
+
+void rondo__pool_prefetch(rondo__pool_slot like)
+{
+    if (!own_heap || like.size_class == UNPOOLED) {
+        return;
+    }
+    const size_t bytes = class_bytes[like.size_class];
+    handful next = own_heap->classes[like.size_class].giving;
+    for (int i = 0; i < PREFETCHED_BLOCKS && next.bits; i++, next.bits &= next.bits - 1) {
+        const char *block = (char *)(next.slab + 1) + (size_t)__builtin_ctzll(next.bits) * bytes;
+        for (size_t offset = 0; offset < bytes; offset += RONDO__CACHE_LINE) {
+            prefetch_for_writing(block + offset);
+        }
+    }
 }
 
 void rondo__pool_free(void *block, rondo__pool_slot slot)

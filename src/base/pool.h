@@ -14,6 +14,11 @@ typedef struct rondo__pool_slot {
 
 /* NULL when out of memory. Blocks above 8 KiB come from malloc each time. */
 void *rondo__pool_allocate(size_t bytes, rondo__pool_slot *out_slot);
+
+/* Fetches this thread's next blocks of that size from whichever core freed them, ahead of a slow
+ * call. */
+void rondo__pool_prefetch(rondo__pool_slot like);
+
 void rondo__pool_free(void *block, rondo__pool_slot slot);
 
 /* Blocks allocated and not yet freed; exact while no thread uses the pool. */

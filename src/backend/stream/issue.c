@@ -181,6 +181,11 @@ static rondo_status enqueue(const take_off *t, rondo__job *job, bool works)
         job->kind != RONDO__STEP && ((const rondo_event *)job)->flags & RONDO__PROFILED;
     rondo__flight *flight;
     RONDO_TRY(make_flight(job, &flight));
+    if (t->issue) { /* the next command is probably like this one */
+        rondo__pool_prefetch(job->slot);
+        rondo__pool_prefetch(t->issue->job.slot);
+        rondo__pool_prefetch(flight->slot);
+    }
     rondo__fence_if_wanted(device, t->stream);
     rondo_status status = RONDO_OK;
     if (timed) {

@@ -17,8 +17,8 @@ enum {
     /* Otherwise it dozes, rarely enough to leave the driver to the submitters. It goes on dozing
      * for a while with nothing in flight, so that a loop of submit and wait never has to wake it.
      */
-    DOZE_NS = 1000000,
-    IDLE_DOZES = 20,
+    DOZE_NS = 8000000,
+    IDLE_DOZES = 3,
 
     /* It holds further jobs back while this many are in flight, which bounds their memory. */
     MAX_FLIGHTS = 1024,
