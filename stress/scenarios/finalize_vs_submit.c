@@ -25,7 +25,7 @@ static void grow(void)
 static void finalize_and_run(void)
 {
     rondo_queue *queue = stress_queue();
-    for (int round = 0; round < stress_size(500, 2); round++) {
+    for (int round = 0; round < stress_costly_size(500, 2); round++) {
         const int before = (int)rondo_graph_node_count(graph);
         rondo_exec *exec = stress_finalize(graph);
         const int after = (int)rondo_graph_node_count(graph);

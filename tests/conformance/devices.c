@@ -88,7 +88,11 @@ CASE(a_back_end_has_a_device_or_says_why_not, ONCE)
             assert_memory_equal(selected_id(selector), selector, strlen(selector) - 1);
         } else {
             assert_true(strlen(rondo_last_error()) > strlen(selector));
-            assert_selection_fails(RONDO_ERR_NO_DEVICE, selector);
+            if (SCHEDULED) {
+                assert_string_equal(selected_id(selector), "virtual:0");
+            } else {
+                assert_selection_fails(RONDO_ERR_NO_DEVICE, selector);
+            }
         }
     }
     assert_int_equal(hosts, 1);

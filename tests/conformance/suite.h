@@ -41,6 +41,11 @@ void register_case(const test_case *test);
     }                                                                                              \
     static void name(void)
 
+/* Whether this is the build for the scheduler. */
+#ifndef SCHEDULED
+#define SCHEDULED 0
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* How long anything may take before it counts as hung. */
