@@ -58,6 +58,10 @@ install_missing() {
         apt-get install --yes --no-install-recommends "${missing[@]}"
 }
 
+conformance_topics() {
+    grep -l '^CASE' tests/conformance/*.c | xargs basename -s .c
+}
+
 # build_product DIRECTORY [CMAKE_OPTION...]: the libraries and the tool, without the tests.
 build_product() {
     quietly cmake -S . -B "$1" -G Ninja "${@:2}"

@@ -1,6 +1,7 @@
 #include "core/assist.h"
 
 #include "base/error.h"
+#include "base/least.h"
 #include "core/device.h"
 #include "core/pieces.h"
 
@@ -29,7 +30,7 @@ static rondo_status stage_row(const rondo__copy_work *copy, size_t to_offset, si
     char *to = (char *)copy->to + to_offset;
     const char *from = (const char *)copy->from + from_offset;
     for (size_t done = 0; done < copy->bytes; done += STAGE_BYTES) {
-        const size_t bytes = copy->bytes - done < STAGE_BYTES ? copy->bytes - done : STAGE_BYTES;
+        const size_t bytes = rondo__least(copy->bytes - done, STAGE_BYTES);
         const rondo__work out = {.copy = {.to = stage, .from = from + done, .bytes = bytes}};
         const rondo__work in = {.copy = {.to = to + done, .from = stage, .bytes = bytes}};
         RONDO_TRY(transfer(device_of(copy->route.from_device), RONDO__COPY, &out));
@@ -43,7 +44,7 @@ static rondo_status copy_through_host(const rondo__work *work)
 {
     const rondo__copy_work *copy = &work->copy;
     const rondo__box box = rondo__work_box(work);
-    void *stage = malloc(copy->bytes < STAGE_BYTES ? copy->bytes : STAGE_BYTES);
+    void *stage = malloc(rondo__least(copy->bytes, STAGE_BYTES));
     rondo_status status = stage ? RONDO_OK : RONDO_OUT_OF_MEMORY("a copy between back ends");
     for (size_t row = 0; status == RONDO_OK && row < box.rows * box.slices; row++) {
         status = stage_row(copy, rondo__box_offset(&box, box.to, row),

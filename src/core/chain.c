@@ -166,8 +166,7 @@ static void start_one(rondo_event *event, rondo__link **ready)
     const bool streamed = event->flags & RONDO__STREAMED;
     const bool has_work = !skipped && !streamed && rondo__kind_is_device_work(kind) &&
                           !rondo__work_is_empty(kind, rondo__event_work(event));
-    if (!skipped &&
-        (kind == RONDO__HOST_TASK || rondo__work_is_assisted(kind, rondo__event_work(event)))) {
+    if (!skipped && rondo__work_is_task(kind, rondo__event_work(event))) {
         rondo__tasks_dispatch(&event->job);
     } else if (has_work || (kind == RONDO__LAUNCH && !streamed) || kind == RONDO__RESUME) {
         rondo__device_dispatch(&event->job); /* even a skipped launch has its marks to complete */

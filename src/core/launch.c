@@ -1,4 +1,5 @@
 /* Checking a kernel launch. */
+#include "base/least.h"
 #include "core/device.h"
 #include "core/forms.h"
 #include "core/queue.h"
@@ -115,11 +116,6 @@ static rondo_status check_group(const char *call, const rondo_kernel *kernel, co
     return RONDO_OK;
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Fills x first, but leaves y and z what they need to stay within the device's count of groups. */
 static void choose_group(const limits *most, const size_t items[3], size_t group[3])
 {
@@ -135,15 +131,15 @@ static void choose_group(const limits *most, const size_t items[3], size_t group
     for (int d = 0; d < 3; d++) {
         if (device->max_groups[d]) {
             const size_t needed = (items[d] - 1) / device->max_groups[d] + 1;
-            group[d] = least(needed, least(room, max_group_size(most, d)));
+            group[d] = rondo__least(needed, rondo__least(room, max_group_size(most, d)));
             room /= group[d];
         }
     }
-    room = least(room, wish / (group[0] * group[1] * group[2]));
+    room = rondo__least(room, wish / (group[0] * group[1] * group[2]));
     for (int d = 0; d < 3; d++) {
         const size_t before = group[d];
         if (room > 1) {
-            group[d] = least(items[d], least(before * room, max_group_size(most, d)));
+            group[d] = rondo__least(items[d], rondo__least(before * room, max_group_size(most, d)));
         }
         while (most->must_divide && items[d] % group[d] != 0) {
             group[d]--;

@@ -1,5 +1,7 @@
 #include "core/pieces.h"
 
+#include "base/least.h"
+
 #include <string.h>
 
 enum {
@@ -10,11 +12,6 @@ enum {
      */
     FILL_SOURCE_BYTES = 8 << 10,
 };
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static size_t parts(size_t total, size_t each)
 {
@@ -73,14 +70,14 @@ static void run_copy(const rondo__copy_work *copy, size_t first, size_t end)
 {
     const size_t offset = first * PIECE_BYTES;
     memcpy((char *)copy->to + offset, (const char *)copy->from + offset,
-           least(end * PIECE_BYTES, copy->bytes) - offset);
+           rondo__least(end * PIECE_BYTES, copy->bytes) - offset);
 }
 
 static void run_box(const rondo__work *work, size_t first, size_t end)
 {
     const rondo__copy_work *copy = &work->copy;
     const rondo__box *box = rondo__work_rest(work);
-    const size_t end_row = least(end * rows_per_piece(copy), box->rows * box->slices);
+    const size_t end_row = rondo__least(end * rows_per_piece(copy), box->rows * box->slices);
     for (size_t row = first * rows_per_piece(copy); row < end_row; row++) {
         memcpy((char *)copy->to + rondo__box_offset(box, box->to, row),
                (const char *)copy->from + rondo__box_offset(box, box->from, row), copy->bytes);
@@ -93,7 +90,7 @@ static void run_fill(const rondo__work *work, size_t first, size_t end)
     const unsigned char *pattern = rondo__work_rest(work);
     const size_t size = fill->pattern_bytes;
     const size_t offset = first * patterns_per_piece(fill) * size;
-    const size_t bytes = least(end * patterns_per_piece(fill), fill->count) * size - offset;
+    const size_t bytes = rondo__least(end * patterns_per_piece(fill), fill->count) * size - offset;
     char *to = (char *)fill->to + offset;
 
     if (memcmp(pattern, pattern + 1, size - 1) == 0) {
@@ -102,7 +99,7 @@ static void run_fill(const rondo__work *work, size_t first, size_t end)
     }
     memcpy(to, pattern, size);
     for (size_t done = size, source = size; done < bytes;) {
-        const size_t step = least(source, bytes - done);
+        const size_t step = rondo__least(source, bytes - done);
         memcpy(to + done, to, step);
         done += step;
         source = source < FILL_SOURCE_BYTES ? done : source;

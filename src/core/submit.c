@@ -61,18 +61,13 @@ static void write_extras(rondo_event *command, const rondo_options *options, siz
     memcpy(extras->label, options->label ? options->label : "", label_bytes);
 }
 
-static bool needs_host(const rondo__request *request)
-{
-    return request->kind == RONDO__HOST_TASK ||
-           rondo__work_is_assisted(request->kind, &request->work);
-}
-
 /* Whether a stream can order the command. What only orders others has no stream on an out-of-order
  * queue. */
 static bool is_streamed(const submission *s)
 {
     const rondo__request *request = s->request;
-    if (!s->queue->device->backend->issue || needs_host(request) || s->is_idle) {
+    if (!s->queue->device->backend->issue || rondo__work_is_task(request->kind, &request->work) ||
+        s->is_idle) {
         return false;
     }
     if (request->kind == RONDO__LAUNCH) {
@@ -287,7 +282,7 @@ rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
     if (request->kind == RONDO__HOST_TASK || options->cleanup) {
         RONDO_TRY(rondo__tasks_start(request->call));
     }
-    if (needs_host(request) || request->kind == RONDO__LAUNCH) {
+    if (rondo__work_is_task(request->kind, &request->work) || request->kind == RONDO__LAUNCH) {
         RONDO_TRY(rondo__cover_foreign_work(request->call, queue));
     }
 

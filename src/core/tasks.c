@@ -105,8 +105,7 @@ static void run_callbacks(task_thread *thread, rondo__job *job, bool has_thread)
     thread->current = command ? command : rondo__step_launch(job);
     const rondo__work *work;
     const rondo__kind kind = rondo__job_work(job, &work);
-    if ((kind == RONDO__HOST_TASK || rondo__work_is_assisted(kind, work)) &&
-        !(command && rondo__event_outcome(command))) {
+    if (rondo__work_is_task(kind, work) && !(command && rondo__event_outcome(command))) {
         rondo__job_will_run(job);
         rondo__job_report(job, kind != RONDO__HOST_TASK ? rondo__assist(job, kind, work)
                                : has_thread             ? call_task(job, &work->task)

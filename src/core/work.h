@@ -142,6 +142,12 @@ static inline bool rondo__work_is_assisted(rondo__kind kind, const rondo__work *
                                : kind == RONDO__FILL && work->fill.route.assisted;
 }
 
+/* Whether it runs on the threads of tasks.h. */
+static inline bool rondo__work_is_task(rondo__kind kind, const rondo__work *work)
+{
+    return kind == RONDO__HOST_TASK || rondo__work_is_assisted(kind, work);
+}
+
 /* Whether it needs the host at each launch, and so cannot be part of a native graph. */
 static inline bool rondo__work_resists_capture(rondo__kind kind, const rondo__work *work)
 {

@@ -130,8 +130,7 @@ static inline void start(rondo__step_state *step, rondo__link **passed)
         kind = entry->kind;
         runs &= !rondo__entry_is_disabled(entry);
         on_host = kind != RONDO__KERNEL &&
-                  (kind == RONDO__HOST_TASK ||
-                   rondo__work_is_assisted(kind, rondo__pages_work(shape->pages, origin)));
+                  rondo__work_is_task(kind, rondo__pages_work(shape->pages, origin));
     }
     if (runs && on_host) {
         rondo__tasks_dispatch(&step->job);

@@ -100,10 +100,7 @@ static rondo_status load(const rondo__gpu *gpu, const rondo__image *image, char 
     int options[] = {RONDO__CUDA_LOG, RONDO__CUDA_LOG_BYTES};
     void *values[] = {log, (void *)log_bytes};
     const int error = cuda.load(out_module, image->data, 2, options, values);
-    const rondo_status status = rondo__gpu_check(gpu, error);
-    if (status != RONDO_OK) {
-        rondo__set_error("the image does not load for %s: %s", gpu->target, rondo_last_error());
-    }
+    const rondo_status status = rondo__gpu_check_load(gpu, error);
     return error == RONDO__GPU_NO_BINARY || error == RONDO__CUDA_PTX_TOO_NEW ? RONDO_ERR_UNSUPPORTED
                                                                              : status;
 }
@@ -183,7 +180,6 @@ static rondo__gpu_vendor vendor = {
         (const char *const[]){"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so",
                               "/usr/local/cuda/lib64/libnvrtc.so", NULL},
     .compiler_symbols = (const rondo__symbol[]){RONDO__GPU_COMPILER_CALLS(COMPILER){0}},
-    .max_pitch_bytes = INT32_MAX,
     .describe = describe,
     .identify = identify,
     .open = open_context,

@@ -31,7 +31,6 @@ typedef struct rondo__gpu_vendor {
     unsigned host_memory_flags;
     const char *const *compiler_libraries;
     const rondo__symbol *compiler_symbols;
-    size_t max_pitch_bytes;
 
     rondo__gpu_calls calls; /* set by discovery */
     rondo__once compiler_opened;
@@ -134,6 +133,10 @@ static inline rondo_status rondo__gpu_leave(rondo__gpu_visit visit, rondo_status
 
 void rondo__gpu_launch_of(const rondo__gpu *gpu, const rondo__work *work,
                           rondo__gpu_launch *out_launch);
+
+/* modules.c: rondo__gpu_check, for the call that loads an image. */
+
+rondo_status rondo__gpu_check_load(const rondo__gpu *gpu, int error);
 
 /* clock.c */
 

@@ -51,6 +51,15 @@ static char *fetch(void *program, int (*measure)(void *, size_t *), int (*get)(v
     return text;
 }
 
+rondo_status rondo__gpu_check_load(const rondo__gpu *gpu, int error)
+{
+    const rondo_status status = rondo__gpu_check(gpu, error);
+    if (status != RONDO_OK) {
+        rondo__set_error("the image does not load for %s: %s", gpu->target, rondo_last_error());
+    }
+    return status;
+}
+
 static rondo_status load_binary(const rondo__gpu *gpu, const rondo__image *image, char **out_log,
                                 void **out_module)
 {

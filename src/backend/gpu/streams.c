@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { MAX_PITCH_BYTES = INT32_MAX }; /* that either vendor's copy takes */
+
 static rondo_status create_stream(rondo_device *device, uint32_t flags, void **out_stream)
 {
     rondo__gpu_visit visit;
@@ -69,8 +71,7 @@ static rondo_status copy(rondo__gpu *gpu, void *stream, const rondo__work *work)
             gpu, gpu->vendor->copy(work->copy.to, work->copy.from, work->copy.bytes, stream));
     }
     const rondo__box *box = rondo__work_rest(work);
-    if (box->to.row_bytes > gpu->vendor->max_pitch_bytes ||
-        box->from.row_bytes > gpu->vendor->max_pitch_bytes) {
+    if (box->to.row_bytes > MAX_PITCH_BYTES || box->from.row_bytes > MAX_PITCH_BYTES) {
         return rondo__compose_box(&gpu->base.device, stream, work);
     }
     return rondo__gpu_check(gpu, gpu->vendor->copy_box(&work->copy, box, stream));

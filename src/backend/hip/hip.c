@@ -85,11 +85,7 @@ static rondo_status load(const rondo__gpu *gpu, const rondo__image *image, char 
         return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "HIP takes source, and code objects for %s",
                           gpu->target);
     }
-    const rondo_status status = rondo__gpu_check(gpu, hip.load(out_module, image->data));
-    if (status != RONDO_OK) {
-        rondo__set_error("the image does not load for %s: %s", gpu->target, rondo_last_error());
-    }
-    return status;
+    return rondo__gpu_check_load(gpu, hip.load(out_module, image->data));
 }
 
 static rondo__pointer_kind classify(const rondo_device *device, const void *pointer)
@@ -117,7 +113,6 @@ static rondo__gpu_vendor vendor = {
     .attributes = {RONDO__GPU_ATTRIBUTES(ATTRIBUTE)},
     .host_memory_flags = RONDO__GPU_PORTABLE | RONDO__GPU_MAPPED | RONDO__HIP_COHERENT,
     .compiler_symbols = (const rondo__symbol[]){RONDO__GPU_COMPILER_CALLS(COMPILER){0}},
-    .max_pitch_bytes = INT32_MAX,
     .describe = describe,
     .identify = identify,
     .enter = enter,

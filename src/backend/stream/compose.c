@@ -1,5 +1,6 @@
 /* Fills and boxes that a driver has no one call for, made of simpler work for the same driver. */
 #include "backend/stream/stream.h"
+#include "base/least.h"
 
 #include <string.h>
 
@@ -46,9 +47,8 @@ rondo_status rondo__compose_fill(rondo_device *device, void *stream, const rondo
         RONDO_TRY(fill_words(device, stream, to + done, pattern + done, word, 1));
     }
     for (size_t done = size; done < bytes; done *= 2) {
-        const rondo__work copy = {.copy = {.to = to + done,
-                                           .from = to,
-                                           .bytes = done < bytes - done ? done : bytes - done}};
+        const rondo__work copy = {
+            .copy = {.to = to + done, .from = to, .bytes = rondo__least(done, bytes - done)}};
         RONDO_TRY(enqueue(device, stream, RONDO__COPY, &copy));
     }
     return RONDO_OK;
