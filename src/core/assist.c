@@ -62,7 +62,7 @@ static rondo_status run(rondo_device *own, rondo__kind kind, const rondo__work *
     if (own->backend->health) {
         RONDO_TRY(own->backend->health(kind == RONDO__COPY ? "a copy" : "a fill", own));
     }
-    if (to && from && to->memory_domain != from->memory_domain) {
+    if (to && from && to->backend != from->backend) {
         return copy_through_host(work);
     }
     if (to || from) {

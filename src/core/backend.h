@@ -36,8 +36,6 @@ struct rondo_device {
     uint32_t sub_group_items;
     uint64_t memory_bytes, local_memory_bytes;
     bool has_double, has_native_graphs;
-    const void
-        *memory_domain; /* devices that reach each other's memory share it; NULL for the back end */
 
     /* Set by the core */
     const rondo__backend *backend;

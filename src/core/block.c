@@ -164,7 +164,7 @@ bool rondo__memory_reaches(const rondo_device *device, const void *pointer)
 {
     const rondo__ranges_visit visit = rondo__ranges_enter(&blocks);
     const rondo__block *block = block_of(rondo__ranges_find(visit, (uintptr_t)pointer, 1));
-    const bool reaches = block && block->device->memory_domain == device->memory_domain &&
+    const bool reaches = block && block->device->backend == device->backend &&
                          (block->device == device || block->kind != RONDO_MEMORY_DEVICE);
     rondo__ranges_leave(visit);
     return reaches;

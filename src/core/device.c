@@ -25,7 +25,6 @@ static rondo_status discover(void *data)
     for (unsigned i = 0; i < count; i++) {
         rondo_device *device = devices[i];
         device->backend = entry->backend;
-        device->memory_domain = device->memory_domain ? device->memory_domain : entry->backend;
         device->pool.lock = (rondo__lock)RONDO_LOCK_INIT(RONDO__RANK_POOL);
         device->slot = (uint8_t)(backend * RONDO__MAX_BACKEND_DEVICES + i);
         snprintf(device->id, sizeof device->id, "%s:%u", entry->name, i);
