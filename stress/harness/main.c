@@ -36,9 +36,14 @@ rondo_device *stress_select(void)
     return device;
 }
 
+bool stress_is_on_host(void)
+{
+    return strcmp(rondo_device_id(stress_device), "host:0") == 0;
+}
+
 int stress_costly_size(int full, int small)
 {
-    const bool is_fast = !STRESS_SANITIZED && strcmp(rondo_device_id(stress_device), "host:0") == 0;
+    const bool is_fast = !STRESS_SANITIZED && stress_is_on_host();
     return stress_size(is_fast ? full : full / 10, small);
 }
 

@@ -57,6 +57,8 @@ static inline int stress_size(int full, int small)
  * tenth. */
 int stress_costly_size(int full, int small);
 
+bool stress_is_on_host(void);
+
 /* More commands than an out-of-order queue counts in one batch. */
 enum { STRESS_OVER_A_BATCH = 66 };
 

@@ -31,7 +31,9 @@ SCENARIO(run_ahead, STRESS_BOTH_KINDS, "two queues wait on each other for millio
     OK(stress_wait_event(last));
     EQUAL(*counter, steps);
     /* On a GPU, each command has a second event. */
-    EVENTUALLY(rondo_live_count(RONDO_OBJECT_EVENT) <= 2 * (size_t)backlog + SLACK_EVENTS);
+    const size_t events_each = stress_is_on_host() ? 1 : 2;
+    EVENTUALLY(rondo_live_count(RONDO_OBJECT_EVENT) <=
+               events_each * (size_t)backlog + SLACK_EVENTS);
     CHECK(!weigh || stress_resident_bytes() - warm_bytes < SLACK_BYTES);
 
     for (int i = 0; i < backlog; i++) {
