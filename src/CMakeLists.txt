@@ -90,7 +90,22 @@ set(driver_sources
     backend/gpu/graph.c
     backend/gpu/modules.c
     backend/gpu/streams.c
-    backend/hip/hip.c)
+    backend/hip/hip.c
+    backend/level_zero/devices.c
+    backend/level_zero/events.c
+    backend/level_zero/graph.c
+    backend/level_zero/memory.c
+    backend/level_zero/modules.c
+    backend/level_zero/streams.c
+    backend/opencl/devices.c
+    backend/opencl/events.c
+    backend/opencl/memory.c
+    backend/opencl/modules.c
+    backend/opencl/streams.c
+    backend/portable/clock.c
+    backend/portable/exit.c
+    backend/portable/kernels.c
+    backend/portable/spirv.c)
 
 # So that `rondo cc` and `rondo kernels` find the headers in the build tree too.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR})

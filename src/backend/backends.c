@@ -1,5 +1,6 @@
 #include "backend/gpu/gpu.h"
 #include "backend/host/host.h"
+#include "backend/portable/portable.h"
 #include "backend/virtual/virtual.h"
 
 #ifdef RONDO__SCHEDULED
@@ -13,8 +14,8 @@ const bool rondo__is_scheduled = false;
 const rondo__backend_entry rondo__backends[RONDO__BACKEND_COUNT] = {
     {"cuda", DRIVER(rondo__cuda_backend)},
     {"hip", DRIVER(rondo__hip_backend)},
-    {"level_zero", NULL},
-    {"opencl", NULL},
+    {"level_zero", DRIVER(rondo__level_zero_backend)},
+    {"opencl", DRIVER(rondo__opencl_backend)},
     {"host", &rondo__host_backend},
     {"virtual", &rondo__virtual_backend},
 };

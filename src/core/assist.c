@@ -39,13 +39,13 @@ static rondo_status stage_row(const rondo__copy_work *copy, size_t to_offset, si
     return RONDO_OK;
 }
 
-/* Between the device memory of two back ends. */
+/* Between two devices that cannot touch each other's memory. */
 static rondo_status copy_through_host(const rondo__work *work)
 {
     const rondo__copy_work *copy = &work->copy;
     const rondo__box box = rondo__work_box(work);
     void *stage = malloc(rondo__least(copy->bytes, STAGE_BYTES));
-    rondo_status status = stage ? RONDO_OK : RONDO_OUT_OF_MEMORY("a copy between back ends");
+    rondo_status status = stage ? RONDO_OK : RONDO_OUT_OF_MEMORY("a copy between devices");
     for (size_t row = 0; status == RONDO_OK && row < box.rows * box.slices; row++) {
         status = stage_row(copy, rondo__box_offset(&box, box.to, row),
                            rondo__box_offset(&box, box.from, row), stage);
@@ -62,7 +62,7 @@ static rondo_status run(rondo_device *own, rondo__kind kind, const rondo__work *
     if (own->backend->health) {
         RONDO_TRY(own->backend->health(kind == RONDO__COPY ? "a copy" : "a fill", own));
     }
-    if (to && from && to->backend != from->backend) {
+    if (to && from && !rondo__device_reaches(to, from, RONDO_MEMORY_DEVICE)) {
         return copy_through_host(work);
     }
     if (to || from) {

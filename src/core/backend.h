@@ -36,6 +36,7 @@ struct rondo_device {
     uint32_t sub_group_items;
     uint64_t memory_bytes, local_memory_bytes;
     bool has_double, has_native_graphs;
+    const char *flaw; /* why Rondo cannot use it, or NULL; it keeps its number all the same */
 
     /* Set by the core */
     const rondo__backend *backend;
@@ -62,7 +63,12 @@ typedef struct rondo__stream_wish {
 struct rondo__backend {
     bool has_own_memory; /* the host, and other back ends, cannot touch its RONDO_MEMORY_DEVICE */
 
-    /* Cheap: starts no thread. Gives devices that live for ever. Not called again after success. */
+    /* For a back end whose discovery is costly even where it finds no GPU. If this says false, a
+     * selector that the host meets leaves it alone. May be NULL. */
+    bool (*may_have_gpu)(void);
+
+    /* Starts no thread of Rondo's. Gives devices that live for ever. Not called again after
+     * success. */
     rondo_status (*discover)(rondo_device *out_devices[RONDO__MAX_BACKEND_DEVICES],
                              size_t *out_count);
 
@@ -79,6 +85,10 @@ struct rondo__backend {
 
     /* NULL if kernels run by their host form; see forms.h. */
     const struct rondo__loader *loader;
+
+    /* Whether its copies and fills can touch memory of another of the back end's devices. NULL
+     * means always. */
+    bool (*reaches)(const rondo_device *device, const rondo_device *owner, rondo_memory_kind kind);
 
     /* Of memory that Rondo did not allocate. May be NULL. */
     rondo__pointer_kind (*classify)(const rondo_device *device, const void *pointer);
@@ -125,7 +135,7 @@ struct rondo__backend {
 /* Every name that a selector may use, best first. Defined in backend/backends.c. */
 typedef struct rondo__backend_entry {
     const char *name;
-    const rondo__backend *backend; /* NULL if this build has none */
+    const rondo__backend *backend; /* NULL for a driver, under the scheduler */
 } rondo__backend_entry;
 
 enum { RONDO__BACKEND_COUNT = 6 };

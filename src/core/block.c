@@ -126,7 +126,7 @@ rondo_status rondo__block_claim(const char *call, const rondo_device *device, vo
 rondo_status rondo__memory_check(const char *call, rondo_device *device, const char *name,
                                  const void *pointer, size_t bytes, rondo__reach *out_reach)
 {
-    *out_reach = (rondo__reach){device, false};
+    *out_reach = (rondo__reach){.owner = device};
     const uintptr_t begin = (uintptr_t)pointer;
     if (bytes == 0) {
         return RONDO_OK;
@@ -143,16 +143,17 @@ rondo_status rondo__memory_check(const char *call, rondo_device *device, const c
     const rondo__block *block = block_of(span ? span : rondo__ranges_find(visit, begin, bytes));
     const uintptr_t base = block ? block->span.begin : 0;
     const size_t size = block ? atomic_load_explicit(&block->bytes, memory_order_relaxed) : 0;
-    *out_reach =
-        (rondo__reach){block ? block->device : NULL, block && block->kind == RONDO_MEMORY_DEVICE &&
-                                                         block->device->backend->has_own_memory};
+    rondo_device *owner = block ? block->device : NULL;
+    rondo_memory_kind kind = block ? block->kind : RONDO_MEMORY_HOST;
     rondo__ranges_leave(visit);
 
     if (!base && device->backend->classify) {
-        const rondo__pointer_kind kind = device->backend->classify(device, pointer);
-        *out_reach = (rondo__reach){kind == RONDO__UNKNOWN_POINTER ? NULL : device,
-                                    kind == RONDO__VENDOR_DEVICE_POINTER};
+        const rondo__pointer_kind vendors = device->backend->classify(device, pointer);
+        owner = vendors == RONDO__UNKNOWN_POINTER ? NULL : device;
+        kind = vendors == RONDO__VENDOR_DEVICE_POINTER ? RONDO_MEMORY_DEVICE : RONDO_MEMORY_HOST;
     }
+    *out_reach = (rondo__reach){
+        owner, kind, owner && kind == RONDO_MEMORY_DEVICE && owner->backend->has_own_memory};
     if (base && (begin < base || begin + bytes > base + size)) {
         return RONDO_REFUSE("%s: %s, %zu bytes at %p, overruns the allocation of %zu bytes at %p",
                             call, name, bytes, pointer, size, (void *)base);

@@ -54,7 +54,8 @@ rondo_status rondo__block_claim(const char *call, const rondo_device *device, vo
 /* Who can touch some memory. */
 typedef struct rondo__reach {
     rondo_device *owner; /* NULL for ordinary host memory */
-    bool is_private;     /* only the owner's back end can */
+    rondo_memory_kind kind;
+    bool is_private; /* the host cannot */
 } rondo__reach;
 
 /* Refuses `bytes` at `pointer` unless they touch no block, or lie within one. `name` is what the

@@ -40,14 +40,17 @@ rondo_status rondo__backend_devices(size_t backend, rondo_device *const **out_de
     *out_devices = &rondo__devices[backend * RONDO__MAX_BACKEND_DEVICES];
     *out_count = 0;
     if (!rondo__backends[backend].backend) {
-        return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "%s has no %s back end",
-                          rondo__is_scheduled ? "a program under the scheduler"
-                                              : "this version of Rondo",
+        return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "a program under the scheduler has no %s back end",
                           rondo__backends[backend].name);
     }
     RONDO_TRY(rondo__once_run(&discoveries[backend].once, discover, &discoveries[backend]));
     *out_count = discoveries[backend].count;
     return RONDO_OK;
+}
+
+rondo_status rondo__device_refuse(const rondo_device *device)
+{
+    return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "%s (%s) %s", device->id, device->name, device->flaw);
 }
 
 static rondo_status open_device(void *data)
@@ -68,9 +71,12 @@ rondo_status rondo__device_open(const char *call, rondo_device *device)
 int rondo__device_rank(const rondo_device *device)
 {
     if (device->type == RONDO__GPU) {
-        return 0;
+        return RONDO__GPU_RANK;
     }
-    return device->type == RONDO__SIMULATED ? 3 : device->backend->issue ? 2 : 1;
+    if (device->type == RONDO__SIMULATED) {
+        return RONDO__VIRTUAL_RANK;
+    }
+    return device->backend->issue ? RONDO__OTHER_RANK : RONDO__HOST_RANK;
 }
 
 /* Returns the number of devices, and gives the one at `index` if there is one. */
@@ -89,8 +95,9 @@ static size_t enumerate(size_t index, rondo_device **out_device)
     for (int rank = 0; rank < RONDO__DEVICE_RANKS; rank++) {
         for (size_t backend = 0; backend < RONDO__BACKEND_COUNT; backend++) {
             for (size_t i = 0; i < counts[backend]; i++) {
-                if (rondo__device_rank(devices[backend][i]) == rank && total++ == index) {
-                    *out_device = devices[backend][i];
+                rondo_device *device = devices[backend][i];
+                if (!device->flaw && rondo__device_rank(device) == rank && total++ == index) {
+                    *out_device = device;
                 }
             }
         }
@@ -174,5 +181,11 @@ rondo_status rondo_backend_status(size_t index)
     }
     rondo_device *const *devices;
     size_t count;
-    return rondo__backend_devices(index, &devices, &count);
+    RONDO_TRY(rondo__backend_devices(index, &devices, &count));
+    for (size_t i = 0; i < count; i++) {
+        if (!devices[i]->flaw) {
+            return RONDO_OK;
+        }
+    }
+    return rondo__device_refuse(devices[0]);
 }

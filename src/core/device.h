@@ -20,12 +20,31 @@ static inline void rondo__device_dispatch(rondo__job *job)
     device->backend->dispatch(device, job);
 }
 
-/* Gives the devices of rondo__backends[backend]. With none, the last error is the reason alone. */
+/* Whether `device` can itself copy and fill memory of that kind that `owner` gave. */
+static inline bool rondo__device_reaches(const rondo_device *device, const rondo_device *owner,
+                                         rondo_memory_kind kind)
+{
+    const rondo__backend *backend = device->backend;
+    return owner == device || (owner->backend == backend &&
+                               (!backend->reaches || backend->reaches(device, owner, kind)));
+}
+
+/* Gives the devices of rondo__backends[backend], also those with a flaw. With none, the last error
+ * is the reason alone. */
 rondo_status rondo__backend_devices(size_t backend, rondo_device *const **out_devices,
                                     size_t *out_count);
 
-/* Lower is better: GPUs, then the host, then other real devices, and the virtual one last. */
-enum { RONDO__DEVICE_RANKS = 4 };
+/* For a device with a flaw: sets the reason alone, and gives RONDO_ERR_NO_DEVICE. */
+rondo_status rondo__device_refuse(const rondo_device *device);
+
+/* Lower is better. */
+enum {
+    RONDO__GPU_RANK,
+    RONDO__HOST_RANK,
+    RONDO__OTHER_RANK,
+    RONDO__VIRTUAL_RANK,
+    RONDO__DEVICE_RANKS
+};
 int rondo__device_rank(const rondo_device *device);
 
 rondo_status rondo__device_open(const char *call, rondo_device *device);

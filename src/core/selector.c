@@ -3,9 +3,11 @@
  *     selector = term { ";" term }
  *     term     = [ "!" ] backend [ ":" device { "," device } ]
  *     backend  = "*" | a name
- *     device   = "*" | "cpu" | "gpu" | "fpga" | a number within its back end
+ *     device   = "cpu" | "gpu" | "fpga" | index [ "." index [ "." index ] ]
+ *     index    = "*" | a number within its back end
  *
- * A device matches if some plain term names it, or there is none, and no "!" term does. */
+ * A device matches if some plain term names it, or there is none, and no "!" term does. The dots
+ * name sub-devices. Rondo divides no device, so as in DPC++ they then match nothing. */
 #include "base/text.h"
 #include "core/device.h"
 #include "core/process.h"
@@ -14,18 +16,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SELECTOR_BYTES = 1000, TYPE_COUNT = RONDO__FPGA + 1 };
+enum { MAX_SELECTOR_BYTES = 1000, MAX_DEPTH = 3, TYPE_COUNT = RONDO__FPGA + 1 };
 
 /* Devices of one back end, a bit for each number and for each type. */
 typedef struct device_set {
     uint32_t numbers;
     uint32_t types;
+    bool has_sub_device;
 } device_set;
 
 typedef struct selection {
     device_set wanted[RONDO__BACKEND_COUNT];
     device_set unwanted[RONDO__BACKEND_COUNT];
-    bool has_plain_term;
+    bool has_plain_term, wants_sub_device;
 } selection;
 
 /* The functions that fail here leave the reason alone as the last error. */
@@ -39,18 +42,21 @@ static rondo_status parse_device(rondo__text text, device_set *set)
             return RONDO_OK;
         }
     }
-    uint32_t number;
-    if (rondo__text_is(text, "*")) {
-        set->numbers = UINT32_MAX;
-    } else if (rondo__text_to_number(text, &number)) {
-        set->numbers |= number < RONDO__MAX_BACKEND_DEVICES ? 1U << number : 0;
-    } else if (memchr(text.start, '.', (size_t)text.length)) {
-        return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "names the sub-device \"%.*s\", and Rondo has none",
-                          text.length, text.start);
-    } else {
-        return RONDO_REFUSE("is malformed: \"%.*s\" is not a device number, cpu, gpu, fpga or *",
-                            text.length, text.start);
+    uint32_t numbers = 0;
+    int depth = 0;
+    for (rondo__text rest = text; rest.start; depth++) {
+        const rondo__text index = rondo__text_split(&rest, '.');
+        const bool is_any = rondo__text_is(index, "*");
+        uint32_t number;
+        if (depth == MAX_DEPTH || !(is_any || rondo__text_to_number(index, &number))) {
+            return RONDO_REFUSE(
+                "is malformed: \"%.*s\" is not a device number, cpu, gpu, fpga or *", text.length,
+                text.start);
+        }
+        numbers = is_any ? UINT32_MAX : number < RONDO__MAX_BACKEND_DEVICES ? 1U << number : 0;
     }
+    set->numbers |= depth == 1 ? numbers : 0;
+    set->has_sub_device |= depth > 1;
     return RONDO_OK;
 }
 
@@ -66,10 +72,11 @@ static rondo_status parse_term(rondo__text term, selection *chosen)
     if (name.length == 0) {
         return RONDO_REFUSE("is malformed: a term has no back end, as in \"host:*\"");
     }
-    device_set set = {term.start ? 0 : UINT32_MAX, 0};
+    device_set set = {.numbers = term.start ? 0 : UINT32_MAX};
     while (term.start) {
         RONDO_TRY(parse_device(rondo__text_split(&term, ','), &set));
     }
+    chosen->wants_sub_device |= set.has_sub_device && !negated;
 
     /* DPC++ has this one too, and a selector written for it should not fail for naming it. */
     bool known = rondo__text_is(name, "native_cpu");
@@ -108,37 +115,76 @@ static bool contains(device_set set, size_t number, const rondo_device *device)
     return (set.numbers >> number | set.types >> device->type) & 1;
 }
 
-static rondo_status find_best(const selection *chosen, rondo_device **out_device)
+typedef struct search {
+    rondo_device *best;
+    char why[RONDO__MESSAGE_BYTES / 3]; /* each other that might have matched does not */
+} search;
+
+static void note_reason(search *s)
 {
-    char why[RONDO__MESSAGE_BYTES / 4] = "";
-    for (size_t backend = 0; backend < RONDO__BACKEND_COUNT; backend++) {
-        const device_set wanted = chosen->wanted[backend];
-        const device_set unwanted = chosen->unwanted[backend];
-        if ((!wanted.numbers && !wanted.types) || unwanted.numbers == UINT32_MAX) {
-            continue; /* so its driver is never opened */
+    const size_t used = strlen(s->why);
+    snprintf(s->why + used, sizeof s->why - used, "; %s", rondo_last_error());
+}
+
+static rondo_status search_in(const selection *chosen, size_t backend, search *s)
+{
+    const device_set wanted = chosen->wanted[backend];
+    const device_set unwanted = chosen->unwanted[backend];
+    rondo_device *const *devices;
+    size_t count;
+    const rondo_status status = rondo__backend_devices(backend, &devices, &count);
+    if (status == RONDO_ERR_NO_DEVICE) {
+        note_reason(s);
+    } else if (status != RONDO_OK) {
+        return RONDO_FAIL(status, "cannot be met: %s", rondo_last_error());
+    }
+    for (size_t i = 0; i < count; i++) {
+        rondo_device *device = devices[i];
+        if (!contains(wanted, i, device) || contains(unwanted, i, device)) {
+            continue;
         }
-        rondo_device *const *devices;
-        size_t count;
-        const rondo_status status = rondo__backend_devices(backend, &devices, &count);
-        if (status == RONDO_ERR_NO_DEVICE) {
-            const size_t used = strlen(why);
-            snprintf(why + used, sizeof why - used, "; %s", rondo_last_error());
-        } else if (status != RONDO_OK) {
-            *out_device = NULL;
-            return RONDO_FAIL(status, "cannot be met: %s", rondo_last_error());
-        }
-        for (size_t i = 0; i < count; i++) {
-            if (contains(wanted, i, devices[i]) && !contains(unwanted, i, devices[i]) &&
-                (!*out_device ||
-                 rondo__device_rank(devices[i]) < rondo__device_rank(*out_device))) {
-                *out_device = devices[i];
-            }
-        }
-        if (*out_device && (*out_device)->type == RONDO__GPU) {
-            break;
+        if (device->flaw) {
+            rondo__device_refuse(device);
+            note_reason(s);
+        } else if (!s->best || rondo__device_rank(device) < rondo__device_rank(s->best)) {
+            s->best = device;
         }
     }
-    return *out_device ? RONDO_OK : RONDO_FAIL(RONDO_ERR_NO_DEVICE, "matches no device%s", why);
+    return RONDO_OK;
+}
+
+/* The best rank that a match in the back end may have, judged without opening its driver. */
+static int best_hope(const selection *chosen, size_t backend)
+{
+    const device_set wanted = chosen->wanted[backend];
+    const rondo__backend *calls = rondo__backends[backend].backend;
+    if ((!wanted.numbers && !wanted.types) || chosen->unwanted[backend].numbers == UINT32_MAX) {
+        return RONDO__DEVICE_RANKS;
+    }
+    const bool wants_gpu = wanted.numbers || wanted.types & 1U << RONDO__GPU;
+    return calls && calls->may_have_gpu && !(wants_gpu && calls->may_have_gpu()) ? RONDO__OTHER_RANK
+                                                                                 : RONDO__GPU_RANK;
+}
+
+/* Opens no driver that cannot better what has been found. */
+static rondo_status find_best(const selection *chosen, rondo_device **out_device)
+{
+    search s = {0};
+    int hopes[RONDO__BACKEND_COUNT];
+    for (size_t backend = 0; backend < RONDO__BACKEND_COUNT; backend++) {
+        hopes[backend] = best_hope(chosen, backend);
+    }
+    for (int hope = 0; hope < RONDO__DEVICE_RANKS; hope++) {
+        for (size_t backend = 0; backend < RONDO__BACKEND_COUNT; backend++) {
+            if (hopes[backend] == hope && (!s.best || hope < rondo__device_rank(s.best))) {
+                RONDO_TRY(search_in(chosen, backend, &s));
+            }
+        }
+    }
+    *out_device = s.best;
+    return s.best ? RONDO_OK
+                  : RONDO_FAIL(RONDO_ERR_NO_DEVICE, "matches no device%s%s",
+                               chosen->wants_sub_device ? "; Rondo has no sub-devices" : "", s.why);
 }
 
 /* Under the scheduler, the virtual device stands in for any that needs a driver. */

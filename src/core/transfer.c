@@ -11,7 +11,7 @@ static rondo_status route_side(const char *call, rondo_device *device, const cha
 {
     rondo__reach reach;
     RONDO_TRY(rondo__memory_check(call, device, name, pointer, bytes, &reach));
-    const bool is_own = reach.owner && reach.owner->backend == device->backend;
+    const bool is_own = reach.owner && rondo__device_reaches(device, reach.owner, reach.kind);
     if (reach.owner && reach.is_private) {
         *side = (uint8_t)(reach.owner->slot + 1);
         RONDO_TRY(rondo__device_open(call, reach.owner));

@@ -171,6 +171,12 @@ static inline size_t rondo__work_rest_bytes(rondo__kind kind, const rondo__work 
     return kind == RONDO__FILL ? work->fill.pattern_bytes : work->native.data_bytes;
 }
 
+/* A kernel's work-groups in one dimension. The last may be short. */
+static inline size_t rondo__work_groups(const rondo__work *work, int dimension)
+{
+    return (work->kernel.items[dimension] - 1) / work->kernel.group[dimension] + 1;
+}
+
 /* Any copy as a box. */
 static inline rondo__box rondo__work_box(const rondo__work *work)
 {

@@ -14,7 +14,7 @@ static bool is_of(const char *backend)
 
 void need_vendor(void)
 {
-    if (!is_of("virtual:") && !is_of("cuda:") && !is_of("hip:")) {
+    if (device_is_host()) {
         skip();
     }
 }
@@ -69,6 +69,18 @@ int vendor_copy(void *stream, int *to, const int *from)
         int (*copy)(void *, const void *, size_t, int, void *);
         find("libamdhip64.so", "hipMemcpyAsync", &copy);
         return copy(to, from, sizeof *to, HIP_ANY_DIRECTION, stream);
+    }
+    if (is_of("level_zero:")) { /* the list may not be in-order */
+        int (*barrier)(void *, void *, uint32_t, void *);
+        int (*copy)(void *, void *, const void *, size_t, void *, uint32_t, void *);
+        find("libze_loader.so", "zeCommandListAppendBarrier", &barrier);
+        find("libze_loader.so", "zeCommandListAppendMemoryCopy", &copy);
+        return barrier(stream, NULL, 0, NULL) || copy(stream, to, from, sizeof *to, NULL, 0, NULL);
+    }
+    if (is_of("opencl:")) {
+        int (*copy)(void *, uint32_t, void *, const void *, size_t, uint32_t, void *, void *);
+        find("libOpenCL.so", "clEnqueueSVMMemcpy", &copy);
+        return copy(stream, false, to, from, sizeof *to, 0, NULL, NULL);
     }
     return enqueue_virtual_copy(stream, to, from);
 }

@@ -83,7 +83,7 @@ rondo_status rondo__gpu_discover(rondo__gpu_vendor *vendor, rondo_device **out_d
             .vendor = vendor,
             .calls = &vendor->calls,
             .ordinal = i,
-            .clock_lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)};
+            .clock_lock = RONDO_LOCK_INIT(RONDO__RANK_DRIVER)};
         error = describe(&gpus[i]);
         if (error) {
             free(gpus);

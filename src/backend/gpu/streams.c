@@ -45,7 +45,7 @@ void rondo__gpu_launch_of(const rondo__gpu *gpu, const rondo__work *work,
     out_launch->function = function;
     for (int d = 0; d < 3; d++) {
         out_launch->group[d] = work->kernel.group[d];
-        out_launch->groups[d] = (unsigned)((work->kernel.items[d] - 1) / work->kernel.group[d] + 1);
+        out_launch->groups[d] = (unsigned)rondo__work_groups(work, d);
         if (function->takes_range) {
             *value++ = (void *)&work->kernel.items[d];
         }

@@ -14,7 +14,7 @@ typedef struct rondo__graph_node {
     rondo__kind kind; /* as for `enqueue`, or RONDO__BARRIER if it only keeps the order */
     bool changed;     /* since the last call with these nodes */
     uint32_t pred_count;
-    const uint32_t *preds; /* earlier nodes; they never change, and last through each launch call */
+    const uint32_t *preds; /* earlier nodes; they never change */
     rondo__work *work;
 } rondo__graph_node;
 
@@ -44,12 +44,20 @@ typedef struct rondo__driver {
     uint64_t (*event_time_ns)(rondo_device *device, void *event);
 
     /* Refuses a user's stream that it cannot adopt. NULL if it adopts none. */
-    rondo_status (*check_stream)(rondo_device *device, void *stream);
+    rondo_status (*check_stream)(rondo_device *device, void *handle);
 
-    /* For a device that `has_native_graphs`. One thread at a time uses a graph, its launches are
-     * ordered, and it is destroyed only once they have all been passed. The layer runs the nodes
-     * one by one if creating fails, and creates again if updating fails or is NULL. An update must
-     * not touch launches that were made before it; `idle` says that they have all been passed. */
+    /* For a driver whose streams are more than the vendor's handles. The first makes a stream of a
+     * user's handle, and reuses `*stream` unless that is NULL. The second gives a stream's handle,
+     * to which the user may add from then on. */
+    rondo_status (*wrap_stream)(void *handle, void **stream);
+    void *(*lend_stream)(void *stream);
+
+    /* For a device that `has_native_graphs`. One thread at a time uses a graph, its nodes last
+     * through each launch call, its launches are ordered, and it is destroyed only once they have
+     * all been passed. The layer runs the nodes one by one if creating fails, and creates again if
+     * updating fails or is NULL. An update must not touch launches that were made before it; `idle`
+     * says that they have all been passed. A launch may give RONDO_NOT_READY, to have the nodes run
+     * one by one this time. */
     rondo_status (*create_graph)(rondo_device *device, const rondo__graph_node *nodes,
                                  uint32_t count, void **out_graph);
     rondo_status (*update_graph)(rondo_device *device, void *graph, const rondo__graph_node *nodes,

@@ -189,10 +189,12 @@ rondo_status rondo__segment_enqueue(rondo__stream_device *device, rondo__stream 
         synchronise(device, segment);
     }
     rondo__instance *instance = segment->mirror ? segment->mirror->instance : NULL;
-    if (!instance) {
-        return enqueue_nodes(device, stream->native, segment);
+    const rondo_status status =
+        instance ? device->driver->launch_graph(&device->device, stream->native, instance->native)
+                 : RONDO_NOT_READY;
+    if (status != RONDO_OK) {
+        return status == RONDO_NOT_READY ? enqueue_nodes(device, stream->native, segment) : status;
     }
-    RONDO_TRY(device->driver->launch_graph(&device->device, stream->native, instance->native));
     /* relaxed: the mirror has a reference already. */
     atomic_fetch_add_explicit(&instance->references, 1, memory_order_relaxed);
     *out_instance = instance;

@@ -60,6 +60,15 @@ rondo_status rondo__stream_open(rondo_device *device)
     return rondo__monitor_start(rondo__stream_device_of(device));
 }
 
+static rondo_status adopt(const rondo__driver *driver, rondo__stream *stream, void *handle)
+{
+    if (driver->wrap_stream) {
+        return driver->wrap_stream(handle, &stream->native);
+    }
+    stream->native = handle;
+    return RONDO_OK;
+}
+
 rondo_status rondo__stream_open_queue(rondo_device *device, const rondo__stream_wish *wish,
                                       rondo__stream **out_stream, void **out_native)
 {
@@ -78,11 +87,18 @@ rondo_status rondo__stream_open_queue(rondo_device *device, const rondo__stream_
     const rondo__stream_use use = wish->adopts                       ? RONDO__ADOPTED
                                   : wish->flags & RONDO_QUEUE_NATIVE ? RONDO__LENT
                                                                      : RONDO__PRIVATE;
-    RONDO_TRY(take_stream(self, use, s.flavour, out_stream));
-    if (wish->adopts) {
-        (*out_stream)->native = wish->native;
+    rondo__stream *stream;
+    RONDO_TRY(take_stream(self, use, s.flavour, &stream));
+    const rondo_status status = wish->adopts ? adopt(self->driver, stream, wish->native) : RONDO_OK;
+    if (status != RONDO_OK) {
+        rondo__stream_close_queue(device, stream);
+        return status;
     }
-    *out_native = (*out_stream)->native;
+    *out_stream = stream;
+    if (use != RONDO__PRIVATE) {
+        *out_native =
+            self->driver->lend_stream ? self->driver->lend_stream(stream->native) : stream->native;
+    }
     return RONDO_OK;
 }
 

@@ -1,0 +1,246 @@
+#include "backend/level_zero/level_zero.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define VERSION(major, minor) ((major) << 16 | (minor))
+
+enum { MAX_DRIVERS = 16, MAX_EXTENSIONS = 256, MAX_QUEUE_GROUPS = 16, MAX_MEMORIES = 16 };
+
+struct rondo__ze_calls rondo__ze;
+
+static const char *name_of(ze_result_t result)
+{
+    switch (result) {
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_DEVICE_LOST);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_MODULE_BUILD_FAILURE);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_MODULE_LINK_FAILURE);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_UNINITIALIZED);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_INVALID_ARGUMENT);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_INVALID_NATIVE_BINARY);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE);
+        RONDO__NAME_CASE(ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED);
+    default:
+        return "the driver failed";
+    }
+}
+
+rondo_status rondo__ze_failure(ze_result_t result)
+{
+    rondo__set_error("%s (Level Zero error 0x%x)", name_of(result), (unsigned)result);
+    switch (result) {
+    case ZE_RESULT_ERROR_DEVICE_LOST:
+    case ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET:
+        return RONDO_ERR_DEVICE;
+    case ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY:
+    case ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY:
+    case ZE_RESULT_ERROR_UNSUPPORTED_SIZE:
+        return RONDO_ERR_NO_MEMORY;
+    case ZE_RESULT_ERROR_UNSUPPORTED_FEATURE:
+    case ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE: /* such as the driver's compiler */
+        return RONDO_ERR_UNSUPPORTED;
+    default:
+        return RONDO_ERR_INVALID;
+    }
+}
+
+/* Each of these learns a part of a device, and gives its flaw or NULL. A query that fails leaves
+ * zeros, which are a flaw wherever they matter. */
+
+static const char *learn_identity(rondo__ze_device *self, ze_api_version_t version)
+{
+    const bool in_hertz = version >= VERSION(1, 2);
+    ze_device_properties_t is = {.stype = in_hertz ? ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
+                                                   : ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
+    const ze_result_t result = rondo__ze.zeDeviceGetProperties(self->native, &is);
+    memcpy(self->name, is.name, sizeof self->name - 1);
+    self->base.device.name = self->name;
+    self->base.device.type = is.type == ZE_DEVICE_TYPE_GPU   ? RONDO__GPU
+                             : is.type == ZE_DEVICE_TYPE_CPU ? RONDO__CPU
+                                                             : RONDO__FPGA;
+    self->base.device.compute_units = is.numSlices * is.numSubslicesPerSlice * is.numEUsPerSubslice;
+    self->max_allocation_bytes = is.maxMemAllocSize;
+    self->tick_ns = in_hertz && is.timerResolution ? 1e9 / (double)is.timerResolution
+                                                   : (double)is.timerResolution;
+    self->time_bits = (uint32_t)rondo__least(is.timestampValidBits, is.kernelTimestampValidBits);
+    return result ? "does not answer" : NULL;
+}
+
+static const char *learn_kernels(rondo__ze_device *self)
+{
+    rondo_device *device = &self->base.device;
+    ze_device_compute_properties_t most = {.stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
+    ze_device_module_properties_t code = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
+    rondo__ze.zeDeviceGetComputeProperties(self->native, &most);
+    rondo__ze.zeDeviceGetModuleProperties(self->native, &code);
+    const uint32_t sizes[] = {most.maxGroupSizeX, most.maxGroupSizeY, most.maxGroupSizeZ};
+    const uint32_t counts[] = {most.maxGroupCountX, most.maxGroupCountY, most.maxGroupCountZ};
+    for (int d = 0; d < 3; d++) {
+        device->max_group_size[d] = rondo__group_limit(sizes[d]);
+        device->max_groups[d] = counts[d];
+    }
+    device->max_group_items = rondo__group_limit(most.maxTotalGroupSize);
+    device->local_memory_bytes = most.maxSharedLocalMemory;
+    /* The compiler chooses a size for each kernel, so only the least holds for all. */
+    device->sub_group_items = most.numSubGroupSizes ? UINT32_MAX : 1;
+    for (size_t i = 0; i < rondo__least(most.numSubGroupSizes, 8); i++) {
+        device->sub_group_items =
+            (uint32_t)rondo__least(device->sub_group_items, most.subGroupSizes[i]);
+    }
+    device->has_double = code.flags & ZE_DEVICE_MODULE_FLAG_FP64;
+    return code.spirvVersionSupported && device->max_group_items ? NULL : "runs no SPIR-V";
+}
+
+static const char *learn_queues(rondo__ze_device *self)
+{
+    ze_command_queue_group_properties_t groups[MAX_QUEUE_GROUPS];
+    uint32_t count = MAX_QUEUE_GROUPS;
+    for (uint32_t i = 0; i < count; i++) {
+        groups[i] = (ze_command_queue_group_properties_t){
+            .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
+    }
+    rondo__ze.zeDeviceGetCommandQueueGroupProperties(self->native, &count, groups);
+    for (uint32_t i = 0; i < rondo__least(count, MAX_QUEUE_GROUPS); i++) {
+        if (groups[i].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE &&
+            groups[i].maxMemoryFillPatternSize >= sizeof(uint32_t)) {
+            self->group = i;
+            self->max_pattern_bytes = groups[i].maxMemoryFillPatternSize;
+            return NULL;
+        }
+    }
+    return "has no queue that runs kernels and fills";
+}
+
+static const char *learn_memory(rondo__ze_device *self)
+{
+    ze_device_memory_properties_t memories[MAX_MEMORIES];
+    uint32_t count = MAX_MEMORIES;
+    for (uint32_t i = 0; i < count; i++) {
+        memories[i] =
+            (ze_device_memory_properties_t){.stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES};
+    }
+    rondo__ze.zeDeviceGetMemoryProperties(self->native, &count, memories);
+    for (uint32_t i = 0; i < rondo__least(count, MAX_MEMORIES); i++) {
+        self->base.device.memory_bytes += memories[i].totalSize;
+    }
+    ze_device_memory_access_properties_t can = {
+        .stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES};
+    rondo__ze.zeDeviceGetMemoryAccessProperties(self->native, &can);
+    self->has_shared_memory =
+        can.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
+    return can.hostAllocCapabilities & can.deviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW
+               ? NULL
+               : "lacks the unified memory that Rondo needs: kernels must reach both host and "
+                 "device allocations";
+}
+
+static bool has_extension(ze_driver_handle_t driver, const char *name)
+{
+    uint32_t count = MAX_EXTENSIONS;
+    ze_driver_extension_properties_t *extensions = calloc(count, sizeof *extensions);
+    bool found = false;
+    if (extensions && !rondo__ze.zeDriverGetExtensionProperties(driver, &count, extensions)) {
+        for (uint32_t i = 0; i < rondo__least(count, MAX_EXTENSIONS); i++) {
+            found |= strcmp(extensions[i].name, name) == 0;
+        }
+    }
+    free(extensions);
+    return found;
+}
+
+/* Passes over a driver that does not answer. Returns how many devices it added. */
+static uint32_t add_devices(ze_driver_handle_t driver, rondo__ze_device *devices, uint32_t room)
+{
+    ze_device_handle_t natives[RONDO__MAX_BACKEND_DEVICES];
+    ze_api_version_t version;
+    ze_context_handle_t context;
+    const ze_context_desc_t plain = {.stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC};
+    uint32_t count = room;
+    if (room == 0 || rondo__ze.zeDriverGetApiVersion(driver, &version) ||
+        rondo__ze.zeDeviceGet(driver, &count, natives) || count == 0 ||
+        rondo__ze.zeContextCreate(driver, &plain, &context)) {
+        return 0;
+    }
+    const bool appends_lists =
+        rondo__ze.append_lists && has_extension(driver, RONDO__ZE_APPEND_LISTS_EXTENSION);
+    count = (uint32_t)rondo__least(count, room);
+    for (uint32_t i = 0; i < count; i++) {
+        rondo__ze_device *self = &devices[i];
+        *self = (rondo__ze_device){.base = {.device.has_native_graphs = true,
+                                            .driver = &rondo__ze_driver,
+                                            .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)},
+                                   .context = context,
+                                   .native = natives[i],
+                                   .has_in_order_lists = version >= VERSION(1, 7),
+                                   .appends_lists = appends_lists,
+                                   .event_lock = RONDO_LOCK_INIT(RONDO__RANK_DRIVER)};
+        const char *flaw = learn_identity(self, version);
+        flaw = flaw ? flaw : learn_kernels(self);
+        flaw = flaw ? flaw : learn_queues(self);
+        self->base.device.flaw = flaw ? flaw : learn_memory(self);
+    }
+    return count;
+}
+
+#define SYMBOL(name) {#name, offsetof(struct rondo__ze_calls, name), false},
+
+static rondo_status discover(rondo_device **out_devices, size_t *out_count)
+{
+    static const char *const names[] = {"libze_loader.so.1", NULL};
+    static const rondo__symbol symbols[] = {{"zeCommandListImmediateAppendCommandListsExp",
+                                             offsetof(struct rondo__ze_calls, append_lists), true},
+                                            RONDO__ZE_CALLS(SYMBOL){0}};
+    static rondo__ze_device devices[RONDO__MAX_BACKEND_DEVICES];
+    RONDO__UNLESS_EXITING(RONDO_ERR_NO_DEVICE);
+    if (rondo__library_open(names, symbols, &rondo__ze) != RONDO_OK) {
+        return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "no Level Zero loader: %s", rondo_last_error());
+    }
+    ze_driver_handle_t drivers[MAX_DRIVERS];
+    uint32_t driver_count = MAX_DRIVERS;
+    ze_result_t result = rondo__ze.zeInit(ZE_INIT_FLAG_GPU_ONLY);
+    result = result ? result : rondo__ze.zeDriverGet(&driver_count, drivers);
+    if (result) {
+        rondo__ze_failure(result);
+        return RONDO_FAIL(RONDO_ERR_NO_DEVICE,
+                          "the Level Zero loader finds no driver with a GPU: %s",
+                          rondo_last_error());
+    }
+    rondo__exit_watch();
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < rondo__least(driver_count, MAX_DRIVERS); i++) {
+        count += add_devices(drivers[i], &devices[count], RONDO__MAX_BACKEND_DEVICES - count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        out_devices[i] = &devices[i].base.device;
+    }
+    *out_count = count;
+    return count ? RONDO_OK
+                 : RONDO_FAIL(RONDO_ERR_NO_DEVICE, "no Level Zero driver offers a device");
+}
+
+static rondo_status native_device(rondo_device *device, void **out_device, void **out_context)
+{
+    *out_device = rondo__ze_of(device)->native;
+    *out_context = rondo__ze_of(device)->context;
+    return RONDO_OK;
+}
+
+const rondo__backend rondo__level_zero_backend = {
+    RONDO__STREAM_BACKEND,
+    .discover = discover,
+    .open = rondo__stream_open,
+    .allocate = rondo__ze_allocate,
+    .deallocate = rondo__ze_deallocate,
+    .reaches = rondo__ze_reaches,
+    .classify = rondo__ze_classify,
+    .loader = &rondo__ze_loader,
+    .native_device = native_device,
+};

@@ -1,0 +1,103 @@
+/* Commands are enqueued with no event. The layer's events are markers between them. */
+#include "backend/opencl/opencl.h"
+
+#include <stdlib.h>
+
+/* A cl_event is good for one command, so the layer's event is a place for the latest. */
+typedef struct mark {
+    cl_event latest;
+    bool timed;
+    uint64_t before_ns, after_ns; /* the host's clock, around the enqueueing of a timed one */
+} mark;
+
+rondo_status rondo__cl_create_event(rondo_device *device, bool timed, void **out_event)
+{
+    (void)device;
+    mark *self = *out_event = malloc(sizeof *self);
+    if (!self) {
+        return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
+    }
+    *self = (mark){.timed = timed};
+    return RONDO_OK;
+}
+
+/* OpenCL has no error for a lost device. But if it cannot say whether work is done, nothing could
+ * ever complete. */
+static rondo_status or_lost(int32_t error)
+{
+    return rondo__cl_check(error) == RONDO_OK ? RONDO_OK : RONDO_ERR_DEVICE;
+}
+
+/* The flush starts the work, and lets another queue wait for the event. */
+rondo_status rondo__cl_record(rondo_device *device, void *stream, void *event)
+{
+    mark *self = event;
+    (void)device;
+    RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
+    cl_event made;
+    self->before_ns = self->timed ? rondo__now_ns() : 0;
+    const int32_t error = rondo__cl.clEnqueueMarkerWithWaitList(stream, 0, NULL, &made);
+    self->after_ns = self->timed ? rondo__now_ns() : 0;
+    if (error) {
+        return error == CL_OUT_OF_HOST_MEMORY ? rondo__cl_failure(error) : or_lost(error);
+    }
+    if (self->latest) {
+        rondo__cl.clReleaseEvent(self->latest);
+    }
+    self->latest = made;
+    return or_lost(rondo__cl.clFlush(stream));
+}
+
+rondo_status rondo__cl_wait(rondo_device *device, void *stream, void *event)
+{
+    const mark *self = event;
+    (void)device;
+    RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
+    return rondo__cl_check(rondo__cl.clEnqueueBarrierWithWaitList(stream, 1, &self->latest, NULL));
+}
+
+rondo_status rondo__cl_finish_event(rondo_device *device, void *event)
+{
+    const mark *self = event;
+    (void)device;
+    RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
+    return or_lost(rondo__cl.clWaitForEvents(1, &self->latest));
+}
+
+/* Reading the status is no synchronisation point, so a wait follows, which returns at once. */
+rondo_status rondo__cl_query(rondo_device *device, void *event)
+{
+    const mark *self = event;
+    int32_t state;
+    RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
+    RONDO_TRY(or_lost(rondo__cl.clGetEventInfo(self->latest, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                               sizeof state, &state, NULL)));
+    if (state == CL_COMPLETE) {
+        return rondo__cl_finish_event(device, event);
+    }
+    return state > CL_COMPLETE ? RONDO_NOT_READY : or_lost(state);
+}
+
+rondo_status rondo__cl_finish_stream(rondo_device *device, void *stream)
+{
+    (void)device;
+    RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
+    return or_lost(rondo__cl.clFinish(stream));
+}
+
+/* The driver read its clock as it took the marker, which ties that clock to the host's. */
+uint64_t rondo__cl_event_time_ns(rondo_device *device, void *event)
+{
+    const mark *self = event;
+    uint64_t queued_ns;
+    uint64_t end_ns;
+    RONDO__UNLESS_EXITING(rondo__now_ns());
+    if (rondo__cl.clGetEventProfilingInfo(self->latest, CL_PROFILING_COMMAND_QUEUED,
+                                          sizeof queued_ns, &queued_ns, NULL) ||
+        rondo__cl.clGetEventProfilingInfo(self->latest, CL_PROFILING_COMMAND_END, sizeof end_ns,
+                                          &end_ns, NULL)) {
+        return rondo__now_ns(); /* an adopted queue may keep no times */
+    }
+    return end_ns + rondo__clock_offset(&rondo__cl_of(device)->clock_offset, queued_ns,
+                                        self->before_ns, self->after_ns);
+}

@@ -1,0 +1,118 @@
+#include "backend/opencl/opencl.h"
+
+enum { MAX_PATTERN_BYTES = 128 };
+
+static rondo_status create_stream(rondo_device *device, uint32_t flags, void **out_stream)
+{
+    const rondo__cl_device *self = rondo__cl_of(device);
+    uint64_t properties[5] = {CL_QUEUE_PROPERTIES,
+                              flags & RONDO_QUEUE_PROFILING ? CL_QUEUE_PROFILING_ENABLE : 0};
+    if (self->has_priorities && flags & (RONDO_QUEUE_HIGH_PRIORITY | RONDO_QUEUE_LOW_PRIORITY)) {
+        properties[2] = CL_QUEUE_PRIORITY_KHR;
+        properties[3] = flags & RONDO_QUEUE_HIGH_PRIORITY ? CL_QUEUE_PRIORITY_HIGH_KHR
+                                                          : CL_QUEUE_PRIORITY_LOW_KHR;
+    }
+    int32_t error;
+    RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
+    *out_stream = rondo__cl.clCreateCommandQueueWithProperties(self->context, self->native,
+                                                               properties, &error);
+    return rondo__cl_check(error);
+}
+
+static rondo_status check_stream(rondo_device *device, void *stream)
+{
+    cl_context context = NULL;
+    uint64_t properties = 0;
+    RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
+    if (!stream) {
+        return RONDO_REFUSE("the command queue is NULL, and OpenCL has no default one");
+    }
+    RONDO_TRY(rondo__cl_check(
+        rondo__cl.clGetCommandQueueInfo(stream, CL_QUEUE_CONTEXT, sizeof context, &context, NULL)));
+    RONDO_TRY(rondo__cl_check(rondo__cl.clGetCommandQueueInfo(
+        stream, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL)));
+    if (context != rondo__cl_of(device)->context) {
+        return RONDO_REFUSE("the command queue is of another context; create it in the one that "
+                            "rondo_device_native gives");
+    }
+    return properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+               ? RONDO_REFUSE("the command queue is out-of-order; adopt an in-order one")
+               : RONDO_OK;
+}
+
+static int set_argument(const rondo_device *device, void *kernel, uint32_t index, size_t bytes,
+                        const void *value, bool is_pointer)
+{
+    const rondo__cl_device *self = rondo__cl_of(device);
+    if (!is_pointer || !value) { /* NVIDIA's driver takes the null pointer in this way only */
+        return rondo__cl.clSetKernelArg(kernel, index, bytes, value);
+    }
+    const void *pointer = *(void *const *)value;
+    return self->has_usm ? self->usm.clSetKernelArgMemPointerINTEL(kernel, index, pointer)
+                         : rondo__cl.clSetKernelArgSVMPointer(kernel, index, pointer);
+}
+
+static int32_t launch(const rondo_device *device, cl_command_queue queue, const rondo__work *work)
+{
+    size_t items[3];
+    size_t group[3];
+    for (int d = 0; d < 3; d++) {
+        group[d] = work->kernel.group[d];
+        items[d] = rondo__work_groups(work, d) * group[d];
+    }
+    int error;
+    rondo__entry *entry = rondo__entry_lock(device, work, set_argument, &error);
+    if (!error) {
+        error = rondo__cl.clEnqueueNDRangeKernel(queue, entry->native, 3, NULL, items, group, 0,
+                                                 NULL, NULL);
+    }
+    RONDO_UNLOCK(&entry->lock);
+    return error;
+}
+
+static int32_t copy(const rondo__cl_device *self, cl_command_queue queue, const rondo__work *work)
+{
+    return (self->has_usm ? self->usm.clEnqueueMemcpyINTEL : rondo__cl.clEnqueueSVMMemcpy)(
+        queue, false, work->copy.to, work->copy.from, work->copy.bytes, 0, NULL, NULL);
+}
+
+static int32_t fill(const rondo__cl_device *self, cl_command_queue queue, const rondo__work *work)
+{
+    const size_t pattern_bytes = work->fill.pattern_bytes;
+    return (self->has_usm ? self->usm.clEnqueueMemFillINTEL : rondo__cl.clEnqueueSVMMemFill)(
+        queue, work->fill.to, rondo__work_rest(work), pattern_bytes,
+        pattern_bytes * work->fill.count, 0, NULL, NULL);
+}
+
+/* Nothing is flushed here: the layer soon records an event, or finishes the stream. */
+static rondo_status enqueue(rondo_device *device, void *stream, rondo__kind kind,
+                            const rondo__work *work)
+{
+    RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
+    switch (kind) {
+    case RONDO__KERNEL:
+        return rondo__cl_check(launch(device, stream, work));
+    case RONDO__COPY:
+        return work->copy.is_box ? rondo__compose_box(device, stream, work)
+                                 : rondo__cl_check(copy(rondo__cl_of(device), stream, work));
+    case RONDO__FILL:
+        return rondo__fill_is_simple(&work->fill, MAX_PATTERN_BYTES)
+                   ? rondo__cl_check(fill(rondo__cl_of(device), stream, work))
+                   : rondo__compose_fill(device, stream, work);
+    default:
+        return rondo__native_call(work, stream);
+    }
+}
+
+const rondo__driver rondo__cl_driver = {
+    .create_stream = create_stream,
+    .create_event = rondo__cl_create_event,
+    .enqueue = enqueue,
+    .record = rondo__cl_record,
+    .wait = rondo__cl_wait,
+    .query = rondo__cl_query,
+    .finish_event = rondo__cl_finish_event,
+    .finish_stream = rondo__cl_finish_stream,
+    .event_time_ns = rondo__cl_event_time_ns,
+    .check_stream = check_stream,
+};

@@ -1,0 +1,109 @@
+#include "backend/portable/portable.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+rondo_status rondo__program_create(void *native, void **out_program)
+{
+    rondo__program *program = *out_program = malloc(sizeof *program);
+    if (!program) {
+        return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
+    }
+    *program = (rondo__program){.native = native};
+    return RONDO_OK;
+}
+
+static rondo_status check(const rondo__entry_facts *facts, const rondo__function *function)
+{
+    const rondo_kernel *signature = function->signature;
+    const uint32_t hidden = function->takes_range ? 3 : 0;
+    const uint32_t given = signature->param_count + (function->local_bytes > 0);
+    if (facts->param_count != hidden + given) {
+        return RONDO_REFUSE("the kernel has %u parameters, but its signature%s makes %u",
+                            facts->param_count - hidden,
+                            function->local_bytes ? ", with the local memory," : "", given);
+    }
+    if (facts->group[0] && memcmp(facts->group, signature->group, sizeof facts->group) != 0 &&
+        signature->group[0]) {
+        return RONDO_REFUSE(
+            "the kernel requires work-groups of %zu x %zu x %zu, unlike its signature",
+            facts->group[0], facts->group[1], facts->group[2]);
+    }
+    if (facts->local_bytes + function->local_bytes > function->device->local_memory_bytes) {
+        return RONDO_FAIL(RONDO_ERR_LIMIT,
+                          "%" PRIu64 " static and %u dynamic bytes of local memory are past the "
+                          "limit of %" PRIu64,
+                          facts->local_bytes, function->local_bytes,
+                          function->device->local_memory_bytes);
+    }
+    return RONDO_OK;
+}
+
+rondo_status rondo__entry_add(rondo__program *program, void *kernel,
+                              const rondo__entry_facts *facts, rondo__function *function)
+{
+    RONDO_TRY(check(facts, function));
+    rondo__entry *entry = malloc(sizeof *entry);
+    if (!entry) {
+        return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
+    }
+    *entry = (rondo__entry){.native = kernel, .lock = RONDO_LOCK_INIT(RONDO__RANK_DRIVER)};
+    /* relaxed: only the unload reads the list, and users order that after this call. */
+    entry->next = atomic_exchange_explicit(&program->entries, entry, memory_order_relaxed);
+    function->native = entry;
+
+    /* A kernel that was built for one size takes it, whatever the driver says of others. */
+    const size_t most = facts->group[0] ? facts->group[0] * facts->group[1] * facts->group[2]
+                                        : facts->max_group_items;
+    if (most && most < function->max_group_items) {
+        function->max_group_items = (uint32_t)most;
+    }
+    return RONDO_OK;
+}
+
+void *rondo__program_free(rondo__program *program, void (*destroy)(void *kernel))
+{
+    void *native = program->native;
+    for (rondo__entry *entry = atomic_load_explicit(&program->entries, memory_order_relaxed), *next;
+         entry; entry = next) {
+        next = entry->next;
+        destroy(entry->native);
+        free(entry);
+    }
+    free(program);
+    return native;
+}
+
+/* Pointers are set every time, since a driver looks their allocation up when they are. */
+rondo__entry *rondo__entry_lock(const rondo_device *device, const rondo__work *work,
+                                rondo__set_argument *set, int *out_error)
+{
+    const rondo_args *args = rondo__work_rest(work);
+    const rondo__function *function = rondo__function_of(device, args->kernel);
+    rondo__entry *entry = function->native;
+    RONDO_LOCK(&entry->lock);
+
+    int error = 0;
+    uint32_t index = 0;
+    for (; function->takes_range && index < 3 && !error; index++) {
+        const uint64_t items = work->kernel.items[index];
+        if (entry->range[index] != items) {
+            error = set(device, entry->native, index, sizeof items, &items, false);
+            entry->range[index] = error ? 0 : items;
+        }
+    }
+    for (uint32_t i = 0; i < args->kernel->param_count && !error; i++) {
+        const rondo_param *param = &args->kernel->params[i];
+        const void *value = (const char *)args + param->offset;
+        const bool is_pointer = param->access != RONDO_ACCESS_VALUE;
+        const bool is_null = is_pointer && !*(void *const *)value;
+        error =
+            set(device, entry->native, index++, param->bytes, is_null ? NULL : value, is_pointer);
+    }
+    if (function->local_bytes && !error) {
+        error = set(device, entry->native, index, function->local_bytes, NULL, false);
+    }
+    *out_error = error;
+    return entry;
+}
