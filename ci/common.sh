@@ -9,7 +9,8 @@ jobs=$(nproc)
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf libjansson-dev)
 clang_packages=(clang libclang-rt-14-dev llvm-14) # the last turns addresses into source lines
 test_packages=("${build_packages[@]}" "${clang_packages[@]}" g++ make libcmocka-dev libxml2-utils
-    ocl-icd-opencl-dev pocl-opencl-icd libze-dev llvm-spirv-14 spirv-headers libamdhip64-dev hipcc)
+    ocl-icd-opencl-dev pocl-opencl-icd libze-dev llvm-spirv-14 spirv-headers libamdhip64-dev hipcc
+    intel-opencl-icd)
 lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck jq)
 
 fail() {

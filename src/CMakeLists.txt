@@ -105,6 +105,7 @@ set(driver_sources
     backend/portable/clock.c
     backend/portable/exit.c
     backend/portable/kernels.c
+    backend/portable/machine.c
     backend/portable/spirv.c)
 
 # So that `rondo cc` and `rondo kernels` find the headers in the build tree too.

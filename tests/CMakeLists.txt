@@ -17,6 +17,7 @@ add_subdirectory(dialect)
 add_subdirectory(conformance)
 add_subdirectory(gpu)
 add_subdirectory(soft_ze)
+add_subdirectory(portable)
 
 if(RONDO_BUILD_TOOL)
     add_subdirectory(forms)

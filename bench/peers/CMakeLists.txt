@@ -31,5 +31,8 @@ find_package(Taskflow 4 QUIET)
 peer(Taskflow taskflow.cpp Taskflow::Taskflow
      "install conda-forge's taskflow=4.0.0 and name its prefix in CMAKE_PREFIX_PATH")
 
+find_package(OpenCL QUIET)
+peer(OpenCL opencl.c OpenCL::OpenCL "install Debian's ocl-icd-opencl-dev")
+
 find_package(OpenMP QUIET COMPONENTS C)
 peer(OpenMP openmp.c OpenMP::OpenMP_C "use a C compiler that has it")

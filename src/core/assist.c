@@ -14,8 +14,13 @@ static rondo_device *device_of(uint8_t side)
     return side ? rondo__device_by_slot((uint8_t)(side - 1)) : NULL;
 }
 
+/* With no device, the host does it. */
 static rondo_status transfer(rondo_device *device, rondo__kind kind, const rondo__work *work)
 {
+    if (!device) {
+        rondo__pieces_run(kind, work, 0, rondo__pieces_count(kind, work));
+        return RONDO_OK;
+    }
     const rondo_status status = device->backend->transfer(device, kind, work);
     if (status != RONDO_OK) {
         rondo__set_error("%s did not finish a %s: %s", device->id,
@@ -39,7 +44,6 @@ static rondo_status stage_row(const rondo__copy_work *copy, size_t to_offset, si
     return RONDO_OK;
 }
 
-/* Between two devices that cannot touch each other's memory. */
 static rondo_status copy_through_host(const rondo__work *work)
 {
     const rondo__copy_work *copy = &work->copy;
@@ -62,14 +66,7 @@ static rondo_status run(rondo_device *own, rondo__kind kind, const rondo__work *
     if (own->backend->health) {
         RONDO_TRY(own->backend->health(kind == RONDO__COPY ? "a copy" : "a fill", own));
     }
-    if (to && from && !rondo__device_reaches(to, from, RONDO_MEMORY_DEVICE)) {
-        return copy_through_host(work);
-    }
-    if (to || from) {
-        return transfer(to ? to : from, kind, work);
-    }
-    rondo__pieces_run(kind, work, 0, rondo__pieces_count(kind, work));
-    return RONDO_OK;
+    return route.staged ? copy_through_host(work) : transfer(to ? to : from, kind, work);
 }
 
 rondo__outcome rondo__assist(const rondo__job *job, rondo__kind kind, const rondo__work *work)

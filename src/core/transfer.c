@@ -5,12 +5,9 @@
 #include "core/tasks.h"
 
 /* Takes one side into the route. */
-static rondo_status route_side(const char *call, rondo_device *device, const char *name,
-                               const void *pointer, size_t bytes, rondo__route *route,
-                               uint8_t *side)
+static rondo_status route_side(const char *call, rondo_device *device, rondo__reach reach,
+                               rondo__route *route, uint8_t *side)
 {
-    rondo__reach reach;
-    RONDO_TRY(rondo__memory_check(call, device, name, pointer, bytes, &reach));
     const bool is_own = reach.owner && rondo__device_reaches(device, reach.owner, reach.kind);
     if (reach.owner && reach.is_private) {
         *side = (uint8_t)(reach.owner->slot + 1);
@@ -23,14 +20,27 @@ static rondo_status route_side(const char *call, rondo_device *device, const cha
     return RONDO_OK;
 }
 
+/* Whether one side's owner has to do the copy, but cannot touch the other side. A driver takes
+ * another back end's host memory as ordinary memory, but knows that of its own other devices. */
+static bool is_stranded(rondo__reach side, rondo__reach other)
+{
+    return side.owner && side.is_private && other.owner &&
+           (other.is_private || other.owner->backend == side.owner->backend) &&
+           !rondo__device_reaches(side.owner, other.owner, other.kind);
+}
+
 static rondo_status route_copy(const char *call, rondo_device *device, rondo__copy_work *copy,
                                size_t to_bytes, size_t from_bytes)
 {
     rondo__route *route = &copy->route;
-    RONDO_TRY(
-        route_side(call, device, "the destination", copy->to, to_bytes, route, &route->to_device));
-    return route_side(call, device, "the source", copy->from, from_bytes, route,
-                      &route->from_device);
+    rondo__reach to;
+    rondo__reach from;
+    RONDO_TRY(rondo__memory_check(call, device, "the destination", copy->to, to_bytes, &to));
+    RONDO_TRY(rondo__memory_check(call, device, "the source", copy->from, from_bytes, &from));
+    RONDO_TRY(route_side(call, device, to, route, &route->to_device));
+    RONDO_TRY(route_side(call, device, from, route, &route->from_device));
+    route->staged = route->assisted && (is_stranded(to, from) || is_stranded(from, to));
+    return RONDO_OK;
 }
 
 static bool spans_meet(const rondo__copy_work *copy, size_t to_bytes, size_t from_bytes)
@@ -156,8 +166,9 @@ rondo_status rondo__request_fill(rondo__request *request, rondo_device *device, 
     fill->to = to;
     fill->pattern_bytes = request->rest_bytes;
     fill->count = count;
-    return route_side(call, device, "the destination", to, bytes, &fill->route,
-                      &fill->route.to_device);
+    rondo__reach reach;
+    RONDO_TRY(rondo__memory_check(call, device, "the destination", to, bytes, &reach));
+    return route_side(call, device, reach, &fill->route, &fill->route.to_device);
 }
 
 rondo_status rondo_copy(rondo_queue *queue, void *to, const void *from, size_t bytes,

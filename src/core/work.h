@@ -71,6 +71,7 @@ typedef struct rondo__kernel_work {
 /* How a copy or fill reaches its memory. */
 typedef struct rondo__route {
     bool assisted; /* the queue's device cannot do it alone; see assist.h */
+    bool staged;   /* nor can any one device, so it goes through a buffer on the host */
 
     /* For each side that only a device can touch: that device's slot, plus 1. */
     uint8_t to_device, from_device;

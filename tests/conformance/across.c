@@ -1,4 +1,4 @@
-/* The device under test beside the host and a virtual device. */
+/* The device under test beside each other one that is present. */
 #include "graphs.h"
 
 #include <stdlib.h>
@@ -8,18 +8,24 @@ enum {
     COUNT = (5 << 20) / sizeof(int) + 3
 }; /* more than a copy between back ends stages at once */
 
-static const char *const partners[] = {"host:0", "virtual:1"};
-
 typedef struct partner {
     rondo_device *device;
     rondo_queue *queue;
     int *memory;
 } partner;
 
-static partner open_partner(const char *selector, size_t bytes)
+static size_t partner_count(void)
+{
+    return rondo_device_count() - 1;
+}
+
+static partner open_partner(size_t index, size_t bytes)
 {
     partner other;
-    assert_ok(rondo_device_select(selector, &other.device));
+    assert_ok(rondo_device_at(index, &other.device));
+    if (other.device == device) {
+        assert_ok(rondo_device_at(partner_count(), &other.device));
+    }
     assert_ok(rondo_queue_create(other.device, queue_kind, &other.queue));
     assert_ok(rondo_malloc(other.device, RONDO_MEMORY_DEVICE, bytes, (void **)&other.memory));
     return other;
@@ -46,8 +52,8 @@ CASE(either_devices_queue_copies_between_their_memories, BOTH_KINDS)
     int *source = new_cells(COUNT);
     int *result = new_cells(COUNT);
     rondo_queue *queue = new_queue();
-    for (size_t round = 0; round < 2 * COUNT_OF(partners); round++) {
-        const partner other = open_partner(partners[round / 2], COUNT * sizeof(int));
+    for (size_t round = 0; round < 2 * partner_count(); round++) {
+        const partner other = open_partner(round / 2, COUNT * sizeof(int));
         rondo_queue *copier = round % 2 ? other.queue : queue;
         for (size_t i = 0; i < COUNT; i++) {
             source[i] = (int)(i + round);
@@ -69,8 +75,8 @@ CASE(a_queue_fills_and_takes_boxes_from_another_devices_memory, BOTH_KINDS)
     char *own = new_memory(RONDO_MEMORY_DEVICE, 4);
     char *result = new_host_memory(5);
     rondo_queue *queue = new_queue_with(RONDO_QUEUE_IN_ORDER);
-    for (size_t i = 0; i < COUNT_OF(partners); i++) {
-        const partner other = open_partner(partners[i], 12);
+    for (size_t i = 0; i < partner_count(); i++) {
+        const partner other = open_partner(i, 12);
         assert_ok(rondo_fill(queue, other.memory, "abc", 3, 4, NULL, NULL));
         assert_ok(rondo_copy_2d(queue, own, 2, other.memory, 7, 2, 2, NULL, NULL));
         assert_ok(rondo_copy(queue, memset(result, 0, 4), own, 4, NULL, NULL));
@@ -80,10 +86,34 @@ CASE(a_queue_fills_and_takes_boxes_from_another_devices_memory, BOTH_KINDS)
     }
 }
 
+CASE(a_queue_copies_another_devices_host_and_shared_memory, BOTH_KINDS)
+{
+    int *own = new_memory(RONDO_MEMORY_DEVICE, sizeof(int));
+    rondo_queue *queue = new_queue();
+    for (size_t round = 0; round < 2 * partner_count(); round++) {
+        const partner other = open_partner(round / 2, sizeof(int));
+        int *theirs;
+        const rondo_status status =
+            rondo_malloc(other.device, round % 2 ? RONDO_MEMORY_SHARED : RONDO_MEMORY_HOST,
+                         2 * sizeof(int), (void **)&theirs);
+        if (status == RONDO_OK) {
+            theirs[0] = (int)round;
+            rondo_event *last = submit_copy(queue, own, theirs, 1, NULL);
+            last = submit_bump(queue, own, RONDO_AFTER(last));
+            assert_completes(submit_copy(queue, &theirs[1], own, 1, last));
+            assert_int_equal(theirs[1], round + 1);
+            assert_ok(rondo_free(other.device, theirs));
+        } else {
+            assert_message("coarse-grained");
+        }
+        close_partner(other);
+    }
+}
+
 CASE(a_pending_or_failed_event_of_another_device_counts, BOTH_KINDS)
 {
-    for (size_t i = 0; i < COUNT_OF(partners); i++) {
-        const partner other = open_partner(partners[i], sizeof(int));
+    for (size_t i = 0; i < partner_count(); i++) {
+        const partner other = open_partner(i, sizeof(int));
         int *cell = new_cells(1);
         rondo_event *hold = new_user_event();
         rondo_event *theirs = submit_bump(other.queue, other.memory, RONDO_AFTER(hold));

@@ -255,3 +255,18 @@ CASE(an_untimed_wait_runs_no_kernel_that_it_does_not_cover, BOTH_KINDS)
         }
     }
 }
+
+CASE(a_pointer_argument_may_be_null, BOTH_KINDS | SUBMIT_ONLY)
+{
+    rondo_queue *queue = new_queue();
+    int *cells = new_cells(3);
+    cells[2] = 5;
+    for (int i = 0; i < 2; i++) {
+        assert_ok(rondo_launch(queue, &read_or_seven, RONDO_RANGE(1),
+                               RONDO_ARGS(read_or_seven, i ? NULL : &cells[2], &cells[i]), NULL,
+                               NULL));
+    }
+    finish();
+    assert_int_equal(cells[0], 5);
+    assert_int_equal(cells[1], 7);
+}

@@ -168,7 +168,7 @@ CASE(the_callers_work_on_an_adopted_stream_keeps_its_place, ONCE)
 {
     need_vendor();
     vendor_enter();
-    void *stream = stream_of(new_queue_with(RONDO_QUEUE_NATIVE));
+    void *stream = stream_of(new_queue_with(RONDO_QUEUE_NATIVE | RONDO_QUEUE_PROFILING));
     rondo_queue *adopted;
     assert_ok(rondo_queue_adopt(device, stream, RONDO_QUEUE_PROFILING, &adopted));
     assert_ptr_equal(stream_of(adopted), stream);

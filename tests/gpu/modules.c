@@ -1,4 +1,4 @@
-/* Code that is loaded or compiled while the program runs, in CUDA C++ or HIP C++. */
+/* Code that is loaded or compiled while the program runs, in CUDA C++, HIP C++ or OpenCL C. */
 #include "conformance/graphs.h"
 
 #include <stdlib.h>
@@ -13,12 +13,24 @@ static const char in_dialect[] =
     "RONDO_KERNEL(scale, RONDO_VALUE(int, factor), RONDO_INOUT(int, values))\r\n"
     "{ RONDO_FOR_EACH_ITEM(i) { values[i] = (int)i * factor + OFFSET; } }\r\n";
 
-static const char plain[] =
+static const char in_cuda[] =
     "extern \"C\" __global__ void scale(int factor, int *values)\n"
     "{ int i = blockIdx.x * blockDim.x + threadIdx.x; values[i] = i * factor; }\n"
     "extern \"C\" __global__ void reverse(int factor, int *values)\n"
     "{ extern __shared__ int staged[]; staged[threadIdx.x] = threadIdx.x; __syncthreads();\n"
     "  values[threadIdx.x] = staged[blockDim.x - 1 - threadIdx.x] * factor; }\n";
+
+static const char in_opencl[] =
+    "kernel void scale(int factor, global int *values)\n"
+    "{ values[get_global_id(0)] = get_global_id(0) * factor; }\n"
+    "kernel void reverse(int factor, global int *values, local int *staged)\n"
+    "{ int i = get_local_id(0); staged[i] = i; barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "  values[i] = staged[get_local_size(0) - 1 - i] * factor; }\n";
+
+static const char *plain(void)
+{
+    return strstr(rondo_device_id(device), "opencl") ? in_opencl : in_cuda;
+}
 
 static rondo_module *compile(const char *source, const char *options)
 {
@@ -56,14 +68,14 @@ CASE(source_in_the_dialect_compiles_with_options_and_runs, ONCE)
 
 CASE(a_plain_kernel_runs_on_just_its_range, ONCE)
 {
-    rondo_module *module = compile(plain, NULL);
+    rondo_module *module = compile(plain(), NULL);
     assert_scales(module, 0);
     rondo_module_unload(module);
 }
 
 CASE(a_plain_kernel_gets_dynamic_local_memory, ONCE)
 {
-    rondo_module *module = compile(plain, NULL);
+    rondo_module *module = compile(plain(), NULL);
     const rondo_kernel *kernel = kernel_of(module, "reverse", 64 * sizeof(int));
     int *values = new_cells(64);
     assert_ok(rondo_launch(new_queue(), kernel, RONDO_GROUPED(RONDO_RANGE(64), 64),
@@ -79,7 +91,7 @@ CASE(a_plain_kernel_gets_dynamic_local_memory, ONCE)
 
 CASE(an_update_puts_a_modules_kernel_into_a_graph, ONCE)
 {
-    rondo_module *module = compile(plain, NULL);
+    rondo_module *module = compile(plain(), NULL);
     const rondo_kernel *kernel = kernel_of(module, "scale", 0);
     int *values = new_cells(8);
     rondo_graph *graph = new_graph();
@@ -106,14 +118,14 @@ CASE(source_that_does_not_build_gives_its_log_and_leaves_the_queue_usable, ONCE)
     assert_non_null(strstr(log, "OFFSET"));
     assert_non_null(strstr(log, "3")); /* the line, as the caller counts */
     free(log);
-    assert_refused(rondo_module_compile(device, plain, "--no-such-option", NULL, &module),
+    assert_refused(rondo_module_compile(device, plain(), "--no-such-option", NULL, &module),
                    "no-such-option");
     assert_completes(submit_bump(queue, new_cells(1), NULL));
 }
 
 CASE(an_entry_that_is_absent_is_named, ONCE)
 {
-    rondo_module *module = compile(plain, NULL);
+    rondo_module *module = compile(plain(), NULL);
     const rondo_kernel *kernel;
     assert_refused(rondo_module_kernel(module, "scael", &scale, 0, &kernel), "scael.*no kernel");
     assert_null(kernel);
@@ -122,7 +134,7 @@ CASE(an_entry_that_is_absent_is_named, ONCE)
 
 CASE(a_modules_kernel_is_refused_on_another_device, ONCE)
 {
-    rondo_module *module = compile(plain, NULL);
+    rondo_module *module = compile(plain(), NULL);
     const rondo_kernel *kernel = kernel_of(module, "scale", 0);
     rondo_device *host;
     rondo_queue *queue;
@@ -140,7 +152,8 @@ CASE(bytes_that_are_no_image_for_the_device_are_refused, ONCE)
 {
     static const char spirv[20] = "\x03\x02\x23\x07";
     rondo_module *module;
-    assert_refused(rondo_module_load(device, plain, sizeof plain, &module), "rondo_module_compile");
+    assert_refused(rondo_module_load(device, in_cuda, sizeof in_cuda, &module),
+                   "rondo_module_compile");
     assert_refused(rondo_module_load(device, "\177ELF", 4, &module), "cut short");
     assert_refused(rondo_module_load(device, "__CLANG_OFFLOAD_BUNDLE__\1", 25, &module),
                    "cut short");

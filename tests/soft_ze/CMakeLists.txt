@@ -25,12 +25,8 @@ target_link_options(soft_ze PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
 set_target_properties(soft_ze PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/lib)
 rondo_sanitize(soft_ze)
 
-if(RONDO_SANITIZE)
-    return() # the rest tests no code of Rondo's
-endif()
-
-# with_spirv(TARGET SOURCE) makes SPIR-V of the OpenCL C, and names the file in KERNELS_SPIRV.
-function(with_spirv target source)
+# rondo_test_spirv(TARGET SOURCE) makes SPIR-V of the OpenCL C, and names the file in KERNELS_SPIRV.
+function(rondo_test_spirv target source)
     set(out ${CMAKE_CURRENT_BINARY_DIR}/${target}.spv)
     add_custom_command(OUTPUT ${out} DEPENDS ${source} DEPFILE ${out}.d
         COMMAND ${SPIRV_CLANG} -x cl -cl-std=CL1.2 --target=spir64 -O2 -emit-llvm -c ${source}
@@ -38,6 +34,14 @@ function(with_spirv target source)
         COMMAND ${SPIRV_TRANSLATOR} ${out}.bc -o ${out})
     target_sources(${target} PRIVATE ${out})
     target_compile_definitions(${target} PRIVATE KERNELS_SPIRV="${out}")
+endfunction()
+
+if(RONDO_SANITIZE)
+    return() # the rest tests no code of Rondo's
+endif()
+
+function(driver_test target kernels)
+    rondo_test_spirv(${target} ${kernels})
     add_test(NAME soft_ze.${target} COMMAND ${target})
     set_tests_properties(soft_ze.${target} PROPERTIES LABELS toolchain
                          ENVIRONMENT ZE_ENABLE_ALT_DRIVERS=$<TARGET_FILE:soft_ze>)
@@ -47,9 +51,9 @@ foreach(name rules behaviour)
     rondo_test_program(ze_${name} checks/${name}.c checks/rig.c ../unit/child.c)
     target_link_libraries(ze_${name} PRIVATE rondo_static ${ZE_LOADER})
     add_dependencies(ze_${name} soft_ze)
-    with_spirv(ze_${name} ${CMAKE_CURRENT_SOURCE_DIR}/checks/kernels.cl)
+    driver_test(ze_${name} ${CMAKE_CURRENT_SOURCE_DIR}/checks/kernels.cl)
 endforeach()
 
 rondo_test_program(ze_dialect checks/runner_spirv.c ../dialect/checks.c ../dialect/runner.c)
 target_link_libraries(ze_dialect PRIVATE soft_spirv rondo_static)
-with_spirv(ze_dialect ${PROJECT_SOURCE_DIR}/tests/dialect/every_feature.h)
+driver_test(ze_dialect ${PROJECT_SOURCE_DIR}/tests/dialect/every_feature.h)

@@ -21,14 +21,14 @@ static rondo_status create_stream(rondo_device *device, uint32_t flags, void **o
     return rondo__gpu_leave(visit, rondo__gpu_check(visit.gpu, error));
 }
 
-static rondo_status check_stream(rondo_device *device, void *stream)
+static rondo_status check_stream(rondo_device *device, const rondo__stream_wish *wish)
 {
-    if ((uintptr_t)stream == 2) { /* CU_STREAM_PER_THREAD and hipStreamPerThread */
+    if ((uintptr_t)wish->native == 2) { /* CU_STREAM_PER_THREAD and hipStreamPerThread */
         return RONDO_REFUSE("the per-thread stream is another one on each of Rondo's threads");
     }
     rondo__gpu_visit visit;
     RONDO_TRY(rondo__gpu_enter(device, &visit));
-    return rondo__gpu_leave(visit, visit.gpu->vendor->check_stream(visit.gpu, stream));
+    return rondo__gpu_leave(visit, visit.gpu->vendor->check_stream(visit.gpu, wish->native));
 }
 
 static rondo_status create_event(rondo_device *device, bool timed, void **out_event)

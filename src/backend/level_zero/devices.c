@@ -52,6 +52,17 @@ rondo_status rondo__ze_failure(ze_result_t result)
     }
 }
 
+/* Fills up to `room` entries by one of the calls that list things, and gives their number, or 0 if
+ * that fails. It asks for the number first: Intel's driver 22.43 lists as many devices as there is
+ * room for, whether they exist or not. */
+#define LIST(count, call, owner, entries, room)                                                    \
+    do {                                                                                           \
+        (count) = 0;                                                                               \
+        rondo__ze.call((owner), &(count), NULL);                                                   \
+        (count) = (uint32_t)rondo__least((count), (room));                                         \
+        (count) = (count) && !rondo__ze.call((owner), &(count), (entries)) ? (count) : 0;          \
+    } while (0)
+
 /* Each of these learns a part of a device, and gives its flaw or NULL. A query that fails leaves
  * zeros, which are a flaw wherever they matter. */
 
@@ -102,13 +113,13 @@ static const char *learn_kernels(rondo__ze_device *self)
 static const char *learn_queues(rondo__ze_device *self)
 {
     ze_command_queue_group_properties_t groups[MAX_QUEUE_GROUPS];
-    uint32_t count = MAX_QUEUE_GROUPS;
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t count;
+    for (uint32_t i = 0; i < MAX_QUEUE_GROUPS; i++) {
         groups[i] = (ze_command_queue_group_properties_t){
             .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
     }
-    rondo__ze.zeDeviceGetCommandQueueGroupProperties(self->native, &count, groups);
-    for (uint32_t i = 0; i < rondo__least(count, MAX_QUEUE_GROUPS); i++) {
+    LIST(count, zeDeviceGetCommandQueueGroupProperties, self->native, groups, MAX_QUEUE_GROUPS);
+    for (uint32_t i = 0; i < count; i++) {
         if (groups[i].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE &&
             groups[i].maxMemoryFillPatternSize >= sizeof(uint32_t)) {
             self->group = i;
@@ -122,13 +133,13 @@ static const char *learn_queues(rondo__ze_device *self)
 static const char *learn_memory(rondo__ze_device *self)
 {
     ze_device_memory_properties_t memories[MAX_MEMORIES];
-    uint32_t count = MAX_MEMORIES;
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t count;
+    for (uint32_t i = 0; i < MAX_MEMORIES; i++) {
         memories[i] =
             (ze_device_memory_properties_t){.stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES};
     }
-    rondo__ze.zeDeviceGetMemoryProperties(self->native, &count, memories);
-    for (uint32_t i = 0; i < rondo__least(count, MAX_MEMORIES); i++) {
+    LIST(count, zeDeviceGetMemoryProperties, self->native, memories, MAX_MEMORIES);
+    for (uint32_t i = 0; i < count; i++) {
         self->base.device.memory_bytes += memories[i].totalSize;
     }
     ze_device_memory_access_properties_t can = {
@@ -138,19 +149,19 @@ static const char *learn_memory(rondo__ze_device *self)
         can.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
     return can.hostAllocCapabilities & can.deviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW
                ? NULL
-               : "lacks the unified memory that Rondo needs: kernels must reach both host and "
+               : "lacks the unified memory that Rondo needs, in which kernels reach both host and "
                  "device allocations";
 }
 
 static bool has_extension(ze_driver_handle_t driver, const char *name)
 {
-    uint32_t count = MAX_EXTENSIONS;
-    ze_driver_extension_properties_t *extensions = calloc(count, sizeof *extensions);
+    ze_driver_extension_properties_t *extensions = calloc(MAX_EXTENSIONS, sizeof *extensions);
+    uint32_t count;
     bool found = false;
-    if (extensions && !rondo__ze.zeDriverGetExtensionProperties(driver, &count, extensions)) {
-        for (uint32_t i = 0; i < rondo__least(count, MAX_EXTENSIONS); i++) {
-            found |= strcmp(extensions[i].name, name) == 0;
-        }
+    LIST(count, zeDriverGetExtensionProperties, driver, extensions,
+         extensions ? MAX_EXTENSIONS : 0);
+    for (uint32_t i = 0; i < count; i++) {
+        found |= strcmp(extensions[i].name, name) == 0;
     }
     free(extensions);
     return found;
@@ -163,15 +174,14 @@ static uint32_t add_devices(ze_driver_handle_t driver, rondo__ze_device *devices
     ze_api_version_t version;
     ze_context_handle_t context;
     const ze_context_desc_t plain = {.stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC};
-    uint32_t count = room;
-    if (room == 0 || rondo__ze.zeDriverGetApiVersion(driver, &version) ||
-        rondo__ze.zeDeviceGet(driver, &count, natives) || count == 0 ||
+    uint32_t count;
+    LIST(count, zeDeviceGet, driver, natives, room);
+    if (count == 0 || rondo__ze.zeDriverGetApiVersion(driver, &version) ||
         rondo__ze.zeContextCreate(driver, &plain, &context)) {
         return 0;
     }
     const bool appends_lists =
         rondo__ze.append_lists && has_extension(driver, RONDO__ZE_APPEND_LISTS_EXTENSION);
-    count = (uint32_t)rondo__least(count, room);
     for (uint32_t i = 0; i < count; i++) {
         rondo__ze_device *self = &devices[i];
         *self = (rondo__ze_device){.base = {.device.has_native_graphs = true,
@@ -190,6 +200,11 @@ static uint32_t add_devices(ze_driver_handle_t driver, rondo__ze_device *devices
     return count;
 }
 
+static bool may_have_gpu(void)
+{
+    return getenv("ZE_ENABLE_ALT_DRIVERS") || rondo__machine_may_have_gpu();
+}
+
 #define SYMBOL(name) {#name, offsetof(struct rondo__ze_calls, name), false},
 
 static rondo_status discover(rondo_device **out_devices, size_t *out_count)
@@ -204,8 +219,10 @@ static rondo_status discover(rondo_device **out_devices, size_t *out_count)
         return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "no Level Zero loader: %s", rondo_last_error());
     }
     ze_driver_handle_t drivers[MAX_DRIVERS];
-    uint32_t driver_count = MAX_DRIVERS;
+    uint32_t driver_count = 0;
     ze_result_t result = rondo__ze.zeInit(ZE_INIT_FLAG_GPU_ONLY);
+    result = result ? result : rondo__ze.zeDriverGet(&driver_count, NULL);
+    driver_count = (uint32_t)rondo__least(driver_count, MAX_DRIVERS);
     result = result ? result : rondo__ze.zeDriverGet(&driver_count, drivers);
     if (result) {
         rondo__ze_failure(result);
@@ -215,7 +232,7 @@ static rondo_status discover(rondo_device **out_devices, size_t *out_count)
     }
     rondo__exit_watch();
     uint32_t count = 0;
-    for (uint32_t i = 0; i < rondo__least(driver_count, MAX_DRIVERS); i++) {
+    for (uint32_t i = 0; i < driver_count; i++) {
         count += add_devices(drivers[i], &devices[count], RONDO__MAX_BACKEND_DEVICES - count);
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -234,13 +251,9 @@ static rondo_status native_device(rondo_device *device, void **out_device, void 
 }
 
 const rondo__backend rondo__level_zero_backend = {
-    RONDO__STREAM_BACKEND,
-    .discover = discover,
-    .open = rondo__stream_open,
-    .allocate = rondo__ze_allocate,
-    .deallocate = rondo__ze_deallocate,
-    .reaches = rondo__ze_reaches,
-    .classify = rondo__ze_classify,
-    .loader = &rondo__ze_loader,
-    .native_device = native_device,
+    RONDO__STREAM_BACKEND,          .may_have_gpu = may_have_gpu,
+    .discover = discover,           .open = rondo__stream_open,
+    .allocate = rondo__ze_allocate, .deallocate = rondo__ze_deallocate,
+    .reaches = rondo__ze_reaches,   .classify = rondo__ze_classify,
+    .loader = &rondo__ze_loader,    .native_device = native_device,
 };

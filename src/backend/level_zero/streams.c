@@ -36,11 +36,12 @@ static void *lend_stream(void *stream)
     return self->list;
 }
 
-static rondo_status check_stream(rondo_device *device, void *handle)
+static rondo_status check_stream(rondo_device *device, const rondo__stream_wish *wish)
 {
     (void)device;
-    return handle ? RONDO_OK
-                  : RONDO_REFUSE("the command list is NULL, and Level Zero has no default one");
+    return wish->native
+               ? RONDO_OK
+               : RONDO_REFUSE("the command list is NULL, and Level Zero has no default one");
 }
 
 static rondo_status create_stream(rondo_device *device, uint32_t flags, void **out_stream)

@@ -1,6 +1,5 @@
 #include "backend/opencl/opencl.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -148,17 +147,6 @@ static uint32_t add_devices(cl_platform_id platform, rondo__cl_device *devices, 
     return count;
 }
 
-/* To look for a GPU the loader starts every driver, and one for CPUs brings a compiler, threads and
- * signal handlers into the process. But a GPU of any vendor has a file here. */
-static bool may_have_gpu(void)
-{
-    glob_t files;
-    const int result = glob("/dev/{dri/renderD,nvidia,kfd,dxg,mali,kgsl,galcore,pvr}*",
-                            GLOB_BRACE | GLOB_NOSORT, NULL, &files);
-    globfree(&files);
-    return result != GLOB_NOMATCH;
-}
-
 #define SYMBOL(name) {#name, offsetof(struct rondo__cl_calls, name), false},
 
 static rondo_status discover(rondo_device **out_devices, size_t *out_count)
@@ -223,7 +211,7 @@ static rondo_status native_device(rondo_device *device, void **out_device, void 
 }
 
 const rondo__backend rondo__opencl_backend = {
-    RONDO__STREAM_BACKEND,          .may_have_gpu = may_have_gpu,
+    RONDO__STREAM_BACKEND,          .may_have_gpu = rondo__machine_may_have_gpu,
     .discover = discover,           .open = open_device,
     .allocate = rondo__cl_allocate, .deallocate = rondo__cl_deallocate,
     .reaches = rondo__cl_reaches,   .classify = rondo__cl_classify,

@@ -96,7 +96,7 @@ uint64_t rondo__cl_event_time_ns(rondo_device *device, void *event)
                                           sizeof queued_ns, &queued_ns, NULL) ||
         rondo__cl.clGetEventProfilingInfo(self->latest, CL_PROFILING_COMMAND_END, sizeof end_ns,
                                           &end_ns, NULL)) {
-        return rondo__now_ns(); /* an adopted queue may keep no times */
+        return rondo__now_ns();
     }
     return end_ns + rondo__clock_offset(&rondo__cl_of(device)->clock_offset, queued_ns,
                                         self->before_ns, self->after_ns);

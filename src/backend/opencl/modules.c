@@ -1,6 +1,7 @@
 #include "backend/opencl/opencl.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static rondo_status create(const rondo__cl_device *self, const rondo__image *image,
                            cl_program *out_program)
@@ -14,10 +15,10 @@ static rondo_status create(const rondo__cl_device *self, const rondo__image *ima
     if (image->format != RONDO__SPIRV) {
         return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "OpenCL takes only source and SPIR-V");
     }
-    RONDO_TRY(rondo__spirv_check(image));
     if (!self->takes_spirv) {
         return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "the driver takes no SPIR-V; give it source");
     }
+    RONDO_TRY(rondo__spirv_check(image));
     *out_program =
         rondo__cl.clCreateProgramWithIL(self->context, image->data, image->bytes, &error);
     if (error == CL_INVALID_VALUE) {
@@ -38,6 +39,20 @@ static char *log_of(const rondo__cl_device *self, cl_program program)
     return log;
 }
 
+/* Some drivers split options at spaces only, and not at tabs or line ends. */
+static int32_t build(const rondo__cl_device *self, cl_program program, const char *options)
+{
+    char *line = strdup(options ? options : "");
+    for (char *gap = line; gap && (gap = strpbrk(gap, "\t\r\n"));) {
+        *gap = ' ';
+    }
+    const int32_t error =
+        line ? rondo__cl.clBuildProgram(program, 1, &self->native, line, NULL, NULL)
+             : CL_OUT_OF_HOST_MEMORY;
+    free(line);
+    return error;
+}
+
 static rondo_status load(rondo_device *device, const rondo__image *image, const char *options,
                          char **out_log, void **out_module)
 {
@@ -46,7 +61,7 @@ static rondo_status load(rondo_device *device, const rondo__image *image, const 
     RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
     RONDO_TRY(rondo__cl_open(self));
     RONDO_TRY(create(self, image, &program));
-    const int32_t error = rondo__cl.clBuildProgram(program, 1, &self->native, options, NULL, NULL);
+    const int32_t error = build(self, program, options);
     *out_log = log_of(self, program);
     rondo__exit_watch();
 

@@ -19,8 +19,9 @@ static rondo_status create_stream(rondo_device *device, uint32_t flags, void **o
     return rondo__cl_check(error);
 }
 
-static rondo_status check_stream(rondo_device *device, void *stream)
+static rondo_status check_stream(rondo_device *device, const rondo__stream_wish *wish)
 {
+    cl_command_queue stream = wish->native;
     cl_context context = NULL;
     uint64_t properties = 0;
     RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
@@ -34,6 +35,10 @@ static rondo_status check_stream(rondo_device *device, void *stream)
     if (context != rondo__cl_of(device)->context) {
         return RONDO_REFUSE("the command queue is of another context; create it in the one that "
                             "rondo_device_native gives");
+    }
+    if (wish->flags & RONDO_QUEUE_PROFILING && !(properties & CL_QUEUE_PROFILING_ENABLE)) {
+        return RONDO_REFUSE("the command queue keeps no times; create it with "
+                            "CL_QUEUE_PROFILING_ENABLE");
     }
     return properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
                ? RONDO_REFUSE("the command queue is out-of-order; adopt an in-order one")

@@ -1,5 +1,6 @@
 /* What the back ends for the two portable APIs, Level Zero and OpenCL, share.
  *
+ *     machine.c   whether a GPU is worth looking for
  *     exit.c      keeping calls away from a driver that is shutting down
  *     kernels.c   kernel objects, which hold a launch's arguments
  *     spirv.c     refusing damaged modules
@@ -24,6 +25,11 @@ enum { RONDO__MEMORY_ALIGNMENT = 64 };
 #define RONDO__NAME_CASE(constant)                                                                 \
     case constant:                                                                                 \
         return #constant
+
+/* machine.c. To look for a GPU a loader starts every driver, and one for CPUs brings a compiler,
+ * threads and signal handlers into the process. But a GPU of any vendor has a file in /dev. */
+
+bool rondo__machine_may_have_gpu(void);
 
 /* exit.c. These loaders and drivers free their state as the process exits, and then crash in a call
  * instead of failing it. So an exit handler, which runs before theirs, waits for the calls that

@@ -61,7 +61,7 @@ rondo_status rondo__spirv_check(const rondo__image *image)
             return RONDO_REFUSE("the SPIR-V is damaged: the instruction at byte %zu has no length",
                                 at * sizeof(uint32_t));
         }
-        RONDO_TRY(count_in(&seen, image, at));
+        RONDO_TRY(length <= words - at ? count_in(&seen, image, at) : RONDO_OK);
         at += length;
     }
     if (at * sizeof(uint32_t) != image->bytes || !seen.has_model || seen.in_function ||

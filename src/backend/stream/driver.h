@@ -44,7 +44,7 @@ typedef struct rondo__driver {
     uint64_t (*event_time_ns)(rondo_device *device, void *event);
 
     /* Refuses a user's stream that it cannot adopt. NULL if it adopts none. */
-    rondo_status (*check_stream)(rondo_device *device, void *handle);
+    rondo_status (*check_stream)(rondo_device *device, const rondo__stream_wish *wish);
 
     /* For a driver whose streams are more than the vendor's handles. The first makes a stream of a
      * user's handle, and reuses `*stream` unless that is NULL. The second gives a stream's handle,

@@ -78,7 +78,7 @@ rondo_status rondo__stream_open_queue(rondo_device *device, const rondo__stream_
         if (!self->driver->check_stream) {
             return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "its driver adopts none");
         }
-        RONDO_TRY(self->driver->check_stream(device, wish->native));
+        RONDO_TRY(self->driver->check_stream(device, wish));
     }
     RONDO_TRY(rondo__once_run(&self->has_shared[s.flavour], create_shared, &s));
     if (wish->flags & RONDO_QUEUE_OUT_OF_ORDER) {

@@ -50,16 +50,16 @@ static rondo_status create_stream(rondo_device *device, uint32_t flags, void **o
     return RONDO_OK;
 }
 
-static rondo_status check_stream(rondo_device *device, void *native)
+static rondo_status check_stream(rondo_device *device, const rondo__stream_wish *wish)
 {
     const rondo__virtual_device *own = self(device);
     RONDO_LOCK(&rondo__virtual_lock);
     const rondo__virtual_stream *stream = own->streams;
-    while (stream && stream != native) {
+    while (stream && stream != wish->native) {
         stream = stream->next_made;
     }
     RONDO_UNLOCK(&rondo__virtual_lock);
-    return stream ? RONDO_OK : RONDO_REFUSE("%p is not one of its streams", native);
+    return stream ? RONDO_OK : RONDO_REFUSE("%p is not one of its streams", wish->native);
 }
 
 static rondo_status create_event(rondo_device *device, bool timed, void **out_event)

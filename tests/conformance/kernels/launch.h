@@ -19,6 +19,13 @@ RONDO_SIZED_KERNEL((4, 2), four_by_two, RONDO_OUT(int, cell))
     }
 }
 
+RONDO_KERNEL(read_or_seven, RONDO_IN(int, optional), RONDO_OUT(int, cell))
+{
+    RONDO_LEADER {
+        *cell = optional ? *optional : 7;
+    }
+}
+
 RONDO_KERNEL(unpack, RONDO_VALUE(table, packed), RONDO_OUT(int32_t, values))
 {
     RONDO_FOR_EACH_ITEM(i) {

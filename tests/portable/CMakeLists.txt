@@ -1,0 +1,96 @@
+# Level Zero over the software driver, and OpenCL on PoCL. docs/testing-drivers.md is the guide.
+find_package(OpenCL QUIET)
+find_file(POCL_ICD pocl.icd PATHS /etc/OpenCL/vendors)
+if(NOT (TARGET soft_ze AND OpenCL_FOUND AND POCL_ICD))
+    add_test(NAME portable COMMAND sh -c
+             "echo skipped: it needs soft_ze, ocl-icd-opencl-dev and pocl-opencl-icd && exit 77")
+    set_tests_properties(portable PROPERTIES SKIP_RETURN_CODE 77)
+    return()
+endif()
+
+add_library(disguise MODULE disguise/faults.c disguise/fine.c disguise/layer.c disguise/usm.c)
+target_link_libraries(disguise PRIVATE Threads::Threads)
+target_link_options(disguise PRIVATE LINKER:-Bsymbolic)
+set_target_properties(disguise PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/lib)
+
+rondo_test_program(portable_cases accepted.c coarse.c discovery.c level_zero.c opencl.c spirv.c
+                   ../gpu/modules.c ../gpu/trouble.c)
+target_link_libraries(portable_cases PRIVATE conformance_harness ${CMAKE_DL_LIBS} ${ZE_LOADER})
+rondo_add_kernels(portable_cases ../gpu/kernels.h ../dialect/every_feature.h)
+rondo_test_spirv(portable_cases ${CMAKE_CURRENT_SOURCE_DIR}/plain.cl)
+
+rondo_test_program(portable_quiet quiet.c ../unit/child.c)
+target_link_libraries(portable_quiet PRIVATE rondo_static)
+
+# The software driver has the loader's names, so it can stand in for a newer one than Debian's.
+set(new_loader ${CMAKE_CURRENT_BINARY_DIR}/new_loader)
+add_custom_target(new_ze_loader ALL COMMAND ${CMAKE_COMMAND} -E make_directory ${new_loader}
+                  COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:soft_ze>
+                          ${new_loader}/libze_loader.so.1)
+
+set(validation ZE_ENABLE_VALIDATION_LAYER=1 ZE_ENABLE_PARAMETER_VALIDATION=1)
+set(level_zero ZE_ENABLE_ALT_DRIVERS=$<TARGET_FILE:soft_ze> ${validation})
+set(opencl OCL_ICD_VENDORS=${POCL_ICD})
+set(both ${level_zero} ${opencl} "POCL_DEVICES=pthread pthread")
+set(disguised ${opencl} OPENCL_LAYERS=$<TARGET_FILE:disguise>)
+set(modern SOFT_ZE=modern LD_LIBRARY_PATH=${new_loader} ${opencl})
+
+# portable_test(NAME LABEL ENVIRONMENT COMMAND...)
+function(portable_test name label environment)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS "portable;${label}" ENVIRONMENT "${environment}")
+endfunction()
+
+# portable_topics(NAME LABEL ENVIRONMENT PROGRAM DEVICE TOPIC...)
+function(portable_topics name label environment program device)
+    foreach(topic IN LISTS ARGN)
+        portable_test(${name}.${topic} ${label} "${environment}" ${program} --only ${topic}.* ${device})
+    endforeach()
+endfunction()
+
+get_directory_property(topics DIRECTORY ../conformance DEFINITION topics)
+file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stress/scenarios/*.c)
+list(TRANSFORM scenarios REPLACE ".*/(.*)\\.c$" "\\1")
+
+# The software driver interprets kernels, so the scenarios with long ones take it a minute.
+set(heavy barrier_across_queues barrier_then_host_task many_groups many_groups_in_graph)
+
+foreach(backend level_zero opencl)
+    portable_topics(conformance.${backend} suites "${both}" conformance ${backend}:0 ${topics})
+    foreach(scenario IN LISTS scenarios)
+        set(run rondo-stress ${scenario} --device ${backend}:0)
+        set(name stress.${backend}.${scenario})
+        if(RONDO_SANITIZE OR (backend STREQUAL level_zero AND scenario IN_LIST heavy))
+            portable_test(${name}.small suites "${level_zero};${opencl}" ${run} --small)
+            portable_test(${name} long "${level_zero};${opencl}" ${run})
+        else()
+            portable_test(${name} suites "${level_zero};${opencl}" ${run})
+        endif()
+    endforeach()
+    portable_test(${backend}.quiet cases "${both}" portable_quiet ${backend}:0)
+endforeach()
+
+portable_topics(conformance.level_zero.modern variants "${modern}" conformance level_zero:0
+                barriers boxes executables native profiling queues segments transfers update)
+portable_topics(conformance.level_zero.no_peers variants "${both};SOFT_ZE=no_peers" conformance
+                level_zero:1 across)
+portable_topics(conformance.level_zero.old_loader variants "${both};SOFT_ZE=modern" conformance
+                level_zero:0 segments)
+portable_topics(conformance.opencl.usm variants "${disguised};DISGUISE=usm" conformance opencl:0
+                boxes launch memory transfers)
+
+portable_topics(level_zero cases "${level_zero}" portable_cases level_zero:0 level_zero spirv trouble)
+portable_topics(level_zero.modern cases "${modern}" portable_cases level_zero:0 level_zero trouble)
+portable_topics(opencl cases "${both}" portable_cases opencl:0 opencl modules)
+portable_topics(opencl cases "${disguised};DISGUISE=coarse" portable_cases opencl:0 coarse)
+portable_test(opencl.lost cases "${disguised};DISGUISE=faults" portable_cases --only *kernel_fault*
+              opencl:0)
+portable_topics(portable cases "${both};${disguised}" portable_cases host:0 discovery)
+
+portable_test(portable.declarations toolchain "" ${CMAKE_CURRENT_SOURCE_DIR}/declarations
+              ${CMAKE_C_COMPILER})
+foreach(backend level_zero opencl)
+    portable_test(${backend}.intel toolchain "" ${CMAKE_CURRENT_SOURCE_DIR}/intel ${backend}
+                  $<TARGET_FILE:portable_cases>)
+    set_tests_properties(${backend}.intel PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

@@ -1,0 +1,101 @@
+/* What only Level Zero has: closed lists, and the vendor's own objects beside Rondo's. */
+#include "conformance/graphs.h"
+
+#include <level_zero/ze_api.h>
+
+static ze_device_handle_t native;
+static ze_context_handle_t context;
+
+static void get_handles(void)
+{
+    assert_ok(rondo_device_native(device, (void **)&native, (void **)&context));
+}
+
+static int await_event(void *list, const void *opened)
+{
+    return (int)zeCommandListAppendWaitOnEvents(list, 1, (ze_event_handle_t *)opened);
+}
+
+static int count_call(void *list, const void *calls)
+{
+    (void)list;
+    ++**(atomic_int *const *)calls;
+    return 0;
+}
+
+CASE(a_graph_has_four_closed_lists_at_most_and_reuses_them, ONCE)
+{
+    static atomic_int calls;
+    const atomic_int *counter = &calls;
+    const ze_event_pool_desc_t one = {.stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
+                                      .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE,
+                                      .count = 1};
+    ze_event_pool_handle_t pool;
+    ze_event_handle_t opened;
+    get_handles();
+    assert_int_equal(zeEventPoolCreate(context, &one, 1, &native, &pool), 0);
+    assert_int_equal(
+        zeEventCreate(pool, &(ze_event_desc_t){.stype = ZE_STRUCTURE_TYPE_EVENT_DESC}, &opened), 0);
+
+    int *cell = new_cells(1);
+    rondo_graph *graph = new_graph();
+    rondo_queue *chain = new_chain(graph);
+    submit_bump(chain, cell, NULL);
+    assert_ok(rondo_native_command(chain, count_call, &counter, sizeof counter,
+                                   RONDO_NATIVE_CAPTURE, NULL, NULL));
+    rondo_exec *exec = finalize(graph);
+    run_exec(exec);
+    run_exec(exec);
+    assert_int_equal(calls, 1);
+
+    rondo_queue *queue = new_queue();
+    assert_ok(rondo_native_command(queue, await_event, &opened, sizeof opened, 0, NULL, NULL));
+    for (int i = 0; i < 6; i++) {
+        submit_launch(queue, exec, NULL);
+    }
+    assert_ok(rondo_queue_flush(queue));
+    const int while_held = calls;
+    assert_int_equal(zeEventHostSignal(opened), 0);
+    assert_drains(RONDO_OK, queue);
+    assert_int_equal(while_held, 4 + 2); /* the last two went node by node */
+    run_exec(exec);
+    assert_int_equal(calls, while_held);
+    assert_int_equal(*cell, 9);
+}
+
+CASE(the_callers_list_and_memory_work_with_rondos, ONCE)
+{
+    const ze_command_queue_desc_t computing = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+                                               .ordinal = 1,
+                                               .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
+    const ze_device_mem_alloc_desc_t plain = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
+    ze_command_list_handle_t list;
+    rondo_queue *queue;
+    int *trace;
+    int result = 0;
+    get_handles();
+    assert_int_equal(zeCommandListCreateImmediate(context, native, &computing, &list), 0);
+    assert_int_equal(zeMemAllocDevice(context, &plain, sizeof *trace, 4, native, (void **)&trace),
+                     0);
+    assert_refused(rondo_queue_adopt(device, NULL, 0, &queue), "NULL");
+    assert_ok(rondo_queue_adopt(device, list, 0, &queue));
+
+    assert_ok(rondo_fill(queue, trace, &result, sizeof result, 1, NULL, NULL));
+    for (int digit = 1; digit <= 9; digit++) {
+        submit_digit(queue, trace, digit, NULL);
+    }
+    assert_ok(rondo_copy(queue, &result, trace, sizeof result, NULL, NULL));
+    assert_drains(RONDO_OK, queue);
+    assert_int_equal(result, 123456789);
+    rondo_queue_release(queue);
+    assert_int_equal(zeMemFree(context, trace), 0);
+    assert_int_equal(zeCommandListDestroy(list), 0);
+}
+
+CASE(source_is_refused_with_the_way_to_spirv, ONCE)
+{
+    rondo_module *module;
+    assert_status(RONDO_ERR_UNSUPPORTED,
+                  rondo_module_compile(device, "kernel void k() {}", NULL, NULL, &module));
+    assert_message("only SPIR-V.*llvm-spirv");
+}
