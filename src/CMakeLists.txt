@@ -102,6 +102,7 @@ set(driver_sources
     backend/opencl/memory.c
     backend/opencl/modules.c
     backend/opencl/streams.c
+    backend/portable/arguments.c
     backend/portable/clock.c
     backend/portable/exit.c
     backend/portable/kernels.c

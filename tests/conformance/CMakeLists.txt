@@ -6,7 +6,7 @@ set(topics across atomics barriers boxes building cleanup devices dialect dynami
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE topic_sources)
 
 # Other suites that take a device link this too, and add their own cases.
-set(harness_sources main.c checks.c fixture.c submit.c graphs.c)
+set(harness_sources main.c checks.c expected_failures.c fixture.c submit.c graphs.c)
 add_library(conformance_harness OBJECT ${harness_sources})
 target_include_directories(conformance_harness PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(conformance_harness PUBLIC rondo_shared PkgConfig::CMOCKA)

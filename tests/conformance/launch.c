@@ -256,17 +256,20 @@ CASE(an_untimed_wait_runs_no_kernel_that_it_does_not_cover, BOTH_KINDS)
     }
 }
 
-CASE(a_pointer_argument_may_be_null, BOTH_KINDS | SUBMIT_ONLY)
+CASE(a_pointer_argument_may_be_null_between_launches_in_which_it_is_not, BOTH_KINDS | SUBMIT_ONLY)
 {
+    enum { LAUNCHES = 5 };
     rondo_queue *queue = new_queue();
-    int *cells = new_cells(3);
-    cells[2] = 5;
-    for (int i = 0; i < 2; i++) {
+    int *five = new_cells(1);
+    int *cells = new_cells(LAUNCHES);
+    *five = 5;
+    for (int i = 0; i < LAUNCHES; i++) {
         assert_ok(rondo_launch(queue, &read_or_seven, RONDO_RANGE(1),
-                               RONDO_ARGS(read_or_seven, i ? NULL : &cells[2], &cells[i]), NULL,
+                               RONDO_ARGS(read_or_seven, i % 2 ? five : NULL, &cells[i]), NULL,
                                NULL));
     }
     finish();
-    assert_int_equal(cells[0], 5);
-    assert_int_equal(cells[1], 7);
+    for (int i = 0; i < LAUNCHES; i++) {
+        assert_int_equal(cells[i], i % 2 ? 5 : 7);
+    }
 }

@@ -70,7 +70,8 @@ bool device_is_host(void)
     return strcmp(rondo_device_id(device), "host:0") == 0;
 }
 
-static void run_in_fresh_process(const run *current)
+/* Gives the status, as from waitpid. */
+static int run_in_fresh_process(const run *current)
 {
     const char *arguments[] = {"conformance", "--bare", "--only", current->name, selector, NULL};
     pid_t child;
@@ -78,7 +79,7 @@ static void run_in_fresh_process(const run *current)
     assert_int_equal(
         posix_spawn(&child, "/proc/self/exe", NULL, NULL, (char *const *)arguments, environ), 0);
     assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+    return status;
 }
 
 /* The other side of run_in_fresh_process. Outside a group, CMocka reports only if it may abort. */
@@ -86,6 +87,9 @@ static int run_bare(const run *current)
 {
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     alarm(PATIENCE_NS / 1000000000 * 2);
+    if (!(current->test->flags & FRESH_PROCESS)) {
+        select_device();
+    }
     fixture_begin(current->kind, current->recorded, current->test->flags);
     current->test->run();
     return EXIT_SUCCESS;
@@ -95,8 +99,15 @@ static void run_case(void **state)
 {
     const run *current = *state;
     fixture_begin(current->kind, current->recorded, current->test->flags);
-    if (current->test->flags & FRESH_PROCESS) {
-        run_in_fresh_process(current);
+    const char *reason = expected_failure(current->name);
+    if (reason) {
+        if (run_in_fresh_process(current) == 0) {
+            fail_msg("it passes now; take it off the list in expected_failures.c");
+        }
+        print_message("expected failure: %s\n", reason);
+        skip();
+    } else if (current->test->flags & FRESH_PROCESS) {
+        assert_int_equal(run_in_fresh_process(current), 0);
     } else {
         current->test->run();
     }

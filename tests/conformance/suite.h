@@ -57,6 +57,9 @@ extern rondo_device *device; /* under test */
 void select_device(void);
 bool device_is_host(void);
 
+/* Why the device is known to fail the run of that name, or NULL. */
+const char *expected_failure(const char *run);
+
 void check_status(rondo_status wanted, rondo_status got, const char *call, const char *file,
                   int line);
 void check_message(const char *pattern, const char *file, int line);

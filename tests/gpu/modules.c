@@ -116,11 +116,16 @@ CASE(source_that_does_not_build_gives_its_log_and_leaves_the_queue_usable, ONCE)
                    "does not build.*OFFSET");
     assert_null(module);
     assert_non_null(strstr(log, "OFFSET"));
-    assert_non_null(strstr(log, "3")); /* the line, as the caller counts */
     free(log);
     assert_refused(rondo_module_compile(device, plain(), "--no-such-option", NULL, &module),
                    "no-such-option");
     assert_completes(submit_bump(queue, new_cells(1), NULL));
+}
+
+CASE(a_log_counts_lines_as_the_caller_does, ONCE)
+{
+    rondo_module *module;
+    assert_refused(rondo_module_compile(device, in_dialect, NULL, NULL, &module), "[(:]3[):]");
 }
 
 CASE(an_entry_that_is_absent_is_named, ONCE)

@@ -85,6 +85,10 @@ portable_topics(opencl cases "${both}" portable_cases opencl:0 opencl modules)
 portable_topics(opencl cases "${disguised};DISGUISE=coarse" portable_cases opencl:0 coarse)
 portable_test(opencl.lost cases "${disguised};DISGUISE=faults" portable_cases --only *kernel_fault*
               opencl:0)
+portable_test(opencl.expected_failure_passes cases "${disguised};DISGUISE=named" conformance
+              --only launch.a_group_may_reach* opencl:0)
+set_tests_properties(opencl.expected_failure_passes PROPERTIES
+                     PASS_REGULAR_EXPRESSION "passes now.*2 FAILED")
 portable_topics(portable cases "${both};${disguised}" portable_cases host:0 discovery)
 
 portable_test(portable.declarations toolchain "" ${CMAKE_CURRENT_SOURCE_DIR}/declarations

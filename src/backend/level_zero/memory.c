@@ -31,6 +31,7 @@ void rondo__ze_deallocate(rondo_device *device, rondo_memory_kind kind, void *po
 {
     (void)kind;
     RONDO__UNLESS_EXITING();
+    rondo__arguments_forget_pointers();
     rondo__ze.zeMemFree(rondo__ze_of(device)->context, pointer);
 }
 

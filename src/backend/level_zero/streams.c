@@ -96,9 +96,10 @@ static ze_result_t launch(const rondo_device *device, ze_command_list_handle_t l
     const ze_group_count_t groups = {(uint32_t)rondo__work_groups(work, 0),
                                      (uint32_t)rondo__work_groups(work, 1),
                                      (uint32_t)rondo__work_groups(work, 2)};
-    int error;
-    rondo__entry *entry = rondo__entry_lock(device, work, set_argument, &error);
-    ze_result_t result = (ze_result_t)error;
+    const rondo__function *function = rondo__work_function(device, work);
+    rondo__entry *entry = function->native;
+    RONDO_LOCK(&entry->lock);
+    ze_result_t result = (ze_result_t)rondo__arguments_set(function, work, set_argument);
     if (!result && memcmp(entry->group, group, sizeof entry->group) != 0) {
         result = rondo__ze.zeKernelSetGroupSize(entry->native, group[0], group[1], group[2]);
         memcpy(entry->group, result ? (const uint16_t[3]){0} : group, sizeof entry->group);

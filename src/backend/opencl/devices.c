@@ -25,6 +25,7 @@ static const char *name_of(int32_t error)
         RONDO__NAME_CASE(CL_INVALID_BUILD_OPTIONS);
         RONDO__NAME_CASE(CL_INVALID_ARG_VALUE);
         RONDO__NAME_CASE(CL_INVALID_ARG_SIZE);
+        RONDO__NAME_CASE(CL_INVALID_KERNEL_ARGS);
         RONDO__NAME_CASE(CL_INVALID_WORK_GROUP_SIZE);
         RONDO__NAME_CASE(CL_INVALID_OPERATION);
         RONDO__NAME_CASE(CL_INVALID_GLOBAL_WORK_SIZE);
@@ -140,6 +141,7 @@ static uint32_t add_devices(cl_platform_id platform, rondo__cl_device *devices, 
         *self = (rondo__cl_device){
             .base = {.driver = &rondo__cl_driver, .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)},
             .platform = platform,
+            .svm_lock = RONDO_LOCK_INIT(RONDO__RANK_DRIVER),
             .native = natives[i]};
         describe(self);
         self->base.device.flaw = flaw_of(self);

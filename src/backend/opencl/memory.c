@@ -44,14 +44,17 @@ static void *allocate_usm(const rondo__cl_device *self, rondo_memory_kind kind, 
     return self->usm.clHostMemAllocINTEL(self->context, NULL, bytes, ALIGNMENT, NULL);
 }
 
-static void *allocate_svm(const rondo__cl_device *self, rondo_memory_kind kind, size_t bytes)
+static void *allocate_svm(rondo__cl_device *self, rondo_memory_kind kind, size_t bytes)
 {
     uint64_t flags = CL_MEM_READ_WRITE;
     if (kind != RONDO_MEMORY_DEVICE) {
         flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
         flags |= self->svm_capabilities & CL_DEVICE_SVM_ATOMICS ? CL_MEM_SVM_ATOMICS : 0;
     }
-    return rondo__cl.clSVMAlloc(self->context, flags, bytes, ALIGNMENT);
+    RONDO_LOCK(&self->svm_lock);
+    void *pointer = rondo__cl.clSVMAlloc(self->context, flags, bytes, ALIGNMENT);
+    RONDO_UNLOCK(&self->svm_lock);
+    return pointer;
 }
 
 rondo_status rondo__cl_allocate(rondo_device *device, rondo_memory_kind kind, size_t bytes,
@@ -79,13 +82,16 @@ rondo_status rondo__cl_allocate(rondo_device *device, rondo_memory_kind kind, si
  * to be the one that blocks. */
 void rondo__cl_deallocate(rondo_device *device, rondo_memory_kind kind, void *pointer)
 {
-    const rondo__cl_device *self = rondo__cl_of(device);
+    rondo__cl_device *self = rondo__cl_of(device);
     (void)kind;
     RONDO__UNLESS_EXITING();
+    rondo__arguments_forget_pointers();
     if (self->has_usm) {
         self->usm.clMemBlockingFreeINTEL(self->context, pointer);
     } else {
+        RONDO_LOCK(&self->svm_lock);
         rondo__cl.clSVMFree(self->context, pointer);
+        RONDO_UNLOCK(&self->svm_lock);
     }
 }
 

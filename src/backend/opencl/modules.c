@@ -134,6 +134,29 @@ static rondo_status find(rondo_device *device, void *module, const char *entry,
     return status;
 }
 
+int32_t rondo__cl_renew(rondo__entry *entry)
+{
+    cl_program program;
+    size_t bytes = 0;
+    RONDO_ASSERT_HELD(&entry->lock);
+    rondo__cl.clGetKernelInfo(entry->native, CL_KERNEL_FUNCTION_NAME, 0, NULL, &bytes);
+    char *name = malloc(bytes + 1);
+    int32_t error =
+        name ? rondo__cl.clGetKernelInfo(entry->native, CL_KERNEL_FUNCTION_NAME, bytes, name, NULL)
+             : CL_OUT_OF_HOST_MEMORY;
+    error = error ? error
+                  : rondo__cl.clGetKernelInfo(entry->native, CL_KERNEL_PROGRAM, sizeof program,
+                                              &program, NULL);
+    cl_kernel kernel = error ? NULL : rondo__cl.clCreateKernel(program, name, &error);
+    free(name);
+    if (!error) {
+        rondo__cl.clReleaseKernel(entry->native); /* its pending launches keep it */
+        entry->native = kernel;
+        entry->known = entry->pointed = 0;
+    }
+    return error;
+}
+
 static void release_kernel(void *kernel)
 {
     rondo__cl.clReleaseKernel(kernel);

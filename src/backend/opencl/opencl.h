@@ -45,6 +45,7 @@ typedef struct rondo__cl_device {
     struct rondo__cl_usm_calls {
         RONDO__CL_USM_CALLS(RONDO__CALL_FIELD)
     } usm;
+    rondo__lock svm_lock; /* allocations that overlap in time fail in NVIDIA's driver */
 
     rondo__once opened;
     cl_context context;
@@ -86,6 +87,10 @@ void rondo__cl_deallocate(rondo_device *device, rondo_memory_kind kind, void *po
 bool rondo__cl_reaches(const rondo_device *device, const rondo_device *owner,
                        rondo_memory_kind kind);
 rondo__pointer_kind rondo__cl_classify(const rondo_device *device, const void *pointer);
+
+/* modules.c: gives the entry a new kernel object, with no arguments. Its lock is held. */
+
+int32_t rondo__cl_renew(rondo__entry *entry);
 
 /* events.c, for the driver */
 

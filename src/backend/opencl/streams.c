@@ -49,12 +49,27 @@ static int set_argument(const rondo_device *device, void *kernel, uint32_t index
                         const void *value, bool is_pointer)
 {
     const rondo__cl_device *self = rondo__cl_of(device);
-    if (!is_pointer || !value) { /* NVIDIA's driver takes the null pointer in this way only */
-        return rondo__cl.clSetKernelArg(kernel, index, bytes, value);
+    const void *pointer = is_pointer && value ? *(void *const *)value : NULL;
+    if (is_pointer && self->has_usm) {
+        return self->usm.clSetKernelArgMemPointerINTEL(kernel, index, pointer);
     }
-    const void *pointer = *(void *const *)value;
-    return self->has_usm ? self->usm.clSetKernelArgMemPointerINTEL(kernel, index, pointer)
-                         : rondo__cl.clSetKernelArgSVMPointer(kernel, index, pointer);
+    return pointer ? rondo__cl.clSetKernelArgSVMPointer(kernel, index, pointer)
+                   : rondo__cl.clSetKernelArg(kernel, index, bytes, value);
+}
+
+/* NVIDIA's driver takes the null pointer only as a null buffer, and only for a parameter that has
+ * never had an SVM pointer. Otherwise the launch fails, or gets the pointer from before. */
+static int32_t allow_nulls(rondo__entry *entry, const rondo_args *args)
+{
+    uint32_t nulls = 0;
+    for (uint32_t i = 0; i < args->kernel->param_count; i++) {
+        const rondo_param *param = &args->kernel->params[i];
+        const void *const *value = (const void *)((const char *)args + param->offset);
+        nulls |= (uint32_t)(param->access != RONDO_ACCESS_VALUE && !*value) << i;
+    }
+    const int32_t error = nulls & entry->pointed ? rondo__cl_renew(entry) : 0;
+    entry->pointed |= ~nulls;
+    return error;
 }
 
 static int32_t launch(const rondo_device *device, cl_command_queue queue, const rondo__work *work)
@@ -65,8 +80,11 @@ static int32_t launch(const rondo_device *device, cl_command_queue queue, const 
         group[d] = work->kernel.group[d];
         items[d] = rondo__work_groups(work, d) * group[d];
     }
-    int error;
-    rondo__entry *entry = rondo__entry_lock(device, work, set_argument, &error);
+    const rondo__function *function = rondo__work_function(device, work);
+    rondo__entry *entry = function->native;
+    RONDO_LOCK(&entry->lock);
+    int32_t error = rondo__cl_of(device)->has_usm ? 0 : allow_nulls(entry, rondo__work_rest(work));
+    error = error ? error : rondo__arguments_set(function, work, set_argument);
     if (!error) {
         error = rondo__cl.clEnqueueNDRangeKernel(queue, entry->native, 3, NULL, items, group, 0,
                                                  NULL, NULL);

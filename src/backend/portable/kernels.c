@@ -44,7 +44,7 @@ rondo_status rondo__entry_add(rondo__program *program, void *kernel,
                               const rondo__entry_facts *facts, rondo__function *function)
 {
     RONDO_TRY(check(facts, function));
-    rondo__entry *entry = malloc(sizeof *entry);
+    rondo__entry *entry = malloc(sizeof *entry + function->signature->args_bytes);
     if (!entry) {
         return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
     }
@@ -73,37 +73,4 @@ void *rondo__program_free(rondo__program *program, void (*destroy)(void *kernel)
     }
     free(program);
     return native;
-}
-
-/* Pointers are set every time, since a driver looks their allocation up when they are. */
-rondo__entry *rondo__entry_lock(const rondo_device *device, const rondo__work *work,
-                                rondo__set_argument *set, int *out_error)
-{
-    const rondo_args *args = rondo__work_rest(work);
-    const rondo__function *function = rondo__function_of(device, args->kernel);
-    rondo__entry *entry = function->native;
-    RONDO_LOCK(&entry->lock);
-
-    int error = 0;
-    uint32_t index = 0;
-    for (; function->takes_range && index < 3 && !error; index++) {
-        const uint64_t items = work->kernel.items[index];
-        if (entry->range[index] != items) {
-            error = set(device, entry->native, index, sizeof items, &items, false);
-            entry->range[index] = error ? 0 : items;
-        }
-    }
-    for (uint32_t i = 0; i < args->kernel->param_count && !error; i++) {
-        const rondo_param *param = &args->kernel->params[i];
-        const void *value = (const char *)args + param->offset;
-        const bool is_pointer = param->access != RONDO_ACCESS_VALUE;
-        const bool is_null = is_pointer && !*(void *const *)value;
-        error =
-            set(device, entry->native, index++, param->bytes, is_null ? NULL : value, is_pointer);
-    }
-    if (function->local_bytes && !error) {
-        error = set(device, entry->native, index, function->local_bytes, NULL, false);
-    }
-    *out_error = error;
-    return entry;
 }

@@ -2,7 +2,8 @@
  *
  *     machine.c   whether a GPU is worth looking for
  *     exit.c      keeping calls away from a driver that is shutting down
- *     kernels.c   kernel objects, which hold a launch's arguments
+ *     kernels.c   modules and their kernel objects
+ *     arguments.c putting a launch's arguments into one
  *     spirv.c     refusing damaged modules
  *     clock.c     a device's times on the host's clock */
 #ifndef RONDO_BACKEND_PORTABLE_PORTABLE_H
@@ -48,17 +49,21 @@ void rondo__exit_watch(void);
 bool rondo__exit_enter(void);
 void rondo__exit_leave(const bool *entered);
 
-/* kernels.c. Both APIs keep a launch's arguments in the kernel object, so setting them and
- * enqueueing go under one lock. */
+/* kernels.c and arguments.c. Both APIs keep a launch's arguments in the kernel object, so setting
+ * them and enqueueing go under one lock. */
 
 typedef struct rondo__entry {
     struct rondo__entry *next; /* of its module */
     void *native;
 
-    /* Guard: lock. As last set in the driver, or zeros. */
+    /* Guard: lock. What the driver has, so that a launch sets only what differs. */
     rondo__lock lock;
+    uint64_t known;    /* a bit for each of the driver's parameters that is as below */
+    uint64_t frees;    /* that had happened when the pointers were set */
+    uint16_t group[3]; /* Level Zero's; zeros if unknown */
+    uint32_t pointed;  /* OpenCL's: a bit for each parameter that has ever been other than null */
     size_t range[3];
-    uint16_t group[3];
+    unsigned char args[];
 } rondo__entry;
 
 typedef struct rondo__program {
@@ -90,9 +95,19 @@ void *rondo__program_free(rondo__program *program, void (*destroy)(void *kernel)
 rondo_status rondo__entry_add(rondo__program *program, void *kernel,
                               const rondo__entry_facts *facts, rondo__function *function);
 
-/* Gives a launch's entry, locked, with the first failure of `set` on its arguments, or 0. */
-rondo__entry *rondo__entry_lock(const rondo_device *device, const rondo__work *work,
-                                rondo__set_argument *set, int *out_error);
+static inline const rondo__function *rondo__work_function(const rondo_device *device,
+                                                          const rondo__work *work)
+{
+    return rondo__function_of(device, ((const rondo_args *)rondo__work_rest(work))->kernel);
+}
+
+/* Gives the driver a launch's arguments, and returns the first failure of `set`, or 0. The lock of
+ * the function's entry is held. */
+int rondo__arguments_set(const rondo__function *function, const rondo__work *work,
+                         rondo__set_argument *set);
+
+/* Call this before each free. */
+void rondo__arguments_forget_pointers(void);
 
 static inline uint32_t rondo__group_limit(size_t items)
 {

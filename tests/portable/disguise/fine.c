@@ -1,8 +1,8 @@
 /* The suites keep their results in memory that the host and kernels both touch, which NVIDIA's
  * driver lacks. Its coarse-grained memory has one copy on each side, at the same address. This
  * keeps a third, the twin, of what the two last had in common. Before each command it sends the
- * bytes in which the host differs from the twin, and after each wait it fetches those in which the
- * device does. To a program with no data race, the two then look like one.
+ * words in which the host differs from the twin, and after each wait it fetches those in which the
+ * device does. To a program with no race on any word, the two then look like one.
  *
  * All else is the real driver's: queues, events, the compiler and the order of execution. */
 #include "disguise.h"
@@ -14,9 +14,9 @@
 typedef struct region {
     struct region *next;
     cl_command_queue queue;
-    char *memory;
-    size_t bytes;
-    char twin[]; /* and then as many bytes again, to fetch into */
+    uint32_t *memory;
+    size_t words, bytes;
+    uint32_t twin[]; /* and then as many again, to fetch into */
 } region;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -34,13 +34,13 @@ static void send_changes(void)
         if (memcmp(r->memory, r->twin, r->bytes) == 0) {
             continue;
         }
-        for (size_t start = 0, end = 0; start < r->bytes; start = ++end) {
-            for (; end < r->bytes && r->memory[end] != r->twin[end]; end++) {
+        for (size_t start = 0, end = 0; start < r->words; start = ++end) {
+            for (; end < r->words && r->memory[end] != r->twin[end]; end++) {
                 r->twin[end] = r->memory[end];
             }
             if (end > start) {
                 driver.clEnqueueSVMMemcpy(r->queue, CL_FALSE, r->memory + start, r->twin + start,
-                                          end - start, 0, NULL, NULL);
+                                          (end - start) * sizeof *r->twin, 0, NULL, NULL);
             }
         }
         driver.clFinish(r->queue);
@@ -52,9 +52,9 @@ static cl_int fetch_changes(cl_int result)
 {
     pthread_mutex_lock(&lock);
     for (region *r = regions; r && result == CL_SUCCESS; r = r->next) {
-        char *fetched = r->twin + r->bytes;
+        uint32_t *fetched = r->twin + r->words;
         copy(r, fetched, r->memory, r->bytes);
-        for (size_t i = 0; i < r->bytes; i++) {
+        for (size_t i = 0; i < r->words; i++) {
             if (fetched[i] != r->twin[i]) {
                 r->memory[i] = r->twin[i] = fetched[i];
             }
@@ -67,7 +67,9 @@ static cl_int fetch_changes(cl_int result)
 static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_uint alignment)
 {
     static cl_command_queue queue; /* the suites use one device */
-    char *memory = driver.clSVMAlloc(context, CL_MEM_READ_WRITE, bytes, alignment);
+    const size_t words = (bytes + sizeof(uint32_t) - 1) / sizeof(uint32_t);
+    bytes = words * sizeof(uint32_t);
+    void *memory = driver.clSVMAlloc(context, CL_MEM_READ_WRITE, bytes, alignment);
     if (!memory || !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER)) {
         return memory;
     }
@@ -79,7 +81,7 @@ static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t bytes, 
     }
     pthread_mutex_lock(&lock);
     queue = queue ? queue : driver.clCreateCommandQueueWithProperties(context, device, NULL, NULL);
-    *added = (region){regions, queue, memset(memory, 0, bytes), bytes};
+    *added = (region){regions, queue, memset(memory, 0, bytes), words, bytes};
     copy(added, memory, added->twin, bytes);
     regions = added;
     pthread_mutex_unlock(&lock);

@@ -31,6 +31,13 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
                : driver.clGetDeviceInfo(device, name, room, value, bytes);
 }
 
+static cl_int get_name(cl_device_id device, cl_device_info name, size_t room, void *value,
+                       size_t *bytes)
+{
+    return name == CL_DEVICE_NAME ? answer("NVIDIA", sizeof "NVIDIA", room, value, bytes)
+                                  : driver.clGetDeviceInfo(device, name, room, value, bytes);
+}
+
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
                       size_t *param_value_size_ret)
 {
@@ -63,6 +70,8 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     if (is("fine")) {
         svm |= CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
         disguise_fine(&calls);
+    } else if (is("named")) {
+        calls.clGetDeviceInfo = get_name;
     } else if (is("faults")) {
         disguise_faults(&calls);
     } else if (is("usm")) {

@@ -341,6 +341,18 @@ RULE(a_kernel_needs_its_arguments, "an argument of the kernel was never set")
     OK(launch(rig.immediate, kernel));
 }
 
+RULE(a_pointer_is_set_again_after_a_free, "freed since it was set")
+{
+    void *memory = new_device_memory(rig.devices[0]);
+    set_arguments(rig.append, memory, 1);
+    OK(zeMemFree(rig.context, memory));
+    memory = new_device_memory(rig.devices[0]);
+    if (!wrong) {
+        set_arguments(rig.append, memory, 1);
+    }
+    OK(launch(rig.immediate, rig.append));
+}
+
 RULE(indirect_access_is_declared, "without indirect access")
 {
     ze_kernel_handle_t kernel = new_kernel("follow");

@@ -152,6 +152,10 @@ ze_result_t zeCommandListAppendLaunchKernel(ze_command_list_handle_t hCommandLis
     REQUIRE(hKernel->group[0], "the kernel's group size was never set");
     REQUIRE(__builtin_popcountll(hKernel->set_params) == (int)hKernel->entry.param_count,
             "an argument of the kernel was never set");
+    for (uint32_t i = 0; i < hKernel->entry.param_count; i++) {
+        REQUIRE(hKernel->allocations[i] == soft_serial_behind(hKernel, i),
+                "an argument of the kernel was freed since it was set");
+    }
     const ze_group_count_t *count = pLaunchFuncArgs;
     const command launch = {.action = LAUNCH,
                             .kernel = hKernel,

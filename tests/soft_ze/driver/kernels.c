@@ -137,6 +137,7 @@ ze_result_t zeKernelSetArgumentValue(ze_kernel_handle_t hKernel, uint32_t argInd
     } else {
         memset(to, 0, argSize);
     }
+    hKernel->allocations[argIndex] = soft_serial_behind(hKernel, argIndex);
     hKernel->set_params |= UINT64_C(1) << argIndex;
     return ZE_RESULT_SUCCESS;
 }

@@ -9,6 +9,7 @@
 enum { LEAST_ALIGNMENT = 16, GARBAGE = 0xA5, GARBAGE_BYTES = 1 << 16 };
 
 static void *allocations; /* a search tree */
+static uint64_t last_serial;
 
 static int compare(const void *left, const void *right)
 {
@@ -24,6 +25,16 @@ allocation *soft_allocation_at(const void *address)
     allocation **found =
         tfind(&(allocation){.address = (char *)address, .bytes = 1}, &allocations, compare);
     return found ? *found : NULL;
+}
+
+uint64_t soft_serial_behind(ze_kernel_handle_t kernel, uint32_t param)
+{
+    const void *address = NULL;
+    if (kernel->entry.params[param].is_pointer) {
+        memcpy(&address, kernel->args + kernel->entry.params[param].offset, sizeof address);
+    }
+    const allocation *memory = address ? soft_allocation_at(address) : NULL;
+    return memory ? memory->serial : 0;
 }
 
 /* Shared memory belongs to one device, as on Intel's GPUs. */
@@ -57,6 +68,7 @@ static ze_result_t allocate(allocation model, size_t alignment, void **out_point
     }
     allocation *memory = soft_calloc(sizeof *memory);
     *memory = model;
+    memory->serial = ++last_serial;
     if (model.address == MAP_FAILED || !tsearch(memory, &allocations, compare)) {
         abort();
     }
@@ -71,7 +83,7 @@ ze_result_t zeMemAllocDevice(ze_context_handle_t hContext,
     CALL(hContext, CONTEXT);
     soft_check(hDevice, DEVICE);
     REQUIRE_STYPE(device_desc, DEVICE_MEM_ALLOC_DESC);
-    return allocate((allocation){NULL, size, NULL, ZE_MEMORY_TYPE_DEVICE, hContext, hDevice, 0},
+    return allocate((allocation){NULL, size, NULL, ZE_MEMORY_TYPE_DEVICE, hContext, hDevice, 0, 0},
                     alignment, pptr);
 }
 
@@ -80,7 +92,7 @@ ze_result_t zeMemAllocHost(ze_context_handle_t hContext, const ze_host_mem_alloc
 {
     CALL(hContext, CONTEXT);
     REQUIRE_STYPE(host_desc, HOST_MEM_ALLOC_DESC);
-    return allocate((allocation){NULL, size, NULL, ZE_MEMORY_TYPE_HOST, hContext, NULL, 0},
+    return allocate((allocation){NULL, size, NULL, ZE_MEMORY_TYPE_HOST, hContext, NULL, 0, 0},
                     alignment, pptr);
 }
 
@@ -94,7 +106,7 @@ ze_result_t zeMemAllocShared(ze_context_handle_t hContext,
     REQUIRE_STYPE(device_desc, DEVICE_MEM_ALLOC_DESC);
     REQUIRE_STYPE(host_desc, HOST_MEM_ALLOC_DESC);
     REQUIRE(!soft_is("no_shared_memory"), "the device said that it has no shared memory");
-    return allocate((allocation){NULL, size, NULL, ZE_MEMORY_TYPE_SHARED, hContext, hDevice, 0},
+    return allocate((allocation){NULL, size, NULL, ZE_MEMORY_TYPE_SHARED, hContext, hDevice, 0, 0},
                     alignment, pptr);
 }
 

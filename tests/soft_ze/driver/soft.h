@@ -64,6 +64,7 @@ typedef struct allocation {
     ze_context_handle_t context;
     ze_device_handle_t device;
     uint32_t uses;
+    uint64_t serial; /* tells it from an earlier one at its address */
 } allocation;
 
 /* Pending commands in the order of their submission. */
@@ -112,7 +113,8 @@ struct _ze_kernel_handle_t {
     object self;
     spirv_entry entry;
     uint32_t group[3];
-    uint64_t set_params; /* a bit each */
+    uint64_t set_params;                    /* a bit each */
+    uint64_t allocations[SPIRV_MAX_PARAMS]; /* the serial behind each pointer when it was set */
     ze_kernel_indirect_access_flags_t indirect;
     void *local;
     uint8_t args[];
@@ -196,6 +198,7 @@ void soft_destroy(object *self);
 
 /* The allocation that holds `address`, or NULL. */
 allocation *soft_allocation_at(const void *address);
+uint64_t soft_serial_behind(ze_kernel_handle_t kernel, uint32_t param); /* 0 for none */
 bool soft_can_reach(ze_device_handle_t device, const allocation *memory);
 
 /* append.c */
