@@ -11,7 +11,9 @@ typedef enum rondo_memory_kind {
     RONDO_MEMORY_SHARED, /* moves to whichever side uses it */
 } rondo_memory_kind;
 
-/* Gives uninitialised memory, aligned to at least 64 bytes. Zero bytes give NULL and RONDO_OK. */
+/* Gives uninitialised memory, aligned to at least 64 bytes. Zero bytes give NULL and RONDO_OK.
+ * An OpenCL device with only coarse-grained SVM gives RONDO_ERR_UNSUPPORTED for all but the first
+ * kind. */
 RONDO_API rondo_status rondo_malloc(rondo_device *device, rondo_memory_kind kind, size_t bytes,
                                     void **out_pointer);
 

@@ -22,8 +22,9 @@ RONDO_API rondo_status rondo_module_load(rondo_device *device, const void *image
                                          rondo_module **out_module);
 
 /* Compiles source in the device's own language: CUDA C++, HIP C++ or OpenCL C. With a line
- * `#include <rondo/kernel.h>` it may use the dialect. `options` go to the vendor's compiler, split
- * at spaces, and may be NULL. Source that does not build is refused, with the start of the log.
+ * `#include <rondo/kernel.h>` it may use the dialect. Level Zero has none, and gives
+ * RONDO_ERR_UNSUPPORTED. `options` go to the vendor's compiler, split at spaces, and may be NULL.
+ * Source that does not build is refused, with the start of the log.
  *
  * `out_log`, unless NULL, gets the whole log or NULL, whatever the result. Pass it to free. */
 RONDO_API rondo_status rondo_module_compile(rondo_device *device, const char *source,

@@ -18,6 +18,7 @@ typedef struct rondo__function {
     /* Set by the loader */
     void *native;
     uint32_t max_group_items; /* starts as the device's */
+    size_t group[3]; /* that the code requires; zeros if none, or if the driver does not say */
 } rondo__function;
 
 /* What a driver does with device code. Any thread may call these, under no lock, and before the

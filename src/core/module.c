@@ -189,6 +189,9 @@ rondo_status rondo_module_kernel(rondo_module *module, const char *entry,
         return RONDO_FAIL(status, "%s: for \"%.200s\" on %s, %s", __func__, entry,
                           module->device->id, rondo_last_error());
     }
+    if (made->function.group[0]) {
+        memcpy(made->kernel.group, made->function.group, sizeof made->kernel.group);
+    }
     /* relaxed: only the unload reads the list, and users order that after this call. */
     made->next = atomic_exchange_explicit(&module->kernels, made, memory_order_relaxed);
     *out_kernel = &made->kernel;

@@ -99,10 +99,12 @@ CASE(a_device_without_the_memory_model_is_named_and_keeps_its_number, FRESH_PROC
     assert_ok(status_of("opencl"));
 }
 
-CASE(a_device_without_spirv_is_named, FRESH_PROCESS)
+CASE(a_device_without_spirv_or_of_an_old_version_is_named, FRESH_PROCESS)
 {
     set("SOFT_ZE", "no_spirv");
+    set("DISGUISE", "old");
     assert_no_device("level_zero:*", "runs no SPIR-V");
+    assert_no_device("opencl:*", "older than OpenCL 2.0");
 }
 
 CASE(host_memory_stands_in_for_shared_and_doubles_are_reported, FRESH_PROCESS)

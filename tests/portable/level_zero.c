@@ -1,5 +1,6 @@
 /* What only Level Zero has: closed lists, and the vendor's own objects beside Rondo's. */
 #include "conformance/graphs.h"
+#include "gpu/kernels.h"
 
 #include <level_zero/ze_api.h>
 
@@ -9,6 +10,20 @@ static ze_context_handle_t context;
 static void get_handles(void)
 {
     assert_ok(rondo_device_native(device, (void **)&native, (void **)&context));
+}
+
+static ze_event_handle_t new_native_event(void)
+{
+    const ze_event_pool_desc_t one = {.stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
+                                      .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE,
+                                      .count = 1};
+    ze_event_pool_handle_t pool;
+    ze_event_handle_t event;
+    get_handles();
+    assert_int_equal(zeEventPoolCreate(context, &one, 1, &native, &pool), 0);
+    assert_int_equal(
+        zeEventCreate(pool, &(ze_event_desc_t){.stype = ZE_STRUCTURE_TYPE_EVENT_DESC}, &event), 0);
+    return event;
 }
 
 static int await_event(void *list, const void *opened)
@@ -27,16 +42,7 @@ CASE(a_graph_has_four_closed_lists_at_most_and_reuses_them, ONCE)
 {
     static atomic_int calls;
     const atomic_int *counter = &calls;
-    const ze_event_pool_desc_t one = {.stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
-                                      .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE,
-                                      .count = 1};
-    ze_event_pool_handle_t pool;
-    ze_event_handle_t opened;
-    get_handles();
-    assert_int_equal(zeEventPoolCreate(context, &one, 1, &native, &pool), 0);
-    assert_int_equal(
-        zeEventCreate(pool, &(ze_event_desc_t){.stype = ZE_STRUCTURE_TYPE_EVENT_DESC}, &opened), 0);
-
+    ze_event_handle_t opened = new_native_event();
     int *cell = new_cells(1);
     rondo_graph *graph = new_graph();
     rondo_queue *chain = new_chain(graph);
@@ -61,6 +67,40 @@ CASE(a_graph_has_four_closed_lists_at_most_and_reuses_them, ONCE)
     run_exec(exec);
     assert_int_equal(calls, while_held);
     assert_int_equal(*cell, 9);
+}
+
+CASE(a_graph_that_is_held_back_holds_back_no_other_queues, ONCE)
+{
+    ze_event_handle_t opened = new_native_event();
+    int *traces = new_cells(2);
+    rondo_exec *execs[2];
+    for (int i = 0; i < 2; i++) {
+        rondo_graph *graph = new_graph();
+        rondo_queue *chain = new_chain(graph);
+        submit_digit(chain, &traces[i], 1, NULL);
+        submit_digit(chain, &traces[i], 2, NULL);
+        execs[i] = finalize(graph);
+    }
+    rondo_queue *held = new_queue();
+    assert_ok(rondo_native_command(held, await_event, &opened, sizeof opened, 0, NULL, NULL));
+    submit_launch(held, execs[0], NULL);
+    assert_int_equal(result_of(execs[1], &traces[1]), 12);
+    assert_int_equal(zeEventHostSignal(opened), 0);
+    assert_drains(RONDO_OK, held);
+    assert_int_equal(traces[0], 12);
+}
+
+/* The software driver aborts if that wait goes on for five seconds. */
+CASE(exit_gives_up_on_a_call_that_never_returns, FRESH_PROCESS)
+{
+    select_device();
+    ze_event_handle_t never = new_native_event();
+    rondo_queue *queue = new_queue();
+    assert_completes(submit_bump(queue, new_cells(1), NULL)); /* loads a module */
+    assert_ok(rondo_launch(queue, &add_to_each, RONDO_RANGE(0), RONDO_ARGS(add_to_each, 1, NULL),
+                           NULL, NULL)); /* and another */
+    assert_ok(rondo_native_command(queue, await_event, &never, sizeof never, 0, NULL, NULL));
+    assert_false(waiter_returned(start_waiter(queue)));
 }
 
 CASE(the_callers_list_and_memory_work_with_rondos, ONCE)

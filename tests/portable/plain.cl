@@ -14,3 +14,8 @@ kernel void follow(int value, global const ulong *address)
 {
     *(global int *)*address = value;
 }
+
+__attribute__((reqd_work_group_size(4, 1, 1))) kernel void in_fours(int factor, global int *values)
+{
+    values[get_global_id(0)] = get_local_id(0) * factor;
+}

@@ -66,6 +66,22 @@ CASE(plain_kernels_run_with_local_memory_and_follow_pointers, ONCE)
     rondo_module_unload(module);
 }
 
+CASE(a_kernel_gets_the_group_that_it_requires, ONCE)
+{
+    rondo_module *module = load();
+    const rondo_kernel *kernel;
+    int *values = new_cells(8);
+    assert_ok(rondo_module_kernel(module, "in_fours", &scale, 0, &kernel));
+    assert_refused(rondo_launch(new_queue(), kernel, RONDO_RANGE(6),
+                                RONDO_ARGS_FOR(kernel, scale, 1, values), NULL, NULL),
+                   "4 x 1 x 1 do not divide");
+    assert_ok(rondo_launch(new_queue(), kernel, RONDO_RANGE(8),
+                           RONDO_ARGS_FOR(kernel, scale, 1, values), NULL, NULL));
+    finish();
+    assert_int_equal(values[7], 3);
+    rondo_module_unload(module);
+}
+
 CASE(a_signature_must_fit_its_entry, ONCE)
 {
     rondo_module *module = load();

@@ -147,6 +147,8 @@ static const char *learn_memory(rondo__ze_device *self)
     rondo__ze.zeDeviceGetMemoryAccessProperties(self->native, &can);
     self->has_shared_memory =
         can.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
+    self->shares_concurrently =
+        can.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT;
     return can.hostAllocCapabilities & can.deviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW
                ? NULL
                : "lacks the unified memory that Rondo needs, in which kernels reach both host and "
@@ -189,7 +191,7 @@ static uint32_t add_devices(ze_driver_handle_t driver, rondo__ze_device *devices
                                             .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)},
                                    .context = context,
                                    .native = natives[i],
-                                   .has_in_order_lists = version >= VERSION(1, 7),
+                                   .has_in_order_lists = appends_lists || version >= VERSION(1, 9),
                                    .appends_lists = appends_lists,
                                    .event_lock = RONDO_LOCK_INIT(RONDO__RANK_DRIVER)};
         const char *flaw = learn_identity(self, version);

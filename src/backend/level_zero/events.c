@@ -127,13 +127,11 @@ rondo_status rondo__ze_finish_event(rondo_device *device, void *event)
 /* Newer drivers can wait for a list itself, but no other thread may append to it meanwhile. */
 rondo_status rondo__ze_finish_stream(rondo_device *device, void *stream)
 {
-    rondo__ze_event *event;
-    if (rondo__ze_borrow_event(rondo__ze_of(device), &event) != RONDO_OK) {
-        return RONDO_ERR_DEVICE;
-    }
-    const bool finished = rondo__ze_record(device, stream, event->native) == RONDO_OK &&
-                          rondo__ze_finish_event(device, event->native) == RONDO_OK;
-    rondo__ze_return_event(rondo__ze_of(device), event);
+    rondo__ze_stream *self = stream;
+    pthread_mutex_lock(&self->finishing);
+    const bool finished = rondo__ze_record(device, stream, self->finished->native) == RONDO_OK &&
+                          rondo__ze_finish_event(device, self->finished->native) == RONDO_OK;
+    pthread_mutex_unlock(&self->finishing);
     return finished ? RONDO_OK : RONDO_ERR_DEVICE;
 }
 

@@ -2,8 +2,8 @@
  * the last. A list must not be executed while it is in use, but launches do not wait for each
  * other. So a graph has a few copies, made as they are needed, and beyond them goes node by node.
  *
- * A newer driver appends the list to the stream. An older one executes it on a queue, which events
- * tie into the stream:
+ * A newer driver appends the list to the stream. An older one executes it on a queue beside it,
+ * which events tie into the stream:
  *
  *     stream   ... signal begun                          wait for ended, signal passed ...
  *     queue                     wait for begun, the nodes, signal ended */
@@ -20,6 +20,7 @@ typedef struct closed_list {
 
     /* On a queue only. The driver holds the list a little longer than `ended`: until the fence. */
     rondo__ze_event *begun, *ended;
+    ze_command_queue_handle_t queue; /* of the latest launch, and so of the fence */
     ze_fence_handle_t fence;
     bool is_on_queue;
 } closed_list;
@@ -30,21 +31,10 @@ typedef struct graph {
     closed_list copies[MAX_COPIES];
 } graph;
 
-static rondo_status create_queue(void *data)
-{
-    rondo__ze_device *self = data;
-    const ze_command_queue_desc_t wish = rondo__ze_queue_of(self, 0);
-    return rondo__ze_check(
-        rondo__ze.zeCommandQueueCreate(self->context, self->native, &wish, &self->graph_queue));
-}
-
 static rondo_status prepare_for_queue(rondo__ze_device *self, closed_list *list)
 {
-    const ze_fence_desc_t wish = {.stype = ZE_STRUCTURE_TYPE_FENCE_DESC};
-    RONDO_TRY(rondo__once_run(&self->has_graph_queue, create_queue, self));
     RONDO_TRY(rondo__ze_borrow_event(self, &list->begun));
     RONDO_TRY(rondo__ze_borrow_event(self, &list->ended));
-    RONDO_TRY(rondo__ze_check(rondo__ze.zeFenceCreate(self->graph_queue, &wish, &list->fence)));
     return rondo__ze_check(
         rondo__ze.zeCommandListAppendWaitOnEvents(list->native, 1, &list->begun->native));
 }
@@ -155,21 +145,44 @@ static closed_list *idle_copy(rondo__ze_device *self, graph *g)
                : NULL;
 }
 
+/* Each stream has its own queue, so that a graph which waits holds up no other stream's. */
+static rondo_status move_to_queue(const rondo__ze_device *self, rondo__ze_stream *stream,
+                                  closed_list *list)
+{
+    const ze_command_queue_desc_t queue = rondo__ze_queue_of(self, stream->flags);
+    const ze_fence_desc_t plain = {.stype = ZE_STRUCTURE_TYPE_FENCE_DESC};
+    if (!stream->graph_queue) {
+        RONDO_TRY(rondo__ze_check(rondo__ze.zeCommandQueueCreate(self->context, self->native,
+                                                                 &queue, &stream->graph_queue)));
+    }
+    if (list->queue != stream->graph_queue) {
+        ze_fence_handle_t fence;
+        RONDO_TRY(rondo__ze_check(rondo__ze.zeFenceCreate(stream->graph_queue, &plain, &fence)));
+        if (list->fence) {
+            rondo__ze.zeFenceDestroy(list->fence);
+        }
+        list->queue = stream->graph_queue;
+        list->fence = fence;
+    }
+    return RONDO_OK;
+}
+
 /* Each wait goes to the driver after its signal has, so nothing is ever parked on the host. */
-static rondo_status launch_on_queue(rondo__ze_device *self, rondo__ze_stream *stream,
+static rondo_status launch_on_queue(const rondo__ze_device *self, rondo__ze_stream *stream,
                                     closed_list *list)
 {
     RONDO_TRY(take_off_queue(list));
+    RONDO_TRY(move_to_queue(self, stream, list));
+    RONDO_TRY(rondo__ze_check(rondo__ze.zeEventHostReset(list->begun->native)));
     RONDO_TRY(rondo__ze_check(rondo__ze.zeEventHostReset(list->ended->native)));
-    RONDO_TRY(rondo__ze_record(&self->base.device, stream, list->begun->native));
-    RONDO_TRY(rondo__ze_check(rondo__ze.zeCommandQueueExecuteCommandLists(
-        self->graph_queue, 1, &list->native, list->fence)));
+    RONDO_TRY(rondo__ze_check(
+        rondo__ze.zeCommandListAppendBarrier(stream->list, list->begun->native, 0, NULL)));
+    RONDO_TRY(rondo__ze_check(
+        rondo__ze.zeCommandQueueExecuteCommandLists(list->queue, 1, &list->native, list->fence)));
     list->is_on_queue = true;
-
-    pthread_mutex_lock(&stream->mutex);
     const ze_result_t result = rondo__ze.zeCommandListAppendBarrier(
         stream->list, list->passed->native, 1, &list->ended->native);
-    pthread_mutex_unlock(&stream->mutex);
+    stream->at_barrier = true;
     if (result) {
         take_off_queue(list); /* the stream does not cover it */
     }
@@ -178,14 +191,9 @@ static rondo_status launch_on_queue(rondo__ze_device *self, rondo__ze_stream *st
 
 static rondo_status launch_in_stream(rondo__ze_stream *stream, closed_list *list)
 {
-    pthread_mutex_lock(&stream->mutex);
-    rondo_status status = rondo__ze_keep_order(stream);
-    if (status == RONDO_OK) {
-        status = rondo__ze_check(
-            rondo__ze.append_lists(stream->list, 1, &list->native, list->passed->native, 0, NULL));
-    }
-    pthread_mutex_unlock(&stream->mutex);
-    return status;
+    RONDO_TRY(rondo__ze_keep_order(stream));
+    return rondo__ze_check(
+        rondo__ze.append_lists(stream->list, 1, &list->native, list->passed->native, 0, NULL));
 }
 
 /* After a failure `passed` is never signalled, so that copy is not used again. */
@@ -199,8 +207,12 @@ rondo_status rondo__ze_launch_graph(rondo_device *device, void *stream, void *na
     }
     RONDO_TRY(rondo__ze_check(rondo__ze.zeEventHostReset(list->passed->native)));
     list->was_launched = true;
-    return self->appends_lists ? launch_in_stream(stream, list)
-                               : launch_on_queue(self, stream, list);
+    rondo__ze_stream *on = stream;
+    pthread_mutex_lock(&on->mutex);
+    const rondo_status status =
+        self->appends_lists ? launch_in_stream(on, list) : launch_on_queue(self, on, list);
+    pthread_mutex_unlock(&on->mutex);
+    return status;
 }
 
 void rondo__ze_destroy_graph(rondo_device *device, void *native)

@@ -15,7 +15,7 @@
 
 #include <pthread.h>
 
-/* From API 1.7 and 1.9, and so not in the header that the tests check api.h against. */
+/* These are in API 1.9, and so not in the header that the tests check api.h against. */
 enum { RONDO__ZE_QUEUE_FLAG_IN_ORDER = 1 << 1 };
 #define RONDO__ZE_APPEND_LISTS_EXTENSION "ZE_experimental_immediate_command_list_append"
 typedef ze_result_t rondo__ze_append_lists(ze_command_list_handle_t immediate, uint32_t count,
@@ -63,14 +63,11 @@ typedef struct rondo__ze_device {
     uint32_t group; /* of queues that compute */
     size_t max_pattern_bytes;
     uint64_t max_allocation_bytes;
-    bool has_shared_memory, has_in_order_lists, appends_lists;
+    bool has_shared_memory, shares_concurrently, has_in_order_lists, appends_lists;
 
     double tick_ns;
     uint32_t time_bits; /* that the device's clock and its events' stamps both have */
     _Atomic uint64_t clock_offset;
-
-    rondo__once has_graph_queue;
-    ze_command_queue_handle_t graph_queue;
 
     /* Guard: event_lock */
     rondo__lock event_lock;
@@ -84,13 +81,21 @@ typedef struct rondo__ze_device {
 /* A command list: an immediate one, or a graph's while that is being built.
  *
  * A list takes one thread at a time. Its mutex has no rank, since a native command's callback runs
- * under it. It is taken before any ranked lock, and never with another list's. */
+ * under it. It comes after `finishing` and before any ranked lock. */
 typedef struct rondo__ze_stream {
-    pthread_mutex_t mutex; /* guards the rest */
     ze_command_list_handle_t list;
+    uint32_t flags; /* of its queue */
     bool is_in_order;
-    bool is_lent;    /* the user may have appended anything */
-    bool at_barrier; /* the next command needs none before it */
+
+    /* Guard: mutex */
+    pthread_mutex_t mutex;
+    bool is_lent;                          /* the user may have appended anything */
+    bool at_barrier;                       /* the next command needs none before it */
+    ze_command_queue_handle_t graph_queue; /* NULL until a graph needs it */
+
+    /* Made with the stream, so that waiting for it never runs out of memory. Guard: finishing */
+    pthread_mutex_t finishing;
+    rondo__ze_event *finished;
 } rondo__ze_stream;
 
 static inline rondo__ze_device *rondo__ze_of(const rondo_device *device)

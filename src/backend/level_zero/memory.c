@@ -10,7 +10,7 @@ rondo_status rondo__ze_allocate(rondo_device *device, rondo_memory_kind kind, si
     const ze_device_mem_alloc_desc_t on_device = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
     const ze_host_mem_alloc_desc_t on_host = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
     RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
-    if (bytes > self->max_allocation_bytes) {
+    if (bytes >= self->max_allocation_bytes) {
         return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "one allocation must be under %" PRIu64 " bytes",
                           self->max_allocation_bytes);
     }

@@ -49,7 +49,8 @@ static rondo_status load(rondo_device *device, const rondo__image *image, const 
     return status;
 }
 
-static rondo_status learn(ze_kernel_handle_t kernel, rondo__entry_facts *out_facts)
+static rondo_status learn(const rondo__ze_device *self, ze_kernel_handle_t kernel,
+                          rondo__entry_facts *out_facts)
 {
     ze_kernel_properties_t is = {.stype = ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
     RONDO_TRY(rondo__ze_check(rondo__ze.zeKernelGetProperties(kernel, &is)));
@@ -58,10 +59,12 @@ static rondo_status learn(ze_kernel_handle_t kernel, rondo__entry_facts *out_fac
         .max_group_items = (size_t)is.maxSubgroupSize * is.maxNumSubgroups,
         .group = {is.requiredGroupSizeX, is.requiredGroupSizeY, is.requiredGroupSizeZ},
         .local_bytes = is.localMemSize};
-    /* So that it may follow pointers that lie in memory or in a struct. */
+    /* So that it may follow pointers that lie in memory or in a struct. Each launch then moves all
+     * shared memory to the device, and unless access is concurrent that loses what the host is
+     * writing. */
     return rondo__ze_check(rondo__ze.zeKernelSetIndirectAccess(
         kernel, ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
-                    ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED));
+                    (self->shares_concurrently ? ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED : 0)));
 }
 
 static void destroy_kernel(void *kernel)
@@ -76,14 +79,13 @@ static rondo_status find(rondo_device *device, void *module, const char *entry,
     const ze_kernel_desc_t wish = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC, .pKernelName = entry};
     ze_kernel_handle_t kernel;
     rondo__entry_facts facts;
-    (void)device;
     RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
     const ze_result_t result = rondo__ze.zeKernelCreate(program->native, &wish, &kernel);
     if (result) {
         return result == ZE_RESULT_ERROR_INVALID_KERNEL_NAME ? RONDO_NOT_READY
                                                              : rondo__ze_failure(result);
     }
-    rondo_status status = learn(kernel, &facts);
+    rondo_status status = learn(rondo__ze_of(device), kernel, &facts);
     status = status == RONDO_OK ? rondo__entry_add(program, kernel, &facts, function) : status;
     if (status != RONDO_OK) {
         destroy_kernel(kernel);

@@ -16,14 +16,22 @@ ze_command_queue_desc_t rondo__ze_queue_of(const rondo__ze_device *self, uint32_
                                                        : ZE_COMMAND_QUEUE_PRIORITY_NORMAL};
 }
 
-static rondo_status wrap_stream(void *handle, void **stream)
+static rondo_status wrap_stream(rondo_device *device, void *handle, void **stream)
 {
-    rondo__ze_stream *self = *stream ? *stream : malloc(sizeof *self);
+    rondo__ze_stream *self = *stream;
     if (!self) {
-        return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
+        rondo__ze_event *finished;
+        RONDO_TRY(rondo__ze_borrow_event(rondo__ze_of(device), &finished));
+        self = *stream = malloc(sizeof *self);
+        if (!self) {
+            rondo__ze_return_event(rondo__ze_of(device), finished);
+            return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
+        }
+        *self = (rondo__ze_stream){.mutex = PTHREAD_MUTEX_INITIALIZER,
+                                   .finishing = PTHREAD_MUTEX_INITIALIZER,
+                                   .finished = finished};
     }
-    *self = (rondo__ze_stream){.mutex = PTHREAD_MUTEX_INITIALIZER, .list = handle};
-    *stream = self;
+    self->list = handle;
     return RONDO_OK;
 }
 
@@ -50,7 +58,7 @@ static rondo_status create_stream(rondo_device *device, uint32_t flags, void **o
     ze_command_queue_desc_t queue = rondo__ze_queue_of(self, flags);
     void *made = NULL;
     RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
-    RONDO_TRY(wrap_stream(NULL, &made));
+    RONDO_TRY(wrap_stream(device, NULL, &made));
     rondo__ze_stream *stream = made;
 
     /* The validation layer of an old loader refuses the flag, whatever the driver has. */
@@ -64,9 +72,11 @@ static rondo_status create_stream(rondo_device *device, uint32_t flags, void **o
                             : rondo__ze.zeCommandListCreateImmediate(self->context, self->native,
                                                                      &queue, &stream->list);
     if (result) {
+        rondo__ze_return_event(rondo__ze_of(device), stream->finished);
         free(stream);
         return rondo__ze_failure(result);
     }
+    stream->flags = flags;
     stream->at_barrier = true;
     *out_stream = stream;
     return RONDO_OK;
@@ -112,12 +122,14 @@ static ze_result_t launch(const rondo_device *device, ze_command_list_handle_t l
     return result;
 }
 
-/* The driver's regions are measured in 32 bits. */
-static bool is_small_box(const rondo__work *work)
+/* The driver's regions are measured in 32 bits. And of ordinary memory, Intel's maps only as much
+ * as a region with no gaps would take. */
+static bool is_one_region(const rondo__work *work)
 {
     const rondo__box box = rondo__work_box(work);
     const size_t last_row = box.rows * box.slices - 1;
-    return rondo__box_offset(&box, box.to, last_row) + work->copy.bytes <= UINT32_MAX &&
+    return !work->copy.route.assisted &&
+           rondo__box_offset(&box, box.to, last_row) + work->copy.bytes <= UINT32_MAX &&
            rondo__box_offset(&box, box.from, last_row) + work->copy.bytes <= UINT32_MAX;
 }
 
@@ -159,7 +171,7 @@ static rondo_status append(const rondo_device *device, rondo__ze_stream *stream,
 static rondo_status enqueue(rondo_device *device, void *stream, rondo__kind kind,
                             const rondo__work *work)
 {
-    if (kind == RONDO__COPY && work->copy.is_box && !is_small_box(work)) {
+    if (kind == RONDO__COPY && work->copy.is_box && !is_one_region(work)) {
         return rondo__compose_box(device, stream, work);
     }
     if (kind == RONDO__FILL &&

@@ -74,10 +74,16 @@ static bool lists(const rondo__cl_device *self, uint32_t name, const char *start
     return found;
 }
 
+static bool is_at_least(const rondo__cl_device *self, const char *version)
+{
+    char text[1024] = ""; /* "OpenCL 3.0 ", and the vendor's words */
+    rondo__cl.clGetDeviceInfo(self->native, CL_DEVICE_VERSION, sizeof text, text, NULL);
+    return strncmp(text, version, strlen(version)) >= 0;
+}
+
 static void describe(rondo__cl_device *self)
 {
     const uint64_t type = rondo__cl_number(self, CL_DEVICE_TYPE);
-    const uint64_t step = rondo__cl_number(self, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     rondo_device *device = &self->base.device;
     *device = (rondo_device){
         .name = self->name,
@@ -87,7 +93,7 @@ static void describe(rondo__cl_device *self)
         .compute_units = (uint32_t)rondo__cl_number(self, CL_DEVICE_MAX_COMPUTE_UNITS),
         .max_group_items =
             rondo__group_limit(rondo__cl_number(self, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
-        .sub_group_items = type & CL_DEVICE_TYPE_GPU && step ? (uint32_t)step : 1,
+        .sub_group_items = 1, /* OpenCL promises no more */
         .memory_bytes = rondo__cl_number(self, CL_DEVICE_GLOBAL_MEM_SIZE),
         .local_memory_bytes = rondo__cl_number(self, CL_DEVICE_LOCAL_MEM_SIZE),
         .has_double = rondo__cl_number(self, CL_DEVICE_DOUBLE_FP_CONFIG) != 0};
@@ -105,8 +111,8 @@ static void describe(rondo__cl_device *self)
     self->max_allocation_bytes = rondo__cl_number(self, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     self->svm_capabilities = rondo__cl_number(self, CL_DEVICE_SVM_CAPABILITIES);
     self->has_priorities = lists(self, CL_DEVICE_EXTENSIONS, " cl_khr_priority_hints ");
-    self->takes_spirv =
-        rondo__cl.clCreateProgramWithIL && lists(self, CL_DEVICE_IL_VERSION, " SPIR-V");
+    self->takes_spirv = rondo__cl.clCreateProgramWithIL && is_at_least(self, "OpenCL 2.1") &&
+                        lists(self, CL_DEVICE_IL_VERSION, " SPIR-V");
     if (lists(self, CL_DEVICE_EXTENSIONS, " cl_intel_unified_shared_memory ")) {
         rondo__cl_find_usm(self);
     }
@@ -120,6 +126,9 @@ static const char *flaw_of(const rondo__cl_device *self)
     }
     if (!self->has_usm && !(self->svm_capabilities & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)) {
         return "has neither USM nor SVM, so its memory has no plain pointers";
+    }
+    if (!is_at_least(self, "OpenCL 2.0")) {
+        return "is older than OpenCL 2.0";
     }
     return rondo__cl_number(self, CL_DEVICE_ADDRESS_BITS) != 8 * sizeof(void *)
                ? "has pointers of another size than the host's"

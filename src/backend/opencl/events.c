@@ -38,8 +38,10 @@ rondo_status rondo__cl_record(rondo_device *device, void *stream, void *event)
     self->before_ns = self->timed ? rondo__now_ns() : 0;
     const int32_t error = rondo__cl.clEnqueueMarkerWithWaitList(stream, 0, NULL, &made);
     self->after_ns = self->timed ? rondo__now_ns() : 0;
-    if (error) {
-        return error == CL_OUT_OF_HOST_MEMORY ? rondo__cl_failure(error) : or_lost(error);
+    if (error) { /* a want of resources is also what some drivers report after a fault */
+        return rondo__cl_failure(error) == RONDO_ERR_NO_MEMORY && !rondo__cl.clFinish(stream)
+                   ? RONDO_ERR_NO_MEMORY
+                   : RONDO_ERR_DEVICE;
     }
     if (self->latest) {
         rondo__cl.clReleaseEvent(self->latest);

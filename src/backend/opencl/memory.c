@@ -28,6 +28,9 @@ void rondo__cl_find_usm(rondo__cl_device *self)
     self->has_usm = can_access(self, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL) &&
                     can_access(self, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL);
     self->has_shared_usm = can_access(self, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL);
+    self->shares_concurrently =
+        rondo__cl_number(self, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL) &
+        CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL;
 }
 
 /* Host memory keeps every promise of shared memory, and stands in where there is none. */

@@ -98,14 +98,17 @@ static int32_t learn(const rondo__cl_device *self, cl_kernel kernel, rondo__entr
     return error;
 }
 
-/* So that it may follow pointers that lie in memory or in a struct. */
-static int32_t allow_indirect_access(cl_kernel kernel)
+/* So that it may follow pointers that lie in memory or in a struct. As on Level Zero, not into
+ * shared memory that would move away under the host. */
+static int32_t allow_indirect_access(const rondo__cl_device *self, cl_kernel kernel)
 {
+    static const uint32_t kinds[] = {CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+                                     CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                                     CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
     const uint32_t yes = 1;
     int32_t error = 0;
-    for (uint32_t name = CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL;
-         !error && name <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL; name++) {
-        error = rondo__cl.clSetKernelExecInfo(kernel, name, sizeof yes, &yes);
+    for (int i = 0; !error && i < (self->shares_concurrently ? 3 : 2); i++) {
+        error = rondo__cl.clSetKernelExecInfo(kernel, kinds[i], sizeof yes, &yes);
     }
     return error;
 }
@@ -124,7 +127,7 @@ static rondo_status find(rondo_device *device, void *module, const char *entry,
     }
     error = learn(self, kernel, &facts);
     if (!error && self->has_usm) {
-        error = allow_indirect_access(kernel);
+        error = allow_indirect_access(self, kernel);
     }
     const rondo_status status =
         error ? rondo__cl_failure(error) : rondo__entry_add(program, kernel, &facts, function);

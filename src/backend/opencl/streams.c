@@ -1,6 +1,6 @@
 #include "backend/opencl/opencl.h"
 
-enum { MAX_PATTERN_BYTES = 128 };
+enum { MAX_PATTERN_BYTES = 64 }; /* that every device takes */
 
 static rondo_status create_stream(rondo_device *device, uint32_t flags, void **out_stream)
 {

@@ -31,7 +31,8 @@ void rondo__exit_leave(const bool *entered)
 
 static void shut(void)
 {
-    const uint64_t deadline_ns = rondo__now_ns() + PATIENCE_NS;
+    static uint64_t deadline_ns; /* one for all the times that this runs */
+    deadline_ns = deadline_ns ? deadline_ns : rondo__now_ns() + PATIENCE_NS;
     uint32_t seen;
     /* acquire: pairs with rondo__exit_leave. */
     while (!rondo__forked &&

@@ -20,9 +20,9 @@ static rondo_status check(const rondo__entry_facts *facts, const rondo__function
     const uint32_t hidden = function->takes_range ? 3 : 0;
     const uint32_t given = signature->param_count + (function->local_bytes > 0);
     if (facts->param_count != hidden + given) {
-        return RONDO_REFUSE("the kernel has %u parameters, but its signature%s makes %u",
-                            facts->param_count - hidden,
-                            function->local_bytes ? ", with the local memory," : "", given);
+        return RONDO_REFUSE(
+            "the kernel has %u parameters, but its signature%s makes %u", facts->param_count,
+            function->local_bytes ? ", with the local memory," : "", hidden + given);
     }
     if (facts->group[0] && memcmp(facts->group, signature->group, sizeof facts->group) != 0 &&
         signature->group[0]) {
@@ -52,6 +52,7 @@ rondo_status rondo__entry_add(rondo__program *program, void *kernel,
     /* relaxed: only the unload reads the list, and users order that after this call. */
     entry->next = atomic_exchange_explicit(&program->entries, entry, memory_order_relaxed);
     function->native = entry;
+    memcpy(function->group, facts->group, sizeof function->group);
 
     /* A kernel that was built for one size takes it, whatever the driver says of others. */
     const size_t most = facts->group[0] ? facts->group[0] * facts->group[1] * facts->group[2]

@@ -49,7 +49,7 @@ typedef struct rondo__driver {
     /* For a driver whose streams are more than the vendor's handles. The first makes a stream of a
      * user's handle, and reuses `*stream` unless that is NULL. The second gives a stream's handle,
      * to which the user may add from then on. */
-    rondo_status (*wrap_stream)(void *handle, void **stream);
+    rondo_status (*wrap_stream)(rondo_device *device, void *handle, void **stream);
     void *(*lend_stream)(void *stream);
 
     /* For a device that `has_native_graphs`. One thread at a time uses a graph, its nodes last

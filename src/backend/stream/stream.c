@@ -60,10 +60,10 @@ rondo_status rondo__stream_open(rondo_device *device)
     return rondo__monitor_start(rondo__stream_device_of(device));
 }
 
-static rondo_status adopt(const rondo__driver *driver, rondo__stream *stream, void *handle)
+static rondo_status adopt(rondo__stream_device *device, rondo__stream *stream, void *handle)
 {
-    if (driver->wrap_stream) {
-        return driver->wrap_stream(handle, &stream->native);
+    if (device->driver->wrap_stream) {
+        return device->driver->wrap_stream(&device->device, handle, &stream->native);
     }
     stream->native = handle;
     return RONDO_OK;
@@ -89,7 +89,7 @@ rondo_status rondo__stream_open_queue(rondo_device *device, const rondo__stream_
                                                                      : RONDO__PRIVATE;
     rondo__stream *stream;
     RONDO_TRY(take_stream(self, use, s.flavour, &stream));
-    const rondo_status status = wish->adopts ? adopt(self->driver, stream, wish->native) : RONDO_OK;
+    const rondo_status status = wish->adopts ? adopt(self, stream, wish->native) : RONDO_OK;
     if (status != RONDO_OK) {
         rondo__stream_close_queue(device, stream);
         return status;

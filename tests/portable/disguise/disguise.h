@@ -3,6 +3,7 @@
  *
  *     no_svm   the first device has no shared virtual memory
  *     coarse   only coarse-grained SVM, like NVIDIA's driver
+ *     old      version 1.2
  *     named    NVIDIA's name, and none of its limits
  *     faults   a kernel with a null argument loses the device, where PoCL would crash
  *     usm      Intel's unified shared memory, and no SVM

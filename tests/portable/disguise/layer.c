@@ -9,6 +9,8 @@ cl_icd_dispatch driver;
 
 static cl_device_svm_capabilities svm;
 static bool is_for_first_device;
+static cl_device_info false_name;
+static const char *false_text;
 
 cl_int answer(const void *value, size_t bytes, size_t room, void *out_value, size_t *out_bytes)
 {
@@ -31,11 +33,11 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
                : driver.clGetDeviceInfo(device, name, room, value, bytes);
 }
 
-static cl_int get_name(cl_device_id device, cl_device_info name, size_t room, void *value,
+static cl_int get_text(cl_device_id device, cl_device_info name, size_t room, void *value,
                        size_t *bytes)
 {
-    return name == CL_DEVICE_NAME ? answer("NVIDIA", sizeof "NVIDIA", room, value, bytes)
-                                  : driver.clGetDeviceInfo(device, name, room, value, bytes);
+    return name == false_name ? answer(false_text, strlen(false_text) + 1, room, value, bytes)
+                              : driver.clGetDeviceInfo(device, name, room, value, bytes);
 }
 
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
@@ -70,8 +72,10 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     if (is("fine")) {
         svm |= CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
         disguise_fine(&calls);
-    } else if (is("named")) {
-        calls.clGetDeviceInfo = get_name;
+    } else if (is("named") || is("old")) {
+        false_name = is("old") ? CL_DEVICE_VERSION : CL_DEVICE_NAME;
+        false_text = is("old") ? "OpenCL 1.2 with SVM" : "NVIDIA";
+        calls.clGetDeviceInfo = get_text;
     } else if (is("faults")) {
         disguise_faults(&calls);
     } else if (is("usm")) {

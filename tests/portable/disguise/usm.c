@@ -75,12 +75,13 @@ static void *get_extension(cl_platform_id platform, const char *name)
     return address;
 }
 
+/* Its shared memory is not concurrent, so Rondo must not ask for indirect access to that. */
 static cl_int set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t bytes,
                             const void *value)
 {
     (void)kernel, (void)value;
     return name >= CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL &&
-                   name <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL &&
+                   name <= CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL &&
                    bytes == sizeof(cl_bool)
                ? CL_SUCCESS
                : CL_INVALID_VALUE;

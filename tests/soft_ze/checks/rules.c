@@ -353,6 +353,21 @@ RULE(a_pointer_is_set_again_after_a_free, "freed since it was set")
     OK(launch(rig.immediate, rig.append));
 }
 
+RULE(shared_memory_is_not_taken_from_the_host, "take all shared memory from the host")
+{
+    OK(zeKernelSetIndirectAccess(rig.append, wrong ? ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED
+                                                   : ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST));
+}
+
+RULE(a_region_needs_an_allocation, "a region lies in ordinary memory")
+{
+    static int ordinary;
+    const ze_copy_region_t one = {.width = sizeof ordinary, .height = 1, .depth = 1};
+    OK(zeCommandListAppendMemoryCopyRegion(rig.immediate, new_device_memory(rig.devices[0]), &one,
+                                           0, 0, wrong ? &ordinary : rig.cells, &one, 0, 0, NULL, 0,
+                                           NULL));
+}
+
 RULE(indirect_access_is_declared, "without indirect access")
 {
     ze_kernel_handle_t kernel = new_kernel("follow");

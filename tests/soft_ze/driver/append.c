@@ -117,6 +117,8 @@ ze_result_t zeCommandListAppendMemoryCopyRegion(
     REQUIRE(dstRegion->width == srcRegion->width && dstRegion->height == srcRegion->height &&
                 dstRegion->depth == srcRegion->depth,
             "the regions differ in size");
+    REQUIRE(soft_allocation_at(dstptr) && soft_allocation_at(srcptr),
+            "a region lies in ordinary memory, of which Intel's driver maps too little");
     command copy = {
         .to = region_of(dstptr, dstRegion, dstPitch, dstSlicePitch),
         .from = region_of(srcptr, srcRegion, srcPitch, srcSlicePitch),

@@ -146,6 +146,8 @@ ze_result_t zeKernelSetIndirectAccess(ze_kernel_handle_t hKernel,
                                       ze_kernel_indirect_access_flags_t flags)
 {
     EXCLUSIVE_CALL(hKernel, KERNEL);
+    REQUIRE(!(flags & ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED),
+            "each launch would take all shared memory from the host, which may be writing it");
     hKernel->indirect = flags;
     return ZE_RESULT_SUCCESS;
 }
