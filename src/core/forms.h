@@ -13,7 +13,7 @@ typedef struct rondo__function {
     const rondo_device *device;
     const rondo_kernel *signature;
     uint32_t local_bytes; /* dynamic local memory */
-    bool takes_range;     /* three uint64_t sizes come before the signature's parameters */
+    bool takes_range;     /* the range's sizes come, as one, before the signature's parameters */
 
     /* Set by the loader */
     void *native;

@@ -45,7 +45,7 @@ void runner_open(void)
 void runner_run(const rondo_kernel *kernel, rondo_range range, const rondo_args *args)
 {
     std::vector<void *> copies(kernel->param_count);
-    std::vector<void *> values = {&range.items[0], &range.items[1], &range.items[2]};
+    std::vector<void *> values = {range.items};
     for (size_t i = 0; i < kernel->param_count; i++) {
         const rondo_param *param = &kernel->params[i];
         if (param->access == RONDO_ACCESS_VALUE) {

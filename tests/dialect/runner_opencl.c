@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_PLATFORMS = 16, MAX_PARAMS = 32, RANGE_PARAMS = 3 };
+enum { MAX_PLATFORMS = 16, MAX_PARAMS = 32 };
 
 static cl_context context;
 static cl_command_queue queue;
@@ -78,13 +78,10 @@ void runner_run(const rondo_kernel *kernel, rondo_range range, const rondo_args 
     snprintf(name, sizeof name, "%s__rondo", kernel->name);
     cl_kernel entry = clCreateKernel(program, name, &error);
     must(error, "find the kernel");
-    for (cl_uint d = 0; d < RANGE_PARAMS; d++) {
-        const cl_ulong items = range.items[d];
-        must(clSetKernelArg(entry, d, sizeof items, &items), "pass the range");
-    }
+    must(clSetKernelArg(entry, 0, sizeof range.items, range.items), "pass the range");
     cl_mem copies[MAX_PARAMS] = {NULL};
     for (cl_uint i = 0; i < kernel->param_count; i++) {
-        copies[i] = pass(entry, RANGE_PARAMS + i, args, &kernel->params[i]);
+        copies[i] = pass(entry, 1 + i, args, &kernel->params[i]);
     }
 
     const rondo_range whole = range_in_groups(kernel, range);

@@ -1,23 +1,26 @@
 /* The kernel dialect where each item is a thread: what CUDA, HIP and OpenCL C share. Include
  * rondo/kernel.h instead.
  *
- * A kernel's GPU form is named NAME__rondo, and takes the range's three sizes as 64-bit integers
- * before its own parameters. */
+ * A kernel's GPU form is named NAME__rondo, and takes the range before its own parameters. */
 #ifndef RONDO_KERNEL_GPU_H
 #define RONDO_KERNEL_GPU_H
 
-#define RONDO__RANGE_PARAMETER(d) __attribute__((unused)) uint64_t rondo__items_##d
+/* One parameter, since a driver may copy each to the heap at every launch. */
+struct rondo__sizes {
+    unsigned long n0, n1, n2;
+};
+
+#define RONDO__RANGE_PARAMETER __attribute__((unused)) struct rondo__sizes rondo__items
 #define RONDO__SIGNATURE(...)                                                                      \
     void RONDO__CAT(RONDO__NAME(__VA_ARGS__),                                                      \
-                    __rondo)(RONDO__RANGE_PARAMETER(x), RONDO__RANGE_PARAMETER(y),                 \
-                             RONDO__RANGE_PARAMETER(z) RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
+                    __rondo)(RONDO__RANGE_PARAMETER RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
 
 #define RONDO_KERNEL(...) RONDO__ENTRY RONDO__SIGNATURE(__VA_ARGS__)
 #define RONDO_SIZED_KERNEL(size, ...)                                                              \
     RONDO__ENTRY RONDO__CALL(RONDO__REQUIRE_SIZE, RONDO__XYZ size) RONDO__SIGNATURE(__VA_ARGS__)
 
 #define RONDO_RANGE_SIZE(d)                                                                        \
-    ((size_t)((d) == 0 ? rondo__items_x : (d) == 1 ? rondo__items_y : rondo__items_z))
+    ((size_t)((d) == 0 ? rondo__items.n0 : (d) == 1 ? rondo__items.n1 : rondo__items.n2))
 
 #define RONDO__PRIVATE_SLOTS 1
 #define RONDO__PRIVATE_SLOT (0 * rondo__item_x)
@@ -31,7 +34,7 @@
                 x = RONDO__GLOBAL_ID(rondo__item_x, 0), y = RONDO__GLOBAL_ID(rondo__item_y, 1),    \
                 z = RONDO__GLOBAL_ID(rondo__item_z, 2),                                            \
                 rondo_not_allowed_in_an_item_loop =                                                \
-                    x < rondo__items_x && y < rondo__items_y && z < rondo__items_z;                \
+                    x < rondo__items.n0 && y < rondo__items.n1 && z < rondo__items.n2;             \
          rondo_not_allowed_in_an_item_loop; rondo_not_allowed_in_an_item_loop = 0)
 
 #define RONDO_LEADER                                                                               \

@@ -108,7 +108,7 @@ static rondo_status load(const rondo__gpu *gpu, const rondo__image *image, char 
 static rondo_status check_parameters(const rondo__function *function)
 {
     const rondo_kernel *signature = function->signature;
-    const size_t first = function->takes_range ? 3 : 0;
+    const size_t first = function->takes_range;
     for (uint32_t i = 0; i <= signature->param_count; i++) {
         size_t offset;
         size_t bytes = 0;

@@ -46,9 +46,9 @@ void rondo__gpu_launch_of(const rondo__gpu *gpu, const rondo__work *work,
     for (int d = 0; d < 3; d++) {
         out_launch->group[d] = work->kernel.group[d];
         out_launch->groups[d] = (unsigned)rondo__work_groups(work, d);
-        if (function->takes_range) {
-            *value++ = (void *)&work->kernel.items[d];
-        }
+    }
+    if (function->takes_range) {
+        *value++ = (void *)work->kernel.items;
     }
     for (uint32_t i = 0; i < args->kernel->param_count; i++) {
         *value++ = (char *)args + args->kernel->params[i].offset;

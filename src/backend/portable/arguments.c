@@ -51,8 +51,8 @@ int rondo__arguments_set(const rondo__function *function, const rondo__work *wor
 
     setter s = {function->device, entry, set, 0};
     int error = 0;
-    for (int d = 0; function->takes_range && d < 3 && !error; d++) {
-        error = set_next(&s, &entry->range[d], &work->kernel.items[d], sizeof(uint64_t), false);
+    if (function->takes_range) {
+        error = set_next(&s, entry->range, work->kernel.items, sizeof entry->range, false);
     }
     for (uint32_t i = 0; i < args->kernel->param_count && !error; i++) {
         const rondo_param *param = &args->kernel->params[i];

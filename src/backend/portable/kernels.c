@@ -17,7 +17,7 @@ rondo_status rondo__program_create(void *native, void **out_program)
 static rondo_status check(const rondo__entry_facts *facts, const rondo__function *function)
 {
     const rondo_kernel *signature = function->signature;
-    const uint32_t hidden = function->takes_range ? 3 : 0;
+    const uint32_t hidden = function->takes_range;
     const uint32_t given = signature->param_count + (function->local_bytes > 0);
     if (facts->param_count != hidden + given) {
         return RONDO_REFUSE(

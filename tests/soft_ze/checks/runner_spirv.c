@@ -33,14 +33,14 @@ void runner_run(const rondo_kernel *kernel, rondo_range range, const rondo_args 
     char name[100];
     snprintf(name, sizeof name, "%s__rondo", kernel->name);
     spirv_entry entry;
-    if (!spirv_find_entry(module, name, &entry) || entry.param_count != 3 + kernel->param_count) {
+    if (!spirv_find_entry(module, name, &entry) || entry.param_count != 1 + kernel->param_count) {
         give_up("the module has no such %s", name);
     }
     uint8_t packed[RONDO_MAX_ARGS_BYTES];
     memcpy(packed, range.items, sizeof range.items);
     for (uint32_t i = 0; i < kernel->param_count; i++) {
-        memcpy(packed + entry.params[3 + i].offset, argument_at(args, &kernel->params[i]),
-               entry.params[3 + i].bytes);
+        memcpy(packed + entry.params[1 + i].offset, argument_at(args, &kernel->params[i]),
+               entry.params[1 + i].bytes);
     }
 
     static bool backwards;
