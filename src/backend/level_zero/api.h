@@ -111,10 +111,12 @@ RONDO__ZE_STRUCT(device_module_properties,
     uint32_t spirvVersionSupported, flags, fp16flags, fp32flags, fp64flags;
     uint32_t maxArgumentsSize, printfBufferSize;
     uint8_t nativeKernelSupported[16];);
+/* NOLINTBEGIN(clang-analyzer-optin.performance.Padding): the layouts are the API's */
 RONDO__ZE_STRUCT(command_queue_group_properties,
     uint32_t flags; size_t maxMemoryFillPatternSize; uint32_t numQueues;);
 RONDO__ZE_STRUCT(device_memory_properties,
     uint32_t flags, maxClockRate, maxBusWidth; uint64_t totalSize; char name[256];);
+/* NOLINTEND(clang-analyzer-optin.performance.Padding) */
 RONDO__ZE_STRUCT(device_memory_access_properties,
     uint32_t hostAllocCapabilities, deviceAllocCapabilities, sharedSingleDeviceAllocCapabilities;
     uint32_t sharedCrossDeviceAllocCapabilities, sharedSystemAllocCapabilities;);

@@ -60,9 +60,9 @@ typedef struct rondo__ze_device {
     ze_context_handle_t context;
     ze_device_handle_t native;
     char name[256];
-    uint32_t group; /* of queues that compute */
     size_t max_pattern_bytes;
     uint64_t max_allocation_bytes;
+    uint32_t group; /* of queues that compute */
     bool has_shared_memory, shares_concurrently, has_in_order_lists, appends_lists;
 
     double tick_ns;
