@@ -7,8 +7,10 @@ install(EXPORT RondoTargets NAMESPACE Rondo:: DESTINATION ${package_dir})
 write_basic_package_version_file(RondoConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 file(RELATIVE_PATH package_to_programs ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/Rondo
      ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rondo)
+file(RELATIVE_PATH package_to_command ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/Rondo
+     ${CMAKE_INSTALL_FULL_BINDIR})
 configure_file(RondoConfig.cmake.in RondoConfig.cmake @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/RondoConfig.cmake
+install(FILES RondoExplore.cmake ${CMAKE_CURRENT_BINARY_DIR}/RondoConfig.cmake
         ${CMAKE_CURRENT_BINARY_DIR}/RondoConfigVersion.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig

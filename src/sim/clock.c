@@ -1,6 +1,6 @@
 #include "clock.h"
 
-#include "random.h"
+#include "plan.h"
 
 #define NS_PER_SECOND 1000000000
 
@@ -16,11 +16,18 @@ enum {
 };
 
 static uint64_t now;
+static uint64_t noise; /* a stream of its own, so that a script keeps the times of its seed */
 
 static time_t second_at_start(clockid_t clock)
 {
     bool calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
     return calendar ? 1700000000 : 1000;
+}
+
+void rondo__sim_clock_start(uint64_t seed, bool rewind)
+{
+    noise = sim_mix(~seed);
+    now = rewind ? 0 : now;
 }
 
 uint64_t rondo__sim_now(void)
@@ -32,19 +39,25 @@ void rondo__sim_clock_tick(uint64_t quiet_steps)
 {
     /* While threads only poll, time speeds up, so that the sleeper they wait for does wake: a
      * second passes in 45,000 steps, and a minute in 350,000. */
-    now += rondo__sim_random_below(MAX_STEP_NS) + quiet_steps;
+    now += sim_draw(&noise, MAX_STEP_NS) + quiet_steps;
 }
 
 void rondo__sim_clock_jump(uint64_t deadline)
 {
-    now = deadline;
+    now = deadline > now ? deadline : now;
 }
 
 struct timespec rondo__sim_clock_read(clockid_t clock)
 {
-    now += MIN_READ_NS + rondo__sim_random_below(MAX_READ_NS - MIN_READ_NS);
+    now += MIN_READ_NS + sim_draw(&noise, MAX_READ_NS - MIN_READ_NS);
     return (struct timespec){.tv_sec = second_at_start(clock) + (time_t)(now / NS_PER_SECOND),
                              .tv_nsec = (long)(now % NS_PER_SECOND)};
+}
+
+struct timespec rondo__sim_time_until(uint64_t deadline)
+{
+    uint64_t left = deadline > now ? deadline - now : 0;
+    return (struct timespec){(time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND)};
 }
 
 bool rondo__sim_time_valid(const struct timespec *time)

@@ -8,6 +8,9 @@
 
 #define SIM_NEVER UINT64_MAX
 
+/* Time goes back to 0 only if `rewind`. */
+void rondo__sim_clock_start(uint64_t seed, bool rewind);
+
 uint64_t rondo__sim_now(void);
 
 /* Lets the time of one step pass. `quiet_steps` have gone by since any thread made progress. */
@@ -16,6 +19,9 @@ void rondo__sim_clock_jump(uint64_t deadline);
 
 /* What the program sees on `clock`. Reading takes time. */
 struct timespec rondo__sim_clock_read(clockid_t clock);
+
+/* How long it is until `deadline`. */
+struct timespec rondo__sim_time_until(uint64_t deadline);
 
 /* Whether `time` is one that the kernel accepts. NULL, for no limit, is. */
 bool rondo__sim_time_valid(const struct timespec *time);

@@ -1,15 +1,19 @@
 #include "environment.h"
 
 #include "os.h"
-#include "protocol.h"
+#include "run.h"
 #include "thread.h"
+#include "watchdog.h"
 
 #include <inttypes.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Settings that would make a schedule depend on the machine or the shell. */
-static char *const pinned[] = {(char[]){"RONDO_THREADS=2"}};
+/* The program sees the same settings on any machine, and however its schedule was started. */
+static char seed_entry[sizeof SIM_ENV_SEED + 22] = SIM_ENV_SEED "=";
+static char *const pinned[] = {(char[]){"RONDO_THREADS=2"}, seed_entry};
+static const char *const hidden[] = {SIM_ENV_SERVER, SIM_ENV_EXCHANGE, SIM_ENV_SCHEDULE,
+                                     SIM_ENV_STOP_AT};
 enum { PINNED_COUNT = sizeof pinned / sizeof *pinned };
 
 /* Where the kernel put argc, which argv and the environment follow. */
@@ -26,10 +30,14 @@ static char *value_for(char *entry, const char *name)
     return *entry == '=' ? entry + 1 : NULL;
 }
 
+char **rondo__sim_arguments(void)
+{
+    return (char **)(__libc_stack_end + 1);
+}
+
 char *rondo__sim_setting(const char *name)
 {
-    char **arguments = (char **)(__libc_stack_end + 1);
-    for (char **entry = arguments + *__libc_stack_end + 1; *entry; entry++) {
+    for (char **entry = rondo__sim_arguments() + *__libc_stack_end + 1; *entry; entry++) {
         char *value = value_for(*entry, name);
         if (value) {
             return value;
@@ -38,17 +46,34 @@ char *rondo__sim_setting(const char *name)
     return NULL;
 }
 
-uint64_t rondo__sim_number_setting(const char *name, uint64_t lowest, uint64_t otherwise)
+uint64_t rondo__sim_number_setting(const char *name, uint64_t lowest, uint64_t highest,
+                                   uint64_t otherwise)
 {
     const char *text = rondo__sim_setting(name);
     uint64_t number = otherwise;
-    if (text && (!sim_parse_number(text, &number) || number < lowest)) {
+    if (text && (!sim_parse_number(text, &number) || number < lowest || number > highest)) {
         rondo__sim_say("rondo: %s is \"%s\", but must be a whole number from %" PRIu64
                        " to %" PRIu64 "\n",
-                       name, text, lowest, UINT64_MAX);
+                       name, text, lowest, highest);
         rondo__sim_exit(SIM_EXIT_WRONG_USE);
     }
     return number;
+}
+
+bool rondo__sim_is_requested(void)
+{
+    return rondo__sim_setting(SIM_ENV_SEED) || rondo__sim_setting(SIM_ENV_SCHEDULE) ||
+           rondo__sim_setting(SIM_ENV_SERVER);
+}
+
+void rondo__sim_read_limits(sim_plan *plan)
+{
+    plan->max_steps =
+        rondo__sim_number_setting(SIM_ENV_MAX_STEPS, 1, UINT64_MAX, SIM_DEFAULT_MAX_STEPS);
+    plan->max_delay_ms = rondo__sim_number_setting(SIM_ENV_MAX_DELAY, 0, SIM_LONGEST_DELAY_MS,
+                                                   SIM_DEFAULT_MAX_DELAY_MS);
+    rondo__sim_watchdog_seconds =
+        rondo__sim_number_setting(SIM_ENV_WATCHDOG, 1, UINT64_MAX, SIM_DEFAULT_WATCHDOG_SECONDS);
 }
 
 static bool is_inherited(char *entry)
@@ -58,7 +83,12 @@ static bool is_inherited(char *entry)
             return false;
         }
     }
-    return !value_for(entry, SIM_ENV_SERVER);
+    for (size_t i = 0; i < sizeof hidden / sizeof *hidden; i++) {
+        if (value_for(entry, hidden[i])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Not by setenv, which would let the size of the environment move the program's heap blocks. */
@@ -68,6 +98,7 @@ __attribute__((constructor(101))) static void pin_settings(void)
     if (!rondo__sim_self) {
         return;
     }
+    rondo__sim_write_number(seed_entry + sizeof SIM_ENV_SEED, rondo__sim_exchange->plan.seed);
     size_t count = 0;
     while (environ[count]) {
         count++;

@@ -7,6 +7,8 @@
 #define RONDO_SIM_HOOK_H
 
 #include "clock.h"
+#include "location.h"
+#include "note.h"
 #include "os.h"
 #include "sanitizer.h"
 #include "schedule.h"
@@ -53,11 +55,45 @@ static inline int sim_block_until(sim_wait wait, sim_timeout timeout)
     return rondo__sim_block(&wait) ? 0 : ETIMEDOUT;
 }
 
+/* Passes on the result of an attempt on a lock that has one holder at a time. */
+static inline int sim_attempted(const void *lock, int result)
+{
+    if (result == 0 || result == EOWNERDEAD) {
+        rondo__sim_withdraw_wake(lock);
+        rondo__sim_note_locked(lock);
+    }
+    return result;
+}
+
+/* The same for an attempt that the program sees fail. */
+static inline int sim_tried(const void *lock, int result)
+{
+    if (result == EBUSY) {
+        rondo__sim_note_on(SIM_OP_TRY, lock);
+    }
+    return result;
+}
+
 /* Passes on the result of an unlock. All waiters try again, so the strategy picks the winner. */
 static inline int sim_unlocked(const void *lock, int result)
 {
-    rondo__sim_wake(lock, SIM_ALL, SIM_ANY_BITS);
+    if (result == 0) {
+        rondo__sim_note_unlocked(lock);
+        rondo__sim_wake(lock, SIM_ALL, SIM_ANY_BITS);
+    }
     return result;
+}
+
+/* Wakes waiters as a signal does, and returns how many. */
+static inline size_t sim_signal(const void *object, size_t limit, uint32_t bits)
+{
+    rondo__sim_step(SIM_OP_WAKE, object);
+    size_t woken = rondo__sim_wake(object, limit, bits);
+    if (woken > 0) {
+        rondo__sim_progress();
+    }
+    rondo__sim_note(&(sim_deed){.operation = SIM_OP_WAKE, .object = object, .value = woken});
+    return woken;
 }
 
 /* Sets errno, for the calls that report errors that way. */
@@ -76,6 +112,10 @@ int rondo__sim_mutex_unlock(pthread_mutex_t *mutex);
 
 /* Called once, by the main thread, before any other key is created. */
 bool rondo__sim_watch_thread_ends(void);
+void rondo__sim_watch_main_thread(void);
+
+/* For a harness, after a run that it has abandoned. */
+void rondo__sim_forget_initialisations(void);
 
 /* The last step of a process. */
 void rondo__sim_before_exit(void);

@@ -35,7 +35,7 @@ int pthread_barrier_destroy(pthread_barrier_t *barrier)
     /* Like glibc, wait for those still leaving: freeing it would lose their meeting point. */
     const barrier_model *model = (barrier_model *)barrier;
     while (model->inside > model->arrived) {
-        rondo__sim_step(SIM_OP_YIELD);
+        rondo__sim_step(SIM_OP_YIELD, NULL);
     }
     return model->arrived ? EBUSY : 0;
 }
@@ -45,11 +45,14 @@ int pthread_barrier_wait(pthread_barrier_t *barrier)
     if (!rondo__sim_self) {
         return SIM_NEXT(pthread_barrier_wait)(barrier);
     }
-    rondo__sim_step(SIM_OP_WAIT);
+    SIM_SHOW_CALLER();
+    rondo__sim_step(SIM_OP_WAIT, barrier);
+    rondo__sim_note_on(SIM_OP_WAIT, barrier);
     rondo__sim_progress();
     barrier_model *model = (barrier_model *)barrier;
     void *meeting_point = &model->meeting_points[model->round % 2];
     __tsan_release(meeting_point);
+    rondo__sim_release(meeting_point);
     model->inside++;
 
     bool last = ++model->arrived == model->parties;
@@ -61,6 +64,7 @@ int pthread_barrier_wait(pthread_barrier_t *barrier)
         sim_block_until((sim_wait){.kind = SIM_WAIT_BARRIER, .object = barrier}, SIM_NO_TIMEOUT);
     }
     __tsan_acquire(meeting_point);
+    rondo__sim_acquire(meeting_point);
     model->inside--;
     return last ? PTHREAD_BARRIER_SERIAL_THREAD : 0;
 }

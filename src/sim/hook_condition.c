@@ -16,11 +16,14 @@ static clockid_t clock_of(const pthread_cond_t *condition)
 
 static int wait_on(const pthread_cond_t *condition, pthread_mutex_t *mutex, sim_timeout timeout)
 {
-    rondo__sim_step(SIM_OP_WAIT);
+    rondo__sim_step(SIM_OP_WAIT, condition);
     int error = rondo__sim_mutex_unlock(mutex);
     if (error) {
         return error;
     }
+    rondo__sim_note(
+        &(sim_deed){.operation = SIM_OP_WAIT, .object = condition, .kind = SIM_WAIT_CONDITION});
+    rondo__sim_intend(SIM_OP_ACQUIRE, mutex);
     int outcome =
         sim_block_until((sim_wait){.kind = SIM_WAIT_CONDITION, .object = condition}, timeout);
     error = rondo__sim_mutex_lock(mutex, SIM_NO_TIMEOUT);
@@ -56,26 +59,22 @@ int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex, clockid
     return wait_on(cond, mutex, (sim_timeout){clock_id, abstime});
 }
 
-static void notify(const pthread_cond_t *condition, size_t limit)
-{
-    if (rondo__sim_self) {
-        rondo__sim_step(SIM_OP_WAKE);
-        if (rondo__sim_wake(condition, limit, SIM_ANY_BITS) > 0) {
-            rondo__sim_progress();
-        }
-    }
-}
-
 /* The real calls find no waiter, but let the sanitizer see a race with pthread_cond_destroy. */
 
 int pthread_cond_signal(pthread_cond_t *cond)
 {
-    notify(cond, 1);
+    SIM_SHOW_CALLER();
+    if (rondo__sim_self) {
+        sim_signal(cond, 1, SIM_ANY_BITS);
+    }
     return SIM_NEXT(pthread_cond_signal)(cond);
 }
 
 int pthread_cond_broadcast(pthread_cond_t *cond)
 {
-    notify(cond, SIM_ALL);
+    SIM_SHOW_CALLER();
+    if (rondo__sim_self) {
+        sim_signal(cond, SIM_ALL, SIM_ANY_BITS);
+    }
     return SIM_NEXT(pthread_cond_broadcast)(cond);
 }

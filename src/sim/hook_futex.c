@@ -1,6 +1,7 @@
 /* Futexes, through syscall(). A wait orders nothing, for the sanitizer as in the kernel's manual.
  */
 #include "hook.h"
+#include "memory.h"
 #include "run.h"
 
 #include <linux/futex.h>
@@ -10,7 +11,8 @@
 
 static long futex_wait(const uint32_t *word, uint32_t expected, uint64_t deadline, uint32_t bits)
 {
-    rondo__sim_step(SIM_OP_WAIT);
+    rondo__sim_step(SIM_OP_WAIT, word);
+    rondo__sim_memory_load((sim_atomic){word, sizeof *word, *word}, __ATOMIC_RELAXED);
     if (*word != expected) {
         return -EAGAIN;
     }
@@ -21,13 +23,8 @@ static long futex_wait(const uint32_t *word, uint32_t expected, uint64_t deadlin
 
 static long futex_wake(const uint32_t *word, int limit, uint32_t bits)
 {
-    rondo__sim_step(SIM_OP_WAKE);
     /* The kernel looks at the limit only after it has woken one. */
-    size_t woken = rondo__sim_wake(word, limit > 0 ? (size_t)limit : 1, bits);
-    if (woken > 0) {
-        rondo__sim_progress();
-    }
-    return (long)woken;
+    return (long)sim_signal(word, limit > 0 ? (size_t)limit : 1, bits);
 }
 
 static long futex(const long arguments[6])
@@ -69,7 +66,12 @@ long syscall(long sysno, ...)
     va_end(list);
 
     enum { MAX_ERRNO = 4095 };
-    long result = rondo__sim_self && sysno == SYS_futex ? futex(arguments)
-                                                        : rondo__sim_syscall(sysno, arguments);
+    long result = 0;
+    if (rondo__sim_self && sysno == SYS_futex) {
+        SIM_SHOW_CALLER();
+        result = futex(arguments);
+    } else {
+        result = rondo__sim_syscall(sysno, arguments);
+    }
     return result < 0 && result >= -MAX_ERRNO ? sim_errno_result((int)-result) : result;
 }

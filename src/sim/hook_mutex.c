@@ -23,7 +23,7 @@ int rondo__sim_mutex_lock(pthread_mutex_t *mutex, sim_timeout timeout)
 {
     sim_wait wait = {.kind = SIM_WAIT_MUTEX, .object = mutex, .holder = &mutex->__data.__owner};
     for (;;) {
-        int error = SIM_NEXT(pthread_mutex_trylock)(mutex);
+        int error = sim_attempted(mutex, SIM_NEXT(pthread_mutex_trylock)(mutex));
         if (error != EBUSY) {
             return error;
         }
@@ -45,7 +45,7 @@ int pthread_mutex_lock(pthread_mutex_t *mutex)
         return SIM_NEXT(pthread_mutex_lock)(mutex);
     }
     SIM_SHOW_CALLER();
-    rondo__sim_step(SIM_OP_ACQUIRE);
+    rondo__sim_step(SIM_OP_ACQUIRE, mutex);
     return rondo__sim_mutex_lock(mutex, SIM_NO_TIMEOUT);
 }
 
@@ -55,7 +55,7 @@ int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *absti
         return SIM_NEXT(pthread_mutex_timedlock)(mutex, abstime);
     }
     SIM_SHOW_CALLER();
-    rondo__sim_step(SIM_OP_ACQUIRE);
+    rondo__sim_step(SIM_OP_ACQUIRE, mutex);
     return rondo__sim_mutex_lock(mutex, (sim_timeout){CLOCK_REALTIME, abstime});
 }
 
@@ -66,16 +66,18 @@ int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clockid,
         return SIM_NEXT(pthread_mutex_clocklock)(mutex, clockid, abstime);
     }
     SIM_SHOW_CALLER();
-    rondo__sim_step(SIM_OP_ACQUIRE);
+    rondo__sim_step(SIM_OP_ACQUIRE, mutex);
     return rondo__sim_mutex_lock(mutex, (sim_timeout){clockid, abstime});
 }
 
 int pthread_mutex_trylock(pthread_mutex_t *mutex)
 {
-    if (rondo__sim_self) {
-        rondo__sim_step(SIM_OP_ACQUIRE);
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_mutex_trylock)(mutex);
     }
-    return SIM_NEXT(pthread_mutex_trylock)(mutex);
+    SIM_SHOW_CALLER();
+    rondo__sim_step(SIM_OP_ACQUIRE, mutex);
+    return sim_tried(mutex, sim_attempted(mutex, SIM_NEXT(pthread_mutex_trylock)(mutex)));
 }
 
 int pthread_mutex_unlock(pthread_mutex_t *mutex)
@@ -84,7 +86,7 @@ int pthread_mutex_unlock(pthread_mutex_t *mutex)
         return SIM_NEXT(pthread_mutex_unlock)(mutex);
     }
     SIM_SHOW_CALLER();
-    rondo__sim_step(SIM_OP_RELEASE);
+    rondo__sim_step(SIM_OP_RELEASE, mutex);
     return rondo__sim_mutex_unlock(mutex);
 }
 
@@ -94,9 +96,9 @@ int pthread_spin_lock(pthread_spinlock_t *lock)
         return SIM_NEXT(pthread_spin_lock)(lock);
     }
     SIM_SHOW_CALLER();
-    rondo__sim_step(SIM_OP_ACQUIRE);
+    rondo__sim_step(SIM_OP_ACQUIRE, (const void *)lock);
     sim_wait wait = {.kind = SIM_WAIT_SPIN_LOCK, .object = (const void *)lock};
-    while (SIM_NEXT(pthread_spin_trylock)(lock) == EBUSY) {
+    while (sim_attempted(wait.object, SIM_NEXT(pthread_spin_trylock)(lock)) == EBUSY) {
         sim_block_until(wait, SIM_NO_TIMEOUT);
     }
     return 0;
@@ -104,10 +106,13 @@ int pthread_spin_lock(pthread_spinlock_t *lock)
 
 int pthread_spin_trylock(pthread_spinlock_t *lock)
 {
-    if (rondo__sim_self) {
-        rondo__sim_step(SIM_OP_ACQUIRE);
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_spin_trylock)(lock);
     }
-    return SIM_NEXT(pthread_spin_trylock)(lock);
+    SIM_SHOW_CALLER();
+    const void *object = (const void *)lock;
+    rondo__sim_step(SIM_OP_ACQUIRE, object);
+    return sim_tried(object, sim_attempted(object, SIM_NEXT(pthread_spin_trylock)(lock)));
 }
 
 int pthread_spin_unlock(pthread_spinlock_t *lock)
@@ -116,6 +121,6 @@ int pthread_spin_unlock(pthread_spinlock_t *lock)
         return SIM_NEXT(pthread_spin_unlock)(lock);
     }
     SIM_SHOW_CALLER();
-    rondo__sim_step(SIM_OP_RELEASE);
+    rondo__sim_step(SIM_OP_RELEASE, (const void *)lock);
     return sim_unlocked((const void *)lock, SIM_NEXT(pthread_spin_unlock)(lock));
 }

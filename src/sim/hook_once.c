@@ -33,9 +33,14 @@ static initialisation *find(const void *flag)
     return NULL;
 }
 
+void rondo__sim_forget_initialisations(void)
+{
+    in_progress_count = 0;
+}
+
 static void claim(const void *flag)
 {
-    rondo__sim_step(SIM_OP_ACQUIRE);
+    rondo__sim_step(SIM_OP_ACQUIRE, flag);
     for (const initialisation *other = find(flag); other; other = find(flag)) {
         int holder = other->kernel_id;
         sim_block_until((sim_wait){.kind = SIM_WAIT_ONCE, .object = flag, .holder = &holder},
@@ -45,6 +50,8 @@ static void claim(const void *flag)
         rondo__sim_unsupported("more than 1024 one-time initialisations at once");
     }
     in_progress[in_progress_count++] = (initialisation){flag, rondo__sim_self->kernel_id};
+    rondo__sim_acquire(flag);
+    rondo__sim_note_on(SIM_OP_ACQUIRE, flag);
 }
 
 static void unclaim(const void *flag)
@@ -52,6 +59,8 @@ static void unclaim(const void *flag)
     initialisation *own = rondo__sim_self ? find(flag) : NULL;
     if (own) {
         *own = in_progress[--in_progress_count];
+        rondo__sim_release(flag);
+        rondo__sim_note_on(SIM_OP_RELEASE, flag);
         rondo__sim_wake(flag, SIM_ALL, SIM_ANY_BITS);
     }
 }
@@ -84,6 +93,7 @@ int __wrap___cxa_guard_acquire(void *guard)
     if (!rondo__sim_self) {
         return __real___cxa_guard_acquire(guard);
     }
+    SIM_SHOW_CALLER();
     claim(guard);
     int must_initialise = __real___cxa_guard_acquire(guard);
     if (!must_initialise) {
@@ -94,6 +104,7 @@ int __wrap___cxa_guard_acquire(void *guard)
 
 void __wrap___cxa_guard_release(void *guard)
 {
+    /* The sanitizer sets the guard, which the compiler's code reads by an atomic load. */
     unclaim(guard);
     __real___cxa_guard_release(guard);
 }

@@ -12,9 +12,12 @@ SIM_HOOKS(pthread_sigmask);
 
 void rondo__sim_before_exit(void)
 {
+    if (rondo__sim_run_mode() == SIM_EMBEDDED) {
+        return;
+    }
     /* A child of vfork borrows its parent's thread, and must not take a step for it. */
     if (rondo__sim_self && rondo__sim_self->kernel_id == rondo__sim_thread_id()) {
-        rondo__sim_step(SIM_OP_END);
+        rondo__sim_step(SIM_OP_END, NULL);
     }
     rondo__sim_run_finish();
 }

@@ -11,13 +11,24 @@ SIM_HOOKS(pthread_rwlock_timedwrlock);
 SIM_HOOKS(pthread_rwlock_clockwrlock);
 SIM_HOOKS(pthread_rwlock_unlock);
 
-static int acquire(pthread_rwlock_t *lock, int (*attempt)(pthread_rwlock_t *), sim_timeout timeout)
+typedef int lock_attempt(pthread_rwlock_t *lock);
+
+static int attempt_once(pthread_rwlock_t *lock, lock_attempt *attempt)
+{
+    int error = attempt(lock);
+    if (!error) {
+        rondo__sim_note_locked(lock);
+    }
+    return error;
+}
+
+static int acquire(pthread_rwlock_t *lock, lock_attempt *attempt, sim_timeout timeout)
 {
     const int *writer = &lock->__data.__cur_writer;
     sim_wait wait = {.kind = SIM_WAIT_RWLOCK, .object = lock, .holder = writer};
-    rondo__sim_step(SIM_OP_ACQUIRE);
+    rondo__sim_step(SIM_OP_ACQUIRE, lock);
     for (;;) {
-        int error = attempt(lock);
+        int error = attempt_once(lock, attempt);
         if (error != EBUSY) {
             return error;
         }
@@ -59,10 +70,12 @@ int pthread_rwlock_clockrdlock(pthread_rwlock_t *rwlock, clockid_t clockid,
 
 int pthread_rwlock_tryrdlock(pthread_rwlock_t *rwlock)
 {
-    if (rondo__sim_self) {
-        rondo__sim_step(SIM_OP_ACQUIRE);
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_rwlock_tryrdlock)(rwlock);
     }
-    return SIM_NEXT(pthread_rwlock_tryrdlock)(rwlock);
+    SIM_SHOW_CALLER();
+    rondo__sim_step(SIM_OP_ACQUIRE, rwlock);
+    return sim_tried(rwlock, attempt_once(rwlock, SIM_NEXT(pthread_rwlock_tryrdlock)));
 }
 
 int pthread_rwlock_wrlock(pthread_rwlock_t *rwlock)
@@ -96,10 +109,12 @@ int pthread_rwlock_clockwrlock(pthread_rwlock_t *rwlock, clockid_t clockid,
 
 int pthread_rwlock_trywrlock(pthread_rwlock_t *rwlock)
 {
-    if (rondo__sim_self) {
-        rondo__sim_step(SIM_OP_ACQUIRE);
+    if (!rondo__sim_self) {
+        return SIM_NEXT(pthread_rwlock_trywrlock)(rwlock);
     }
-    return SIM_NEXT(pthread_rwlock_trywrlock)(rwlock);
+    SIM_SHOW_CALLER();
+    rondo__sim_step(SIM_OP_ACQUIRE, rwlock);
+    return sim_tried(rwlock, attempt_once(rwlock, SIM_NEXT(pthread_rwlock_trywrlock)));
 }
 
 int pthread_rwlock_unlock(pthread_rwlock_t *rwlock)
@@ -108,6 +123,6 @@ int pthread_rwlock_unlock(pthread_rwlock_t *rwlock)
         return SIM_NEXT(pthread_rwlock_unlock)(rwlock);
     }
     SIM_SHOW_CALLER();
-    rondo__sim_step(SIM_OP_RELEASE);
+    rondo__sim_step(SIM_OP_RELEASE, rwlock);
     return sim_unlocked(rwlock, SIM_NEXT(pthread_rwlock_unlock)(rwlock));
 }

@@ -1,5 +1,6 @@
 /* Creating, ending and joining threads. Detaching and pthread_exit need no hook. */
 #include "hook.h"
+#include "outside.h"
 #include "run.h"
 
 #include <limits.h>
@@ -13,6 +14,7 @@ SIM_HOOKS(pthread_clockjoin_np);
 SIM_HOOKS(pthread_cancel);
 
 static pthread_key_t end_key;
+static pthread_key_t unscheduled_key;
 
 /* After pthread_exit in main, the process ends with its last thread. libc would wait for the
  * watchdog too, so the main thread stays to do it. */
@@ -35,16 +37,59 @@ static void on_thread_end(void *thread)
     } else if (self->number == 0) {
         outlive_other_threads();
     } else {
+        rondo__sim_release((const void *)self->handle);
+        rondo__sim_note_on(SIM_OP_END, NULL);
         rondo__sim_wake(self, SIM_ALL, SIM_ANY_BITS);
         rondo__sim_wake(&end_key, SIM_ALL, SIM_ANY_BITS);
         rondo__sim_leave();
     }
 }
 
+static void on_unscheduled_thread_end(void *unused)
+{
+    (void)unused;
+    atomic_fetch_sub_explicit(&rondo__sim_unscheduled_threads, 1, memory_order_relaxed);
+}
+
 bool rondo__sim_watch_thread_ends(void)
 {
     return pthread_key_create(&end_key, on_thread_end) == 0 &&
-           pthread_setspecific(end_key, rondo__sim_self) == 0;
+           pthread_key_create(&unscheduled_key, on_unscheduled_thread_end) == 0;
+}
+
+void rondo__sim_watch_main_thread(void)
+{
+    pthread_setspecific(end_key, rondo__sim_self);
+}
+
+typedef struct thread_start {
+    void *(*routine)(void *);
+    void *argument;
+} thread_start;
+
+static void *run_unscheduled(void *allocation)
+{
+    thread_start start = *(thread_start *)allocation;
+    free(allocation);
+    pthread_setspecific(unscheduled_key, &unscheduled_key);
+    return start.routine(start.argument);
+}
+
+/* They are counted, since a run can be neither replayed nor called deadlocked beside one. */
+static int create_unscheduled(pthread_t *thread, const pthread_attr_t *attr, thread_start start)
+{
+    thread_start *copy = malloc(sizeof *copy);
+    if (!copy) {
+        return EAGAIN;
+    }
+    *copy = start;
+    atomic_fetch_add_explicit(&rondo__sim_unscheduled_threads, 1, memory_order_relaxed);
+    int error = SIM_NEXT(pthread_create)(thread, attr, run_unscheduled, copy);
+    if (error) {
+        on_unscheduled_thread_end(NULL);
+        free(copy);
+    }
+    return error;
 }
 
 static void *run_thread(void *thread)
@@ -58,10 +103,10 @@ static void *run_thread(void *thread)
 int pthread_create(pthread_t *thread, const pthread_attr_t *attr, void *(*routine)(void *),
                    void *arg)
 {
-    if (!rondo__sim_self) {
-        return SIM_NEXT(pthread_create)(thread, attr, routine, arg);
-    }
     SIM_SHOW_CALLER();
+    if (!rondo__sim_self) {
+        return create_unscheduled(thread, attr, (thread_start){routine, arg});
+    }
     sim_thread *created = rondo__sim_admit();
     created->start = routine;
     created->argument = arg;
@@ -72,7 +117,9 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attr, void *(*routin
     }
     created->handle = *thread;
     rondo__sim_progress();
-    rondo__sim_step(SIM_OP_CREATE);
+    rondo__sim_release_into(&created->knows.view);
+    rondo__sim_note(&(sim_deed){.operation = SIM_OP_CREATE, .value = created->number});
+    rondo__sim_step(SIM_OP_CREATE, NULL);
     return 0;
 }
 
@@ -87,16 +134,22 @@ static sim_thread *find_other(pthread_t handle)
     return NULL;
 }
 
+static int reap(pthread_t handle, void **result)
+{
+    rondo__sim_acquire((const void *)handle);
+    return SIM_NEXT(pthread_join)(handle, result);
+}
+
 static int join(pthread_t handle, void **result, sim_timeout timeout)
 {
-    rondo__sim_step(SIM_OP_WAIT);
+    rondo__sim_step(SIM_OP_JOIN, NULL);
     const sim_thread *thread = find_other(handle);
     if (thread && thread->number == 0) {
         rondo__sim_unsupported("joining the main thread");
     }
     sim_wait wait = {.kind = SIM_WAIT_THREAD, .object = thread};
     int error = thread ? sim_block_until(wait, timeout) : 0;
-    return error ? error : SIM_NEXT(pthread_join)(handle, result);
+    return error ? error : reap(handle, result);
 }
 
 int pthread_join(pthread_t th, void **thread_return)
@@ -130,8 +183,8 @@ int pthread_tryjoin_np(pthread_t th, void **thread_return)
     if (!rondo__sim_self) {
         return SIM_NEXT(pthread_tryjoin_np)(th, thread_return);
     }
-    rondo__sim_step(SIM_OP_WAIT);
-    return find_other(th) ? EBUSY : SIM_NEXT(pthread_join)(th, thread_return);
+    rondo__sim_step(SIM_OP_JOIN, NULL);
+    return find_other(th) ? EBUSY : reap(th, thread_return);
 }
 
 int pthread_cancel(pthread_t th)

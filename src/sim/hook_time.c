@@ -18,7 +18,7 @@ SIM_HOOKS(sched_yield);
 
 static struct timespec read_clock(clockid_t clock)
 {
-    rondo__sim_step(SIM_OP_CLOCK);
+    rondo__sim_step(SIM_OP_CLOCK, NULL);
     return rondo__sim_clock_read(clock);
 }
 
@@ -27,6 +27,7 @@ int clock_gettime(clockid_t clock_id, struct timespec *tp)
     if (!rondo__sim_self) {
         return SIM_NEXT(clock_gettime)(clock_id, tp);
     }
+    SIM_SHOW_CALLER();
     *tp = read_clock(clock_id);
     return 0;
 }
@@ -74,7 +75,7 @@ clock_t clock(void)
 static int sleep_until(uint64_t deadline)
 {
     /* The yield keeps a loop of very short sleeps from starving the thread that it polls. */
-    rondo__sim_step(SIM_OP_YIELD);
+    rondo__sim_step(SIM_OP_YIELD, NULL);
     rondo__sim_block(&(sim_wait){.kind = SIM_WAIT_SLEEP, .deadline = deadline});
     return 0;
 }
@@ -90,6 +91,7 @@ int clock_nanosleep(clockid_t clock_id, int flags, const struct timespec *req, s
     if (!rondo__sim_self) {
         return SIM_NEXT(clock_nanosleep)(clock_id, flags, req, rem);
     }
+    SIM_SHOW_CALLER();
     if (!(flags & TIMER_ABSTIME)) {
         return sleep_for(req);
     }
@@ -101,6 +103,7 @@ int nanosleep(const struct timespec *requested_time, struct timespec *remaining)
     if (!rondo__sim_self) {
         return SIM_NEXT(nanosleep)(requested_time, remaining);
     }
+    SIM_SHOW_CALLER();
     return sim_errno_result(sleep_for(requested_time));
 }
 
@@ -109,6 +112,7 @@ int usleep(useconds_t useconds)
     if (!rondo__sim_self) {
         return SIM_NEXT(usleep)(useconds);
     }
+    SIM_SHOW_CALLER();
     return sleep_for(
         &(struct timespec){.tv_sec = useconds / 1000000, .tv_nsec = useconds % 1000000 * 1000L});
 }
@@ -118,6 +122,7 @@ unsigned sleep(unsigned seconds)
     if (!rondo__sim_self) {
         return SIM_NEXT(sleep)(seconds);
     }
+    SIM_SHOW_CALLER();
     sleep_for(&(struct timespec){.tv_sec = seconds});
     return 0;
 }
@@ -127,6 +132,7 @@ int sched_yield(void)
     if (!rondo__sim_self) {
         return SIM_NEXT(sched_yield)();
     }
-    rondo__sim_step(SIM_OP_YIELD);
+    SIM_SHOW_CALLER();
+    rondo__sim_step(SIM_OP_YIELD, NULL);
     return 0;
 }

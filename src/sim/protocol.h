@@ -1,29 +1,46 @@
 /* What the scheduler and the rondo command agree on.
  *
- * The command starts the program once for each job, with SIM_ENV_SERVER naming a socket. Before any
- * constructor runs, the program answers with SIM_GREETING and becomes a server: for each seed that
- * it receives, as a uint64_t, it forks one run and answers with a sim_reply. When the socket
- * closes, it kills the run in progress and exits. */
+ * The command starts the program once for each job, with SIM_ENV_SERVER naming a socket and
+ * SIM_ENV_EXCHANGE a file that holds a sim_exchange. Before any constructor runs, the program sends
+ * SIM_GREETING and becomes a server: for each byte that it receives, it forks one run of the plan
+ * in the exchange, and answers with a byte once the reply is there. When the socket closes, it
+ * kills the run in progress and exits. */
 #ifndef RONDO_SIM_PROTOCOL_H
 #define RONDO_SIM_PROTOCOL_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "operation.h"
+#include "plan.h"
+
+#include <stdatomic.h>
 
 #define SIM_ENV_SEED "RONDO_SEED"
+#define SIM_ENV_SCHEDULE "RONDO_SCHEDULE"
+#define SIM_ENV_STOP_AT "RONDO_STOP_AT"
 #define SIM_ENV_MAX_STEPS "RONDO_MAX_STEPS"
+#define SIM_ENV_MAX_DELAY "RONDO_MAX_DELAY_MS"
 #define SIM_ENV_WATCHDOG "RONDO_WATCHDOG_SECONDS"
 #define SIM_ENV_SERVER "RONDO_SERVER_FD"
+#define SIM_ENV_EXCHANGE "RONDO_EXCHANGE_FD"
 
 /* Also marks an executable as built with the scheduler. Change it when anything here changes. */
-#define SIM_GREETING "rondo scheduler, protocol 1"
+#define SIM_GREETING "rondo scheduler, protocol 2"
 
-/* The value of SIM_ENV_SEED for a server: room for each run to write its own seed. */
-#define SIM_BLANK_SEED "00000000000000000000"
+#define SIM_CAUSES_OF_DIVERGENCE                                                                   \
+    "the program is not deterministic by itself. It may depend on random numbers, process ids, "   \
+    "signals, other processes, or files or libraries that have changed"
 
-#define SIM_DEFAULT_MAX_STEPS UINT64_C(1000000)
+/* A century. */
+#define SIM_LONGEST_DELAY_MS (UINT64_C(100) * 365 * 24 * 3600 * 1000)
 
 enum { SIM_EXIT_BUG = 1, SIM_EXIT_WRONG_USE = 2 };
+
+enum {
+    SIM_MAX_TRACE = 16384,
+    SIM_MAX_SHARED_SITES = 256,
+    SIM_STORY_BYTES = 32768,
+    SIM_PLACES_BYTES = 8192,
+    SIM_BUILD_ID_BYTES = 129,
+};
 
 /* Why the scheduler ended a run. With no verdict, the exit status tells. */
 typedef enum sim_verdict {
@@ -31,15 +48,87 @@ typedef enum sim_verdict {
     SIM_SANITIZER_REPORT,
     SIM_DEADLOCK,
     SIM_LIVELOCK,
+    SIM_STALL, /* a livelock that the watchdog found, at no particular step */
+    SIM_HANG,
     SIM_UNSUPPORTED,
+    SIM_STOPPED,
 } sim_verdict;
 
+typedef enum sim_recording { SIM_RECORD_NOTHING, SIM_RECORD_UNUSUAL, SIM_RECORD_ALL } sim_recording;
+
+/* A story of the steps alone is cheap. One of everything has the plain accesses too. */
+typedef enum sim_narration {
+    SIM_NARRATE_NOTHING,
+    SIM_NARRATE_STEPS,
+    SIM_NARRATE_ALL
+} sim_narration;
+
+/* What is wanted of a run. None of it changes the schedule. */
+typedef struct sim_request {
+    sim_recording recording;
+    sim_narration narration;
+    bool trace;
+    bool find_shared;
+    uint64_t stop_at;    /* a step, or 0 */
+    uint64_t timeout_ms; /* of real time, or 0 */
+} sim_request;
+
+/* One access of a run, for the search to learn from. */
+typedef struct sim_traced {
+    uint32_t site;
+    uint32_t location; /* numbered in order of first use */
+    uint16_t thread;
+    uint8_t operation;
+} sim_traced;
+
+/* A choice that a run made. */
+typedef struct sim_recorded {
+    sim_choice choice;
+    uint32_t usual;
+    bool preempts;    /* any other value than the usual one is a preemption */
+    uint64_t options; /* a bit for each possible value, or 0 if some are above 63 */
+} sim_recorded;
+
+/* The run keeps this up to date, so that it holds however the run dies. Processes that the program
+ * forks and the watchdog share it, and write only the atomic fields; those are relaxed, as each
+ * stands alone. */
 typedef struct sim_reply {
+    _Atomic(uint64_t) heartbeat;
+    atomic_int verdict;
+    atomic_uint forks;
+    atomic_int holder;       /* the kernel's id of the running thread, or 0 during a report */
+    atomic_int interruption; /* the verdict for which the watchdog has signalled that thread */
+    atomic_int system_call;  /* that it was in at the time, or -1 */
+    int32_t wait_status;
     uint64_t hash;
     uint64_t steps;
-    int32_t verdict;
-    int32_t wait_status;
+    uint64_t preemptions;
+    uint32_t trace_length;
+    uint32_t shared_count;
+    uint32_t story_length;
+    uint32_t places_length;
+    uint32_t recorded_count;
+    uint32_t leg_count;
+    uint32_t last_thread; /* whose leg comes after those */
+    bool recorded_in_part;
 } sim_reply;
+
+typedef struct sim_exchange {
+    char build_id[SIM_BUILD_ID_BYTES];
+    sim_request request;
+    sim_reply reply;
+    sim_plan plan;
+    uint32_t shared[SIM_MAX_SHARED_SITES]; /* plain accesses that nothing ordered */
+    sim_traced trace[SIM_MAX_TRACE];
+    char story[SIM_STORY_BYTES];
+    /* For each stack that the run has printed, a line with the program's innermost two frames and a
+     * tab between them. They tell causes apart. */
+    char places[SIM_PLACES_BYTES];
+    sim_choice script[SIM_MAX_CHOICES];
+    sim_leg tour[SIM_MAX_LEGS];
+    sim_leg legs[SIM_MAX_LEGS]; /* the first that a recorded run has completed */
+    sim_recorded recorded[SIM_MAX_CHOICES];
+} sim_exchange;
 
 static inline const char *sim_skip_spaces(const char *text)
 {

@@ -1,4 +1,4 @@
-/* The one stream of random numbers behind every choice of a run. Needs the baton. */
+/* The stream of random numbers behind the choices of a run. Needs the baton. */
 #ifndef RONDO_SIM_RANDOM_H
 #define RONDO_SIM_RANDOM_H
 
@@ -11,8 +11,5 @@ uint64_t rondo__sim_random_below(uint64_t bound);
 
 /* A power of two from 2^`lowest` to 2^`highest`, for a parameter whose best scale is unknown. */
 uint64_t rondo__sim_random_scale(unsigned lowest, unsigned highest);
-
-/* A bijection in which each bit of `value` affects each bit of the result. */
-uint64_t rondo__sim_mix(uint64_t value);
 
 #endif

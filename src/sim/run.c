@@ -1,44 +1,47 @@
 #include "run.h"
 
+#include "harness.h"
 #include "os.h"
 #include "sanitizer.h"
 #include "stack.h"
+#include "story.h"
 #include "thread.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
-/* All relaxed: each field stands alone, and the server reads them after the run has died. */
-typedef struct run_record {
-    _Atomic(uint64_t) hash;
-    _Atomic(uint64_t) steps;
-    _Atomic(uint64_t) heartbeat;
-    atomic_int verdict;
-} run_record;
+enum { MAX_FORKS = 1024 };
 
-static run_record *record;
+sim_exchange *rondo__sim_exchange;
+
+static sim_mode mode;
 static int root_id; /* the process that is the run, as opposed to those that it forks */
 static bool forked;
-static atomic_bool line_is_due;
+static uint64_t hash;
+static uint64_t steps;
+static atomic_bool finished;
 static atomic_int own_verdict;
+static _Thread_local bool aside __attribute__((tls_model("local-exec")));
 
-bool rondo__sim_run_prepare(void)
+bool rondo__sim_run_prepare(int file)
 {
-    record = rondo__sim_map(sizeof *record, MAP_SHARED);
-    return record != NULL;
+    long address = SIM_SYSCALL(SYS_mmap, 0, sizeof(sim_exchange), PROT_READ | PROT_WRITE,
+                               MAP_SHARED | (file < 0 ? MAP_ANONYMOUS : 0), file);
+    rondo__sim_exchange = address < 0 ? NULL : (sim_exchange *)address;
+    return rondo__sim_exchange != NULL;
 }
 
-sim_reply rondo__sim_run_collect(void)
+static void before_fork(void)
 {
-    return (sim_reply){
-        .hash = atomic_exchange_explicit(&record->hash, 0, memory_order_relaxed),
-        .steps = atomic_exchange_explicit(&record->steps, 0, memory_order_relaxed),
-        .verdict = atomic_exchange_explicit(&record->verdict, SIM_NO_VERDICT, memory_order_relaxed),
-    };
+    atomic_uint *forks = &rondo__sim_exchange->reply.forks;
+    if (rondo__sim_self && atomic_fetch_add_explicit(forks, 1, memory_order_relaxed) >= MAX_FORKS) {
+        rondo__sim_unsupported("more than 1024 forks in one run");
+    }
 }
 
-static void on_fork_in_child(void)
+static void after_fork_in_child(void)
 {
     forked = true;
     if (rondo__sim_self) {
@@ -62,34 +65,134 @@ static void on_sanitizer_death(void)
     rondo__sim_run_finish();
 }
 
-void rondo__sim_run_start(bool served)
+/* The sanitizer may go on after a report: in a harness, or by the program's own options. */
+void __tsan_on_report(const void *report)
 {
-    root_id = rondo__sim_process_id();
-    atomic_init(&line_is_due, !served);
-    pthread_atfork(NULL, NULL, on_fork_in_child);
-    __sanitizer_set_death_callback(on_sanitizer_death);
-}
-
-void rondo__sim_run_note_step(uint64_t hash, uint64_t steps)
-{
-    atomic_fetch_add_explicit(&record->heartbeat, 1, memory_order_relaxed);
-    if (!forked) {
-        atomic_store_explicit(&record->hash, hash, memory_order_relaxed);
-        atomic_store_explicit(&record->steps, steps, memory_order_relaxed);
+    (void)report;
+    if (rondo__sim_self) {
+        rondo__sim_run_judge(SIM_SANITIZER_REPORT);
     }
 }
 
-uint64_t rondo__sim_run_heartbeat(void)
+void rondo__sim_run_start(sim_mode new_mode)
 {
-    return atomic_load_explicit(&record->heartbeat, memory_order_relaxed);
+    if (!root_id) {
+        pthread_atfork(before_fork, NULL, after_fork_in_child);
+        __sanitizer_set_death_callback(on_sanitizer_death);
+    }
+    root_id = rondo__sim_process_id();
+    mode = new_mode;
+    forked = false;
+    hash = steps = 0;
+    atomic_store_explicit(&finished, false, memory_order_relaxed);
+    atomic_store_explicit(&own_verdict, SIM_NO_VERDICT, memory_order_relaxed);
+    atomic_store_explicit(&rondo__sim_exchange->reply.holder, rondo__sim_thread_id(),
+                          memory_order_relaxed);
+}
+
+sim_mode rondo__sim_run_mode(void)
+{
+    return mode;
+}
+
+bool rondo__sim_run_is_root(void)
+{
+    return !forked;
+}
+
+void rondo__sim_run_mix(uint64_t value)
+{
+    hash = sim_mix(hash + value);
+}
+
+void rondo__sim_run_count_step(bool preempted)
+{
+    sim_reply *reply = &rondo__sim_exchange->reply;
+    steps++;
+    rondo__sim_run_beat();
+    if (!forked) {
+        reply->hash = hash;
+        reply->steps = steps;
+        reply->preemptions += preempted;
+    }
+}
+
+uint64_t rondo__sim_run_steps(void)
+{
+    return steps;
+}
+
+/* A beat that another process overwrites has still changed the count. */
+void rondo__sim_run_beat(void)
+{
+    _Atomic(uint64_t) *heartbeat = &rondo__sim_exchange->reply.heartbeat;
+    atomic_store_explicit(heartbeat, atomic_load_explicit(heartbeat, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
+}
+
+static sim_verdict verdict_so_far(void)
+{
+    return (sim_verdict)atomic_load_explicit(&own_verdict, memory_order_relaxed);
+}
+
+/* False if there is none. A tracer hears of the signal although it is ignored, and one that merely
+ * passes it on, as strace does, does no harm. */
+static bool stop_in_debugger(void)
+{
+    if (!rondo__sim_is_debugged()) {
+        return false;
+    }
+    struct sigaction previous;
+    __sigaction(SIGTRAP, &(struct sigaction){.sa_handler = SIG_IGN}, &previous);
+    SIM_SYSCALL(SYS_tgkill, rondo__sim_process_id(), rondo__sim_thread_id(), SIGTRAP);
+    __sigaction(SIGTRAP, &previous, NULL);
+    return true;
+}
+
+bool rondo__sim_run_check(void)
+{
+    if (forked) {
+        return false;
+    }
+    atomic_store_explicit(&rondo__sim_exchange->reply.holder, rondo__sim_self->kernel_id,
+                          memory_order_relaxed);
+    if (mode == SIM_EMBEDDED && (verdict_so_far() == SIM_SANITIZER_REPORT ||
+                                 atomic_load_explicit(&finished, memory_order_relaxed))) {
+        rondo__sim_run_abandon();
+    }
+    uint64_t *stop_at = &rondo__sim_exchange->request.stop_at;
+    if (*stop_at == 0 || steps != *stop_at) {
+        return false;
+    }
+    *stop_at = 0;
+    return !stop_in_debugger();
+}
+
+static void begin_report(void)
+{
+    rondo__sim_self = NULL;
+    rondo__sim_run_beat();
+    if (!forked) {
+        atomic_store_explicit(&rondo__sim_exchange->reply.holder, 0, memory_order_relaxed);
+    }
 }
 
 void rondo__sim_run_step_aside(void)
 {
-    rondo__sim_self = NULL;
-    atomic_fetch_add_explicit(&record->heartbeat, 1, memory_order_relaxed);
-    AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+    begin_report();
+    if (!aside) {
+        AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+        aside = true;
+    }
     flush_output();
+}
+
+void rondo__sim_run_step_back(void)
+{
+    if (aside) {
+        AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
+        aside = false;
+    }
 }
 
 static void set_first(atomic_int *slot, sim_verdict verdict)
@@ -102,12 +205,19 @@ static void set_first(atomic_int *slot, sim_verdict verdict)
 void rondo__sim_run_judge(sim_verdict verdict)
 {
     set_first(&own_verdict, verdict);
-    set_first(&record->verdict, verdict);
+    set_first(&rondo__sim_exchange->reply.verdict, verdict);
 }
 
-bool rondo__sim_run_judged(void)
+static void check_against_plan(void)
 {
-    return atomic_load_explicit(&own_verdict, memory_order_relaxed) != SIM_NO_VERDICT;
+    const sim_plan *plan = &rondo__sim_exchange->plan;
+    if (plan->steps > 0 && verdict_so_far() != SIM_STOPPED &&
+        (steps != plan->steps || rondo__sim_exchange->reply.hash != plan->hash)) {
+        flush_output();
+        rondo__sim_say("rondo: the replay diverged from the saved schedule, %016" PRIx64 ": %s\n",
+                       plan->hash, SIM_CAUSES_OF_DIVERGENCE);
+        rondo__sim_exit(SIM_EXIT_WRONG_USE);
+    }
 }
 
 void rondo__sim_run_finish(void)
@@ -116,18 +226,32 @@ void rondo__sim_run_finish(void)
     if (rondo__sim_process_id() != root_id) {
         return;
     }
-    rondo__sim_self = NULL;
-    if (atomic_exchange_explicit(&line_is_due, false, memory_order_relaxed)) {
-        rondo__sim_say("schedule: %016" PRIx64 "\n",
-                       atomic_load_explicit(&record->hash, memory_order_relaxed));
+    begin_report();
+    if (atomic_exchange_explicit(&finished, true, memory_order_relaxed)) {
+        return;
+    }
+    /* The write that the sanitizer objects to is never made. */
+    if (verdict_so_far() != SIM_SANITIZER_REPORT) {
+        rondo__sim_story_settle();
+    }
+    rondo__sim_story_tell();
+    if (mode == SIM_ALONE) {
+        rondo__sim_say("schedule: %016" PRIx64 "\n", rondo__sim_exchange->reply.hash);
+        check_against_plan();
     }
 }
 
 _Noreturn void rondo__sim_run_abandon(void)
 {
     rondo__sim_run_finish();
-    bool found_bug = atomic_load_explicit(&own_verdict, memory_order_relaxed) != SIM_UNSUPPORTED;
-    rondo__sim_exit(found_bug ? SIM_EXIT_BUG : SIM_EXIT_WRONG_USE);
+    if (mode == SIM_EMBEDDED && !forked) {
+        rondo__sim_harness_escape();
+    }
+    stop_in_debugger();
+    sim_verdict verdict = verdict_so_far();
+    rondo__sim_exit(verdict == SIM_UNSUPPORTED ? SIM_EXIT_WRONG_USE
+                    : verdict == SIM_STOPPED   ? 0
+                                               : SIM_EXIT_BUG);
 }
 
 _Noreturn void rondo__sim_unsupported(const char *what)

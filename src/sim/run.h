@@ -1,39 +1,55 @@
 /* The record of a run, and the ways in which a run ends.
  *
- * The record lies in shared memory. The server reads it however the run died, and processes that
- * the program forks add their verdicts to it. Nothing here needs the baton. */
+ * The record lies in shared memory. The command reads it however the run died, and processes that
+ * the program forks add their verdicts to it. */
 #ifndef RONDO_SIM_RUN_H
 #define RONDO_SIM_RUN_H
 
 #include "protocol.h"
 
-/* Makes the record. False if there is no memory. */
-bool rondo__sim_run_prepare(void);
+typedef enum sim_mode {
+    SIM_ALONE,    /* one schedule, from the environment */
+    SIM_SERVED,   /* forked by the server */
+    SIM_EMBEDDED, /* one of many in this process, by rondo_sim_explore */
+} sim_mode;
 
-/* For the server: the record of the run that has ended, which this clears for the next one. */
-sim_reply rondo__sim_run_collect(void);
+extern sim_exchange *rondo__sim_exchange;
 
-/* Makes this process the run. Unless `served`, it writes its hash to standard error at the end. */
-void rondo__sim_run_start(bool served);
+/* Maps the exchange from `file`, or makes one if that is -1. False if there is no memory. */
+bool rondo__sim_run_prepare(int file);
 
-void rondo__sim_run_note_step(uint64_t hash, uint64_t steps);
+/* Makes this process the run. */
+void rondo__sim_run_start(sim_mode mode);
+sim_mode rondo__sim_run_mode(void);
 
-/* Changes with each step in any process of the run. */
-uint64_t rondo__sim_run_heartbeat(void);
+/* False in a process that the program forked. */
+bool rondo__sim_run_is_root(void);
+
+/* These need the baton. The first adds to the hash of the schedule. */
+void rondo__sim_run_mix(uint64_t value);
+void rondo__sim_run_count_step(bool preempted);
+uint64_t rondo__sim_run_steps(void);
+
+/* Tells the watchdog that the run is alive. */
+void rondo__sim_run_beat(void);
+
+/* For a thread that has just got the baton. Abandons an embedded run that has failed. Returns true,
+ * once, at the step to stop at; unless a debugger is there to take a SIGTRAP instead. */
+bool rondo__sim_run_check(void);
 
 /* Stops scheduling the caller, and hides what it does from the sanitizer, so that it can report. */
 void rondo__sim_run_step_aside(void);
 
+/* Lets the sanitizer see the caller again. */
+void rondo__sim_run_step_back(void);
+
 /* Records why the run ends. The first verdict stands. */
 void rondo__sim_run_judge(sim_verdict verdict);
 
-/* Whether this process has reached a verdict, and only has its report to finish. */
-bool rondo__sim_run_judged(void);
-
-/* Writes the `schedule:` line, once. The caller keeps the baton for good. */
+/* Tells the story and writes the `schedule:` line, once. The caller keeps the baton for good. */
 void rondo__sim_run_finish(void);
 
-/* Finishes, and exits with the status of the verdict. */
+/* Finishes, and exits with the status of the verdict. An embedded run returns to its harness. */
 _Noreturn void rondo__sim_run_abandon(void);
 
 /* Abandons the run, saying that the scheduler cannot handle `what`. */

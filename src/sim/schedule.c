@@ -1,33 +1,48 @@
 #include "schedule.h"
 
+#include "choice.h"
 #include "clock.h"
 #include "crash.h"
+#include "location.h"
 #include "random.h"
 #include "run.h"
-#include "strategy.h"
+#include "runnable.h"
+#include "sharing.h"
+#include "story.h"
 #include "stuck.h"
 
-static const sim_strategy *const portfolio[] = {&rondo__sim_random_walk, &rondo__sim_pct};
+/* A thread that has run this long yields, even if it is getting somewhere. */
+enum { MAX_STEPS_PER_TURN = 4096 };
 
-static const sim_strategy *strategy;
-static uint64_t step_limit;
-static uint64_t steps;
-static uint64_t hash;
 static uint64_t quiet_steps; /* since any thread made progress */
+static uint64_t turn_steps;  /* since any thread yielded or blocked */
 static uint64_t patience;    /* after this many idle steps, a thread seems to spin */
 
-void rondo__sim_schedule_start(uint64_t seed, uint64_t max_steps)
+void rondo__sim_schedule_start(void)
 {
-    rondo__sim_random_start(seed);
-    step_limit = max_steps;
+    const sim_plan *plan = &rondo__sim_exchange->plan;
+    if (!rondo__sim_self) {
+        sim_thread *self = rondo__sim_admit();
+        self->handle = pthread_self();
+        rondo__sim_baton_pass(self);
+        rondo__sim_baton_await(self);
+        rondo__sim_self = self;
+        rondo__sim_crash_prepare_thread();
+    }
+    rondo__sim_self->idle_steps = rondo__sim_self->plain_reads = 0;
+    quiet_steps = turn_steps = 0;
+    rondo__sim_thread_renumber();
+    rondo__sim_random_start(plan->seed);
     patience = rondo__sim_random_scale(4, 8);
-    strategy = portfolio[rondo__sim_random_below(sizeof portfolio / sizeof *portfolio)];
-    strategy->start();
-
-    sim_thread *self = rondo__sim_admit();
-    self->handle = pthread_self();
-    rondo__sim_baton_pass(self);
-    rondo__sim_enter(self);
+    rondo__sim_clock_start(plan->seed, rondo__sim_threads.count == 1);
+    rondo__sim_choice_start();
+    rondo__sim_strategy_start(plan);
+    rondo__sim_runnable_start();
+    rondo__sim_order_start();
+    rondo__sim_location_start();
+    rondo__sim_sharing_start();
+    rondo__sim_story_start();
+    rondo__sim_stuck_start();
 }
 
 sim_thread *rondo__sim_admit(void)
@@ -36,100 +51,98 @@ sim_thread *rondo__sim_admit(void)
     if (!thread) {
         rondo__sim_unsupported("more than 4096 threads at once");
     }
-    if (strategy->admit) {
-        strategy->admit(thread);
-    }
+    thread->next.operation = SIM_OP_START;
     return thread;
 }
 
-/* Ends the waits that have timed out, and lists who can run. Returns the next deadline. */
-static uint64_t list_runnable(sim_thread_list *runnable)
-{
-    uint64_t next_deadline = SIM_NEVER;
-    runnable->count = 0;
-    for (size_t i = 0; i < rondo__sim_threads.count; i++) {
-        sim_thread *thread = rondo__sim_threads.items[i];
-        if (thread->wait && thread->wait->deadline <= rondo__sim_now()) {
-            thread->wait = NULL;
-            thread->timed_out = true;
-        }
-        if (!thread->wait) {
-            runnable->items[runnable->count++] = thread;
-        } else if (thread->wait->deadline < next_deadline) {
-            next_deadline = thread->wait->deadline;
-        }
-    }
-    return next_deadline;
-}
-
-static void record_step(const sim_thread *chosen, sim_operation operation)
-{
-    hash = rondo__sim_mix(hash + ((uint64_t)chosen->number << 8 | operation));
-    hash = rondo__sim_mix(hash + rondo__sim_now());
-    rondo__sim_run_note_step(hash, ++steps);
-}
-
 /* Who gets the baton. If the run is stuck, that is the first thread to report. */
-static sim_thread *choose(sim_thread *current, sim_operation operation, bool yielding)
+static sim_thread *choose(sim_thread *current, bool yielding)
 {
-    static sim_thread_list runnable;
-
+    rondo__sim_story_settle();
+    rondo__sim_self->steps++;
     rondo__sim_clock_tick(quiet_steps++);
-    uint64_t next_deadline = list_runnable(&runnable);
-    if (runnable.count == 0) {
-        if (next_deadline == SIM_NEVER) {
-            return rondo__sim_stuck_begin(SIM_DEADLOCK, steps);
-        }
-        rondo__sim_clock_jump(next_deadline);
-        list_runnable(&runnable);
+    turn_steps = current && !yielding ? turn_steps + 1 : 0;
+
+    sim_turn turn = {.runnable = rondo__sim_runnable(), .current = current, .yielding = yielding};
+    if (turn.runnable->count == 0) {
+        return rondo__sim_stuck_begin(SIM_DEADLOCK);
     }
-    if (steps == step_limit) {
-        return rondo__sim_stuck_begin(SIM_LIVELOCK, steps);
+    if (rondo__sim_run_steps() == rondo__sim_exchange->plan.max_steps) {
+        return rondo__sim_stuck_begin(SIM_LIVELOCK);
     }
-    sim_choice choice = {
-        .runnable = &runnable, .current = current, .operation = operation, .yielding = yielding};
-    sim_thread *chosen = runnable.count == 1 ? runnable.items[0] : strategy->choose(&choice);
-    record_step(chosen, operation);
+    bool pinned = current && !yielding && current->stream_locks > 0;
+    sim_thread *chosen = pinned ? current : rondo__sim_choose_thread(&turn);
+    bool preempted = current && !yielding && chosen != current;
+    if (preempted) {
+        rondo__sim_note(&(sim_deed){.operation = SIM_OP_PREEMPTED,
+                                    .object = current->next.object,
+                                    .value = current->next.operation});
+    }
+    rondo__sim_run_mix((uint64_t)chosen->next.site << 32 | chosen->number << 8 |
+                       chosen->next.operation);
+    rondo__sim_run_mix(rondo__sim_now());
+    rondo__sim_run_count_step(preempted);
     return chosen;
 }
 
-static void switch_to(sim_thread *next)
+static void hand_over(sim_thread *self, sim_thread *next)
 {
-    sim_thread *self = rondo__sim_self;
-    self->plain_reads = 0;
     if (next != self) {
         rondo__sim_baton_pass(next);
         rondo__sim_baton_await(self);
     }
-    rondo__sim_stuck_report(self);
+}
+
+static void resume(sim_thread *self)
+{
+    self->plain_reads = 0;
+    if (rondo__sim_run_check()) {
+        hand_over(self, rondo__sim_stuck_begin(SIM_STOPPED));
+    }
+    rondo__sim_stuck_check(self);
+}
+
+static void switch_to(sim_thread *next)
+{
+    hand_over(rondo__sim_self, next);
+    resume(rondo__sim_self);
 }
 
 void rondo__sim_enter(sim_thread *self)
 {
     rondo__sim_baton_await(self);
     rondo__sim_self = self;
-    rondo__sim_crash_prepare_thread(self);
-    rondo__sim_stuck_report(self);
+    rondo__sim_crash_prepare_thread();
+    resume(self);
 }
 
 void rondo__sim_leave(void)
 {
     rondo__sim_progress();
     rondo__sim_thread_remove(rondo__sim_self);
+    sim_thread *next = rondo__sim_threads.count > 0 ? choose(NULL, false) : NULL;
     rondo__sim_self = NULL;
-    if (rondo__sim_threads.count > 0) {
-        rondo__sim_baton_bequeath(choose(NULL, SIM_OP_END, false));
+    if (next) {
+        rondo__sim_baton_bequeath(next);
     }
 }
 
-void rondo__sim_step(sim_operation operation)
+void rondo__sim_intend(sim_operation operation, const void *object)
 {
     sim_thread *self = rondo__sim_self;
-    bool yielding = operation == SIM_OP_YIELD || ++self->idle_steps >= patience;
+    self->next = (sim_intent){operation, rondo__sim_site_of(&self->calls), object};
+}
+
+void rondo__sim_step(sim_operation operation, const void *object)
+{
+    sim_thread *self = rondo__sim_self;
+    rondo__sim_intend(operation, object);
+    bool yielding = operation == SIM_OP_YIELD || ++self->idle_steps >= patience ||
+                    turn_steps >= MAX_STEPS_PER_TURN;
     if (yielding) {
         self->idle_steps = 0;
     }
-    switch_to(choose(self, operation, yielding));
+    switch_to(choose(self, yielding));
 }
 
 void rondo__sim_progress(void)
@@ -141,10 +154,23 @@ void rondo__sim_progress(void)
 bool rondo__sim_block(const sim_wait *wait)
 {
     sim_thread *self = rondo__sim_self;
+    bool may_wake = wait->kind == SIM_WAIT_CONDITION || wait->kind == SIM_WAIT_FUTEX;
+    sim_deed deed = {.operation = SIM_OP_BLOCKED, .object = wait->object, .kind = wait->kind};
+    if (wait->kind == SIM_WAIT_THREAD) {
+        deed.value = ((const sim_thread *)wait->object)->number;
+    }
+    rondo__sim_note(&deed);
     self->wait = wait;
-    self->timed_out = false;
-    switch_to(choose(NULL, SIM_OP_BLOCK, false));
-    return !self->timed_out;
+    self->woken = self->timed_out = false;
+    self->restless = may_wake && rondo__sim_choose(SIM_CHOICE_SPURIOUS, 2);
+    switch_to(choose(NULL, false));
+    self->wait = NULL;
+
+    if (!self->woken && wait->kind != SIM_WAIT_SLEEP) {
+        deed.operation = self->timed_out ? SIM_OP_TIMED_OUT : SIM_OP_WOKE_SPURIOUSLY;
+        rondo__sim_note(&deed);
+    }
+    return self->woken || !self->timed_out;
 }
 
 size_t rondo__sim_wake(const void *object, size_t limit, uint32_t bits)
@@ -155,16 +181,25 @@ size_t rondo__sim_wake(const void *object, size_t limit, uint32_t bits)
     for (size_t i = 0; i < rondo__sim_threads.count; i++) {
         sim_thread *thread = rondo__sim_threads.items[i];
         const sim_wait *wait = thread->wait;
-        if (wait && wait->object == object && (bits & ~wait->ignored_bits)) {
+        if (wait && !thread->woken && wait->object == object && (bits & ~wait->ignored_bits)) {
             waiters.items[waiters.count++] = thread;
         }
     }
-    while (waiters.count > limit) {
-        size_t spared = rondo__sim_random_below(waiters.count);
-        waiters.items[spared] = waiters.items[--waiters.count];
+    size_t count = waiters.count < limit ? waiters.count : limit;
+    size_t first =
+        rondo__sim_choose(SIM_CHOICE_WAKE, count < waiters.count ? (uint32_t)waiters.count : 1);
+    for (size_t i = 0; i < count; i++) {
+        waiters.items[(first + i) % waiters.count]->woken = true;
     }
-    for (size_t i = 0; i < waiters.count; i++) {
-        waiters.items[i]->wait = NULL;
+    return count;
+}
+
+void rondo__sim_withdraw_wake(const void *lock)
+{
+    for (size_t i = 0; i < rondo__sim_threads.count; i++) {
+        sim_thread *thread = rondo__sim_threads.items[i];
+        if (thread->wait && thread->wait->object == lock) {
+            thread->woken = false;
+        }
     }
-    return waiters.count;
 }

@@ -4,28 +4,11 @@
 
 #include "thread.h"
 
-/* What a thread is about to do. */
-typedef enum sim_operation {
-    SIM_OP_LOAD,
-    SIM_OP_STORE,
-    SIM_OP_UPDATE,
-    SIM_OP_FENCE,
-    SIM_OP_ACQUIRE,
-    SIM_OP_RELEASE,
-    SIM_OP_WAIT,
-    SIM_OP_WAKE,
-    SIM_OP_CLOCK,
-    SIM_OP_YIELD,
-    SIM_OP_CREATE,
-    SIM_OP_BLOCK,
-    SIM_OP_END,
-} sim_operation;
-
 #define SIM_ALL SIZE_MAX
 #define SIM_ANY_BITS UINT32_MAX
 
-/* Makes the caller the first thread of a run, holding the baton. */
-void rondo__sim_schedule_start(uint64_t seed, uint64_t max_steps);
+/* Starts a run of the plan in the exchange, with the caller as its first thread. */
+void rondo__sim_schedule_start(void);
 
 /* Lists a thread that is about to be created. */
 sim_thread *rondo__sim_admit(void);
@@ -34,16 +17,23 @@ sim_thread *rondo__sim_admit(void);
 void rondo__sim_enter(sim_thread *self);
 void rondo__sim_leave(void);
 
-/* A scheduling point: others may run before this returns. */
-void rondo__sim_step(sim_operation operation);
+/* A scheduling point, before an operation on `object`, which may be NULL. Others may run. */
+void rondo__sim_step(sim_operation operation, const void *object);
+
+/* Says what the caller will do next, without a step. */
+void rondo__sim_intend(sim_operation operation, const void *object);
 
 /* Notes that the caller changed something that others may be polling for, so it is not spinning. */
 void rondo__sim_progress(void);
 
-/* Lets others run until one of them wakes the caller. False if the deadline came first. */
+/* Lets others run until one of them wakes the caller. False if the deadline came first. A wait on
+ * a condition variable or a futex may also end for no reason. */
 bool rondo__sim_block(const sim_wait *wait);
 
 /* Wakes up to `limit` threads that wait for `object`, chosen at random. Returns how many. */
 size_t rondo__sim_wake(const void *object, size_t limit, uint32_t bits);
+
+/* The caller has taken `lock`, so those that were woken to try for it can sleep on. */
+void rondo__sim_withdraw_wake(const void *lock);
 
 #endif

@@ -4,11 +4,13 @@
 
 #include "os.h"
 #include "run.h"
+#include "watchdog.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -28,15 +30,42 @@ static void send_message(int socket, const void *message, size_t size)
     SIM_SYSCALL(SYS_sendto, socket, (long)message, (long)size, MSG_NOSIGNAL);
 }
 
+/* Those that left the run's process group have become the server's children. */
+static void kill_orphans(void)
+{
+    static char ids[1 << 16];
+    while (SIM_SYSCALL(SYS_wait4, -1, 0, WNOHANG | __WALL) != -ECHILD &&
+           rondo__sim_read_file("/proc/thread-self/children", ids, sizeof ids) >= 0) {
+        long id = 0;
+        for (const char *at = ids; *at; at++) {
+            if (*at == ' ' && id > 0) {
+                SIM_SYSCALL(SYS_kill, id, SIGKILL);
+                SIM_SYSCALL(SYS_wait4, id, 0, __WALL);
+            }
+            id = *at == ' ' ? 0 : id * 10 + (*at - '0');
+        }
+    }
+}
+
 /* Waits until the run ends or the command hangs up, and leaves none of its processes behind. */
 static int await_run(int run, int socket, int child_signals)
 {
     struct pollfd events[] = {{.fd = socket, .events = POLLIN},
                               {.fd = child_signals, .events = POLLIN}};
+    sim_watch watch = {.process = run};
     siginfo_t ended = {0};
+    struct timespec tick = {0};
     while (!ended.si_pid && !events[0].revents) {
         struct signalfd_siginfo signal;
-        SIM_SYSCALL(SYS_ppoll, (long)events, 2);
+        /* The kernel leaves in `tick` what remains of it. */
+        tick.tv_nsec = tick.tv_nsec ? tick.tv_nsec : SIM_WATCHDOG_TICK_MS * 1000000L;
+        if (SIM_SYSCALL(SYS_ppoll, (long)events, 2, (long)&tick) == 0 &&
+            !rondo__sim_watchdog_tick(&watch)) {
+            sim_reply *reply = &rondo__sim_exchange->reply;
+            rondo__sim_run_judge(
+                (sim_verdict)atomic_load_explicit(&reply->interruption, memory_order_relaxed));
+            break;
+        }
         SIM_SYSCALL(SYS_read, child_signals, (long)&signal, sizeof signal);
         /* Not reaped yet, so that nobody else can get its id before the kill. */
         SIM_SYSCALL(SYS_waitid, P_PID, run, (long)&ended, WEXITED | WNOHANG | WNOWAIT);
@@ -45,11 +74,13 @@ static int await_run(int run, int socket, int child_signals)
     SIM_SYSCALL(SYS_kill, run, SIGKILL);
     int status = 0;
     checked(SIM_SYSCALL(SYS_wait4, run, (long)&status), "wait for a run");
+    kill_orphans();
     return status;
 }
 
-uint64_t rondo__sim_serve(int socket)
+void rondo__sim_serve(int socket)
 {
+    SIM_SYSCALL(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
     uint64_t child_mask = UINT64_C(1) << (SIGCHLD - 1);
     uint64_t mask = 0;
     SIM_SYSCALL(SYS_rt_sigprocmask, SIG_BLOCK, (long)&child_mask, (long)&mask, sizeof mask);
@@ -58,8 +89,8 @@ uint64_t rondo__sim_serve(int socket)
         "watch for the end of a run");
     send_message(socket, SIM_GREETING, sizeof SIM_GREETING);
 
-    uint64_t seed = 0;
-    while (SIM_SYSCALL(SYS_read, socket, (long)&seed, sizeof seed) == sizeof seed) {
+    char byte = 0;
+    while (SIM_SYSCALL(SYS_read, socket, (long)&byte, 1) == 1) {
         /* Unlike fork, _Fork runs no handlers, so the sanitizer does not notice. */
         int run = _Fork();
         checked(run < 0 ? -errno : 0, "start a run");
@@ -68,12 +99,10 @@ uint64_t rondo__sim_serve(int socket)
             SIM_SYSCALL(SYS_close, socket);
             SIM_SYSCALL(SYS_close, child_signals);
             SIM_SYSCALL(SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, 0, sizeof mask);
-            return seed;
+            return;
         }
-        int status = await_run(run, socket, child_signals);
-        sim_reply reply = rondo__sim_run_collect();
-        reply.wait_status = status;
-        send_message(socket, &reply, sizeof reply);
+        rondo__sim_exchange->reply.wait_status = await_run(run, socket, child_signals);
+        send_message(socket, &byte, 1);
     }
     rondo__sim_exit(0);
 }

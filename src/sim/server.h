@@ -3,9 +3,7 @@
 #ifndef RONDO_SIM_SERVER_H
 #define RONDO_SIM_SERVER_H
 
-#include <stdint.h>
-
-/* Serves until the socket closes, then exits. Returns only in a run, with that run's seed. */
-uint64_t rondo__sim_serve(int socket);
+/* Serves until the socket closes, then exits. Returns only in a run. */
+void rondo__sim_serve(int socket);
 
 #endif

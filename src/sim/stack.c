@@ -1,30 +1,20 @@
 #include "stack.h"
 
+#include "environment.h"
+#include "frame.h"
 #include "os.h"
+#include "run.h"
 #include "sanitizer.h"
 
 #include <execinfo.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_FRAMES = 48 };
 
 /* libc's other name for it, which the sanitizer does not intercept. */
 extern __typeof__(backtrace) __backtrace;
-
-/* The scheduler, the sanitizer, and what libc runs before main or a thread's function. */
-static bool is_machinery(const char *frame)
-{
-    static const char *const marks[] = {
-        SIM_SOURCE_PREFIX, "libsanitizer/",      "libtsan.so", "__tsan",   "__interceptor_",
-        "__libc_start",    "/pthread_create.c:", "/clone3.S:", "/clone.S:"};
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
-        if (strstr(frame, marks[i])) {
-            return true;
-        }
-    }
-    return strncmp(frame, "_start ", strlen("_start ")) == 0;
-}
 
 /* One address stands for several frames where calls were inlined. */
 static void print_frames_at(void *return_address, unsigned *printed)
@@ -33,9 +23,97 @@ static void print_frames_at(void *return_address, unsigned *printed)
     __sanitizer_symbolize_pc(return_address, "%f %L", frames, sizeof frames - 1);
     frames[sizeof frames - 1] = '\0';
     for (const char *frame = frames; *frame; frame += strlen(frame) + 1) {
-        if (!is_machinery(frame)) {
+        if (!sim_is_machinery(frame)) {
             rondo__sim_say("    #%u %s\n", (*printed)++, frame);
         }
+    }
+}
+
+typedef enum frame_kind { FRAME_SYSTEM, FRAME_RUNTIME, FRAME_PROGRAM } frame_kind;
+
+typedef struct named_address {
+    const void *address;
+    frame_kind kind;
+    sim_phrase name;
+} named_address;
+
+/* A frame is "path:line in function". */
+static frame_kind classify(const char *frame)
+{
+    const char *function = strstr(frame, " in ");
+    bool has_line = function && function - frame > 2 && strncmp(function - 2, ":0", 2) != 0;
+    if (!has_line || sim_is_machinery(frame) || sim_is_in_system_header(frame)) {
+        return FRAME_SYSTEM;
+    }
+    return sim_is_in_runtime(frame) ? FRAME_RUNTIME : FRAME_PROGRAM;
+}
+
+/* Without the directory, and without the parameters of a C++ function. */
+static void shorten(const char *frame, sim_phrase *out_name)
+{
+    const char *function = strstr(frame, " in ");
+    const char *file = function;
+    while (file > frame && file[-1] != '/') {
+        file--;
+    }
+    const char *end = function + strlen(" in ") + 1;
+    while (*end && *end != '<' &&
+           (*end != '(' || end[-1] == ':' || strncmp(end - 8, "operator", 8) == 0)) {
+        end++;
+    }
+    snprintf(out_name->text, sizeof out_name->text, "%.*s", (int)(end - file), file);
+}
+
+static const named_address *name_address(void *address)
+{
+    static named_address cache[4096];
+    named_address *entry = &cache[sim_mix((uintptr_t)address) % (sizeof cache / sizeof *cache)];
+    if (entry->address != address) {
+        char frames[8192];
+        __sanitizer_symbolize_pc(address, "%s:%l in %f", frames, sizeof frames - 1);
+        frames[sizeof frames - 1] = '\0';
+        *entry = (named_address){.address = address};
+        for (const char *frame = frames; *frame && !entry->kind; frame += strlen(frame) + 1) {
+            if ((entry->kind = classify(frame))) {
+                shorten(frame, &entry->name);
+            }
+        }
+    }
+    return entry;
+}
+
+bool rondo__sim_name_place(const sim_place *place, sim_phrase *out_name)
+{
+    out_name->text[0] = '\0';
+    for (size_t i = 0; i < SIM_PLACE_DEPTH && place->addresses[i]; i++) {
+        if (!rondo__sim_is_instrumented(place->addresses[i])) {
+            continue;
+        }
+        const named_address *named = name_address(place->addresses[i]);
+        if (named->kind != FRAME_SYSTEM) {
+            *out_name = named->name;
+            return named->kind == FRAME_PROGRAM;
+        }
+    }
+    return false;
+}
+
+static void record_places(void *const *address, void *const *end)
+{
+    const named_address *named = NULL;
+    sim_phrase places[2] = {0};
+    for (size_t found = 0; address < end && found < 2; address++) {
+        if (rondo__sim_is_instrumented(*address) && (named = name_address(*address))->kind) {
+            places[found++] = named->name;
+        }
+    }
+    sim_exchange *exchange = rondo__sim_exchange;
+    char line[sizeof places + 1];
+    snprintf(line, sizeof line, "%s\t%s\n", places[0].text, places[1].text);
+    uint32_t length = exchange->reply.places_length;
+    if (named && length + strlen(line) < SIM_PLACES_BYTES &&
+        !memmem(exchange->places, length, line, strlen(line))) {
+        exchange->reply.places_length += (uint32_t)sprintf(exchange->places + length, "%s", line);
     }
 }
 
@@ -56,4 +134,45 @@ void rondo__sim_print_stack(const void *handler_return)
     for (int i = first; i < count; i++) {
         print_frames_at(addresses[i], &printed);
     }
+    if (rondo__sim_run_is_root()) {
+        record_places(addresses + first, addresses + count);
+    }
+}
+
+static bool name_variable(uintptr_t address, sim_phrase *out_name)
+{
+    __sanitizer_symbolize_global((void *)address, "%g", out_name->text, sizeof out_name->text / 2);
+    return out_name->text[0] && out_name->text[0] != '<' && strcmp(out_name->text, "??") != 0;
+}
+
+/* LLVM's symbolizer would take "[stack]" for a file, and complain. */
+static bool is_on_main_stack(const void *object)
+{
+    enum { STACK_BYTES = 64 << 20 };
+    return (uintptr_t)rondo__sim_arguments() - (uintptr_t)object < STACK_BYTES;
+}
+
+sim_phrase rondo__sim_name_object(const void *object)
+{
+    sim_phrase name;
+    sim_phrase variable;
+    if (!object || is_on_main_stack(object) || !name_variable((uintptr_t)object, &variable)) {
+        snprintf(name.text, sizeof name.text, "%p", object);
+        return name;
+    }
+    /* The symbolizer does not say where a variable begins, but it can be asked. */
+    unsigned offset = 0;
+    for (unsigned stride = 1 << 20; stride > 0; stride /= 2) {
+        if (name_variable((uintptr_t)object - offset - stride, &name) &&
+            strcmp(name.text, variable.text) == 0) {
+            offset += stride;
+        }
+    }
+    /* gcc numbers the statics of functions. */
+    int length = (int)strcspn(variable.text, ".");
+    const char *suffix = variable.text + length;
+    length += *suffix && (suffix[1] < '0' || suffix[1] > '9') ? (int)strlen(suffix) : 0;
+    snprintf(name.text, sizeof name.text, offset ? "`%.*s`+%u" : "`%.*s`", length, variable.text,
+             offset);
+    return name;
 }

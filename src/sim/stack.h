@@ -1,9 +1,24 @@
-/* Call stacks in source terms. */
+/* Code and data in source terms. Only for a thread that is no longer being scheduled. */
 #ifndef RONDO_SIM_STACK_H
 #define RONDO_SIM_STACK_H
+
+#include "site.h"
+
+enum { SIM_PHRASE_BYTES = 192 };
+
+typedef struct sim_phrase {
+    char text[SIM_PHRASE_BYTES];
+} sim_phrase;
 
 /* Prints the caller's stack, without the frames of the scheduler and the sanitizer. In a signal
  * handler, `handler_return` is the handler's return address; otherwise it is NULL. */
 void rondo__sim_print_stack(const void *handler_return);
+
+/* "file:line in function" of the innermost frame outside the system's headers and libraries, or "".
+ * Returns whether that frame is the program's own, and not in Rondo's runtime. */
+bool rondo__sim_name_place(const sim_place *place, sim_phrase *out_name);
+
+/* The variable in backquotes, with an offset if it has one, or else the address. */
+sim_phrase rondo__sim_name_object(const void *object);
 
 #endif

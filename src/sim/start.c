@@ -1,22 +1,25 @@
-/* Takes over the process before any constructor runs, if RONDO_SEED asks for that. */
+/* Takes over the process before any constructor runs, if the environment asks for that. */
 #include "crash.h"
+#include "descriptor.h"
 #include "environment.h"
 #include "hook.h"
 #include "run.h"
+#include "schedule_file.h"
 #include "server.h"
+#include "sharing.h"
 #include "watchdog.h"
 
 #include <fcntl.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/personality.h>
 
-enum { DEFAULT_WATCHDOG_SECONDS = 10 };
-
 int __cxa_atexit(void (*handler)(void *), void *argument, void *library);
 extern __typeof__(pthread_create) __interceptor_pthread_create __attribute__((weak));
+
+/* From rondo/sim.h. */
+extern const char rondo__sim_is_included __attribute__((weak));
 
 const char *__tsan_default_options(void)
 {
@@ -24,7 +27,13 @@ const char *__tsan_default_options(void)
      * the child of a fork would be blamed for leaking its parent's threads. */
     static const char scheduled[] =
         "halt_on_error=1 atexit_sleep_ms=0 detect_deadlocks=0 report_thread_leaks=0";
-    return rondo__sim_setting(SIM_ENV_SEED) ? scheduled : "";
+    /* A failed run leaves its threads behind, and a race fails every run that has it. */
+    static const char harnessed[] = "atexit_sleep_ms=0 report_thread_leaks=0 "
+                                    "suppress_equal_stacks=0 suppress_equal_addresses=0";
+    if (rondo__sim_is_requested()) {
+        return scheduled;
+    }
+    return &rondo__sim_is_included ? harnessed : "";
 }
 
 static void require(bool condition, const char *problem)
@@ -49,28 +58,33 @@ static void fix_addresses(char **arguments, char **environment)
     }
 }
 
-/* Only one thread runs at a time, and the baton passes several times faster within a core. */
-static void stay_on_this_core(void)
+typedef int start_main(void *main, int argc, char **argv, void *init, void *fini, void *rtld_fini,
+                       void *stack_end);
+start_main __real___libc_start_main, __wrap___libc_start_main;
+
+/* Moves main's stack to a round address, so that the size of the environment does not shift it.
+ * C++20 waits, for one, hash the address of their atomic. */
+int __wrap___libc_start_main(void *main, int argc, char **argv, void *init, void *fini,
+                             void *rtld_fini, void *stack_end)
 {
-    static cpu_set_t cores;
-    unsigned core = 0;
-    SIM_SYSCALL(SYS_getcpu, (long)&core);
-    CPU_SET(core, &cores);
-    SIM_SYSCALL(SYS_sched_setaffinity, 0, sizeof cores, (long)&cores);
+    enum { GRAIN = 256 * 1024 };
+    size_t gap = rondo__sim_self ? (uintptr_t)__builtin_frame_address(0) % GRAIN : 0;
+    volatile char *unused = __builtin_alloca(gap + 1);
+    *unused = 0;
+    return __real___libc_start_main(main, argc, argv, init, fini, rtld_fini, stack_end) + *unused;
 }
 
-/* Overwrites SIM_BLANK_SEED, so that a served run has the environment of its replay. */
-static void publish_seed(uint64_t seed)
+/* The allocator orders a block's lives by locks that nobody sees. */
+static void on_malloc(const volatile void *block, size_t size)
 {
-    char *text = rondo__sim_setting(SIM_ENV_SEED);
-    size_t length = 1;
-    for (uint64_t rest = seed; rest >= 10; rest /= 10) {
-        length++;
+    if (rondo__sim_self) {
+        rondo__sim_sharing_forget((uintptr_t)block, size);
     }
-    text[length] = '\0';
-    for (; length > 0; seed /= 10) {
-        text[--length] = (char)('0' + seed % 10);
-    }
+}
+
+static void on_free(const volatile void *block)
+{
+    (void)block;
 }
 
 static void after_exit_handlers(void *unused)
@@ -79,35 +93,55 @@ static void after_exit_handlers(void *unused)
     rondo__sim_before_exit();
 }
 
-static void start(int argument_count, char **arguments, char **environment)
+static void read_plan(void)
 {
-    (void)argument_count;
-    if (!rondo__sim_setting(SIM_ENV_SEED)) {
-        return;
+    sim_exchange *exchange = rondo__sim_exchange;
+    const char *path = rondo__sim_setting(SIM_ENV_SCHEDULE);
+    exchange->request.stop_at = rondo__sim_number_setting(SIM_ENV_STOP_AT, 1, UINT64_MAX, 0);
+    if (path) {
+        rondo__sim_load_schedule(path);
+    } else {
+        exchange->plan.seed = rondo__sim_number_setting(SIM_ENV_SEED, 0, UINT64_MAX, 0);
     }
-    __tsan_init();
-    uint64_t seed = rondo__sim_number_setting(SIM_ENV_SEED, 0, 0);
-    uint64_t max_steps = rondo__sim_number_setting(SIM_ENV_MAX_STEPS, 1, SIM_DEFAULT_MAX_STEPS);
-    uint64_t watchdog = rondo__sim_number_setting(SIM_ENV_WATCHDOG, 1, DEFAULT_WATCHDOG_SECONDS);
-    int socket = (int)rondo__sim_number_setting(SIM_ENV_SERVER, 1, 0);
+}
 
+static void take_over(char **arguments, char **environment)
+{
+    int socket = (int)rondo__sim_number_setting(SIM_ENV_SERVER, 1, INT_MAX, 0);
+    int file = socket ? (int)rondo__sim_number_setting(SIM_ENV_EXCHANGE, 1, INT_MAX, 0) : -1;
     require(__interceptor_pthread_create, "this ThreadSanitizer has no __interceptor_ functions");
     fix_addresses(arguments, environment);
-    require(rondo__sim_run_prepare(), "out of memory");
+    require(rondo__sim_run_prepare(file), "out of memory");
+    SIM_SYSCALL(SYS_close, file);
+    rondo__sim_read_limits(&rondo__sim_exchange->plan);
+    rondo__sim_find_build_id();
+    rondo__sim_descriptor_prepare();
     rondo__sim_crash_start();
     /* Registered first and tied to no library, these run after all of the program's own. */
     __cxa_atexit(after_exit_handlers, NULL, NULL);
     at_quick_exit(rondo__sim_before_exit);
 
     if (socket) {
-        seed = rondo__sim_serve(socket);
-        publish_seed(seed);
+        rondo__sim_serve(socket);
+    } else {
+        read_plan();
+        require(rondo__sim_watchdog_arm(true), "no more threads");
     }
-    stay_on_this_core();
-    rondo__sim_run_start(socket != 0);
-    rondo__sim_schedule_start(seed, max_steps);
+    rondo__sim_stay_on_this_core();
+    rondo__sim_run_start(socket ? SIM_SERVED : SIM_ALONE);
+    rondo__sim_schedule_start();
+    rondo__sim_watch_main_thread();
+}
+
+static void start(int argument_count, char **arguments, char **environment)
+{
+    (void)argument_count;
+    __tsan_init();
     require(rondo__sim_watch_thread_ends(), "no thread-specific key is left");
-    require(rondo__sim_watchdog_start(watchdog), "no more threads");
+    __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+    if (rondo__sim_is_requested()) {
+        take_over(arguments, environment);
+    }
 }
 
 __attribute__((section(".preinit_array"), used)) static __typeof__(start) *const start_early =

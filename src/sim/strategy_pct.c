@@ -8,11 +8,7 @@
 #include "random.h"
 #include "strategy.h"
 
-enum {
-    MAX_CHANGE_POINTS = 5,
-    /* Threads that keep each other busy for ever must not starve the rest. */
-    MEAN_CHOICES_PER_FORCED_CHANGE = 4096,
-};
+enum { MAX_CHANGE_POINTS = 5 };
 
 /* New threads start above this priority, and demoted ones sink below it. */
 #define MIDDLE (UINT64_C(1) << 62)
@@ -26,7 +22,7 @@ static const struct focus {
     unsigned longest;
 } focuses[] = {
     {~0U, 3, 12},
-    {ONLY(SIM_OP_STORE) | ONLY(SIM_OP_UPDATE), 2, 10},
+    {ONLY(SIM_OP_STORE) | ONLY(SIM_OP_UPDATE) | ONLY(SIM_OP_WRITE), 2, 10},
     {ONLY(SIM_OP_ACQUIRE) | ONLY(SIM_OP_WAIT), 2, 6},
 };
 
@@ -35,10 +31,13 @@ static uint64_t change_points[MAX_CHANGE_POINTS];
 static size_t change_point_count;
 static uint64_t mean_yields_per_change;
 static uint64_t counted;
-static uint64_t bottom = MIDDLE;
+static uint64_t bottom;
 
-static void start(void)
+static void start(const sim_plan *plan)
 {
+    (void)plan;
+    counted = 0;
+    bottom = MIDDLE;
     focus = &focuses[rondo__sim_random_below(sizeof focuses / sizeof *focuses)];
     uint64_t guessed_length = rondo__sim_random_scale(focus->shortest, focus->longest);
     change_point_count = 1 + rondo__sim_random_below(MAX_CHANGE_POINTS);
@@ -48,11 +47,6 @@ static void start(void)
     /* If every yield were honoured, a thread that yields a few times and then sleeps would get to
      * its sleep only when all others had blocked. */
     mean_yields_per_change = rondo__sim_random_scale(0, 3);
-}
-
-static void admit(sim_thread *thread)
-{
-    thread->priority = MIDDLE + rondo__sim_random_below(MIDDLE);
 }
 
 static bool at_change_point(sim_operation operation)
@@ -69,25 +63,21 @@ static bool at_change_point(sim_operation operation)
     return false;
 }
 
-static sim_thread *highest(const sim_thread_list *threads)
+static sim_thread *choose(const sim_turn *turn)
 {
-    sim_thread *best = threads->items[0];
-    for (size_t i = 1; i < threads->count; i++) {
-        if (threads->items[i]->priority > best->priority) {
-            best = threads->items[i];
+    for (size_t i = 0; i < turn->runnable->count; i++) {
+        sim_thread *thread = turn->runnable->items[i];
+        if (!thread->priority) {
+            thread->priority = MIDDLE + rondo__sim_random_below(MIDDLE);
         }
     }
-    return best;
-}
-
-static sim_thread *choose(const sim_choice *choice)
-{
-    uint64_t odds = choice->yielding ? mean_yields_per_change : MEAN_CHOICES_PER_FORCED_CHANGE;
-    if (at_change_point(choice->operation) || rondo__sim_random_below(odds) == 0) {
-        sim_thread *demoted = choice->current ? choice->current : highest(choice->runnable);
-        demoted->priority = --bottom;
+    sim_thread *current = turn->current;
+    uint64_t odds = turn->yielding ? mean_yields_per_change : SIM_TURNS_PER_LAPSE;
+    if (at_change_point(current ? current->next.operation : SIM_OP_BLOCKED) ||
+        rondo__sim_random_below(odds) == 0) {
+        (current ? current : rondo__sim_highest_priority(turn->runnable))->priority = --bottom;
     }
-    return highest(choice->runnable);
+    return rondo__sim_highest_priority(turn->runnable);
 }
 
-const sim_strategy rondo__sim_pct = {.start = start, .admit = admit, .choose = choose};
+const sim_strategy rondo__sim_pct = {.start = start, .choose = choose};

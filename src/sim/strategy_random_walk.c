@@ -5,17 +5,18 @@
 
 static uint64_t mean_steps_per_turn;
 
-static void start(void)
+static void start(const sim_plan *plan)
 {
+    (void)plan;
     mean_steps_per_turn = rondo__sim_random_scale(0, 5);
 }
 
-static sim_thread *choose(const sim_choice *choice)
+static sim_thread *choose(const sim_turn *turn)
 {
-    if (choice->current && !choice->yielding && rondo__sim_random_below(mean_steps_per_turn) != 0) {
-        return choice->current;
+    if (turn->current && !turn->yielding && rondo__sim_random_below(mean_steps_per_turn) != 0) {
+        return turn->current;
     }
-    return choice->runnable->items[rondo__sim_random_below(choice->runnable->count)];
+    return turn->runnable->items[rondo__sim_random_below(turn->runnable->count)];
 }
 
 const sim_strategy rondo__sim_random_walk = {.start = start, .choose = choose};

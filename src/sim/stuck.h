@@ -1,15 +1,20 @@
-/* The report of a deadlock or a livelock. A thread can walk only its own stack, so the baton goes
- * round one last time, and each thread says what it is doing. */
+/* The report of a run that is deadlocked, livelocked or told to stop. A thread can walk only its
+ * own stack, so the baton goes round one last time, and each thread says what it is doing. */
 #ifndef RONDO_SIM_STUCK_H
 #define RONDO_SIM_STUCK_H
 
 #include "protocol.h"
 #include "thread.h"
 
+void rondo__sim_stuck_start(void);
+
 /* Declares the run stuck. Returns the thread that must get the baton. */
-sim_thread *rondo__sim_stuck_begin(sim_verdict verdict, uint64_t steps);
+sim_thread *rondo__sim_stuck_begin(sim_verdict verdict);
 
 /* For a thread that just got the baton. If the run is stuck, it reports and never returns. */
-void rondo__sim_stuck_report(sim_thread *self);
+void rondo__sim_stuck_check(sim_thread *self);
+
+/* What a thread does that waits so, such as "waits for the mutex". */
+const char *rondo__sim_wait_words(sim_wait_kind kind);
 
 #endif

@@ -1,7 +1,5 @@
 #include "thread.h"
 
-#include "os.h"
-
 #include <linux/futex.h>
 
 _Thread_local sim_thread *rondo__sim_self;
@@ -10,24 +8,19 @@ sim_thread_list rondo__sim_threads;
 static sim_thread slots[SIM_MAX_THREADS];
 static unsigned created;
 static int departing_id;
-static atomic_int holder_id;
 
 sim_thread *rondo__sim_thread_add(void)
 {
-    if (rondo__sim_threads.count == SIM_MAX_THREADS) {
-        return NULL;
-    }
     sim_thread *thread = slots;
     while (thread->in_use) {
-        thread++;
+        if (++thread == slots + SIM_MAX_THREADS) {
+            return NULL;
+        }
     }
+    rondo__sim_fill(thread, 0, offsetof(sim_thread, held));
+    thread->calls.depth = 0;
     thread->in_use = true;
     thread->number = created++;
-    thread->kernel_id = 0;
-    thread->wait = NULL;
-    thread->idle_steps = 0;
-    thread->plain_reads = 0;
-    thread->destructor_rounds = 0;
     rondo__sim_threads.items[rondo__sim_threads.count++] = thread;
     return thread;
 }
@@ -45,12 +38,17 @@ void rondo__sim_thread_remove(sim_thread *thread)
     thread->in_use = false;
 }
 
+void rondo__sim_thread_renumber(void)
+{
+    for (created = 0; created < rondo__sim_threads.count; created++) {
+        rondo__sim_threads.items[created]->number = created;
+        rondo__sim_threads.items[created]->steps = 0;
+    }
+}
+
 void rondo__sim_thread_forget_others(void)
 {
     sim_thread_list *all = &rondo__sim_threads;
-    for (size_t i = 0; i < all->count; i++) {
-        all->items[i]->in_use = all->items[i] == rondo__sim_self;
-    }
     all->items[0] = rondo__sim_self;
     all->count = 1;
     rondo__sim_self->kernel_id = rondo__sim_thread_id();
@@ -73,7 +71,8 @@ void rondo__sim_baton_bequeath(sim_thread *to)
 
 static void await_departure(void)
 {
-    while (SIM_SYSCALL(SYS_tgkill, rondo__sim_process_id(), departing_id, 0) == 0) {
+    int process = rondo__sim_process_id();
+    while (SIM_SYSCALL(SYS_tgkill, process, departing_id, 0) == 0) {
         SIM_SYSCALL(SYS_sched_yield, 0);
     }
     departing_id = 0;
@@ -87,14 +86,7 @@ void rondo__sim_baton_await(sim_thread *self)
     if (!self->kernel_id) {
         self->kernel_id = rondo__sim_thread_id();
     }
-    /* relaxed: the watchdog reads it only after it has stood still for a long time. */
-    atomic_store_explicit(&holder_id, self->kernel_id, memory_order_relaxed);
     if (departing_id) {
         await_departure();
     }
-}
-
-int rondo__sim_baton_holder(void)
-{
-    return atomic_load_explicit(&holder_id, memory_order_relaxed);
 }

@@ -5,18 +5,22 @@
 #ifndef RONDO_SIM_THREAD_H
 #define RONDO_SIM_THREAD_H
 
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "operation.h"
+#include "order.h"
+#include "os.h"
+#include "site.h"
 
-enum { SIM_MAX_THREADS = 4096 };
+#include <poll.h>
+#include <pthread.h>
+
+enum { SIM_MAX_THREADS = 4096, SIM_MAX_HELD = 8 };
 
 typedef enum sim_wait_kind {
     SIM_WAIT_SLEEP,
     SIM_WAIT_THREAD,
     SIM_WAIT_ALL_THREADS,
+    SIM_WAIT_REST, /* until no other thread can run */
+    SIM_WAIT_DESCRIPTORS,
     SIM_WAIT_ONCE,
     SIM_WAIT_MUTEX,
     SIM_WAIT_SPIN_LOCK,
@@ -34,25 +38,52 @@ typedef struct sim_wait {
     uint64_t deadline;
     uint32_t ignored_bits; /* a wake-up that has no other bits passes this waiter by */
     const int *holder;     /* optional: where the kernel's id of the thread in the way is kept */
+
+    const char *call; /* that waits for descriptors */
+    struct pollfd *descriptors;
+    size_t descriptor_count;
 } sim_wait;
+
+typedef struct sim_intent {
+    sim_operation operation;
+    uint32_t site;
+    const void *object;
+} sim_intent;
+
+typedef struct sim_held {
+    const void *lock;
+    sim_place place;
+} sim_held;
 
 typedef struct sim_thread {
     atomic_uint baton; /* 1 when the baton was passed to this thread and not yet taken */
     unsigned number;   /* in order of creation; the main thread is 0 */
     pthread_t handle;
+    void *(*start)(void *);
+    void *argument;
     int kernel_id; /* 0 until it first runs */
     bool in_use;
 
+    /* A waiter can run once any of these three is set. Until it does, a wake-up can still reach
+     * it. */
+    bool woken;
     bool timed_out;
-    const sim_wait *wait; /* NULL while it can run */
-    uint64_t idle_steps;  /* its steps since it last made progress or gave way */
-    uint64_t priority;    /* the strategy's to use */
-    unsigned plain_reads; /* since its last step */
+    bool restless; /* may wake spuriously */
+    const sim_wait *wait;
 
+    sim_intent next;
+    uint32_t steps;
+    unsigned plain_reads;  /* since its last step */
+    uint64_t idle_steps;   /* since it last made progress or gave way */
+    uint64_t priority;     /* the strategy's to use */
+    uint64_t random_draws; /* from std::random_device */
+    sim_knowledge knows;
+    unsigned stream_locks; /* from flockfile */
     unsigned destructor_rounds;
-    void *(*start)(void *);
-    void *argument;
-    void *signal_stack; /* stays with the slot */
+
+    unsigned held_count;
+    sim_held held[SIM_MAX_HELD]; /* the first locks that it holds, for reports */
+    sim_calls calls;
 } sim_thread;
 
 typedef struct sim_thread_list {
@@ -66,11 +97,19 @@ extern _Thread_local sim_thread *rondo__sim_self __attribute__((tls_model("local
 /* The threads that have not ended, in order of creation. */
 extern sim_thread_list rondo__sim_threads;
 
+static inline bool sim_can_run(const sim_thread *thread)
+{
+    return !thread->wait || thread->woken || thread->timed_out || thread->restless;
+}
+
 /* Lists a new thread that can run. NULL past SIM_MAX_THREADS. */
 sim_thread *rondo__sim_thread_add(void);
 void rondo__sim_thread_remove(sim_thread *thread);
 
-/* For the child of a fork, in which only the caller lives on. */
+/* For a new run in the same process: counts the threads that are left, and their steps, anew. */
+void rondo__sim_thread_renumber(void);
+
+/* Strikes all threads but the caller off the list. They never get the baton again. */
 void rondo__sim_thread_forget_others(void);
 
 void rondo__sim_baton_pass(sim_thread *to);
@@ -79,8 +118,5 @@ void rondo__sim_baton_await(sim_thread *self);
 /* Passes the baton for the last time. The receiver goes on once the kernel has ended the caller, so
  * that what libc still does for it, such as recycling its stack, overlaps nothing. */
 void rondo__sim_baton_bequeath(sim_thread *to);
-
-/* The kernel's id of the thread that last took the baton. Needs no baton. */
-int rondo__sim_baton_holder(void);
 
 #endif

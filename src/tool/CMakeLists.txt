@@ -23,9 +23,12 @@ configure_file(config.h.in config.h @ONLY)
 
 add_executable(rondo_tool
     main.c tool.c options.c
-    command_bench.c command_cc.c command_devices.c command_explore.c command_stress.c
-    capture.c job.c process.c result.c scenarios.c search.c shell.c
-    report.c report_json.c report_junit.c)
+    command_bench.c command_cc.c command_devices.c command_explore.c command_merge.c
+    command_replay.c command_shrink.c command_stress.c
+    capture.c job.c launcher.c process.c progress.c scenarios.c shell.c table.c
+    coverage.c diagnose.c explain.c frames.c portfolio.c schedule.c search.c
+    shrink.c shrink_search.c shrink_tour.c ../sim/saved.c
+    report.c report_json.c report_junit.c report_read.c report_text.c result.c)
 set_target_properties(rondo_tool PROPERTIES OUTPUT_NAME rondo)
 target_include_directories(rondo_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(rondo_tool PRIVATE rondo_static PkgConfig::JANSSON)

@@ -19,7 +19,8 @@ static const char usage[] =
     "       rondo c++ ARGUMENT...\n\n"
     "Runs the compiler with those arguments, and adds debug information, ThreadSanitizer, the\n"
     "scheduler, and Rondo's headers and instrumented library. Works as CC or CXX. The compiler is\n"
-    "RONDO_CC or RONDO_CXX, or else cc or c++.\n\n"
+    "the value of --rondo-compiler, if that comes first; or RONDO_CC or RONDO_CXX; or cc or "
+    "c++.\n\n"
     "The program then runs under `rondo explore`, or for one schedule as RONDO_SEED=N PROGRAM.\n";
 
 typedef enum product { PRODUCT_NONE, PRODUCT_OBJECT, PRODUCT_LIBRARY, PRODUCT_PROGRAM } product;
@@ -31,12 +32,7 @@ typedef struct command_line {
 
 static void add(command_line *line, const char *word)
 {
-    line->words = reallocarray(line->words, line->count + 2, sizeof *line->words);
-    if (!line->words) {
-        fail("out of memory");
-    }
-    line->words[line->count++] = word;
-    line->words[line->count] = NULL;
+    APPEND(line->words, line->count, word);
 }
 
 static void add_all(command_line *line, const char *const *words)
@@ -127,6 +123,17 @@ static void add_compiler(command_line *line, const char *variable, const char *o
     }
 }
 
+/* What is preprocessed may be no C at all, but a linker script for example. */
+static void add_prelude(command_line *line, char *const *words)
+{
+    for (char *const *word = words; *word; word += span(word)) {
+        if (matches_any(*word, LIST("-[EM]", "-MM"))) {
+            return;
+        }
+    }
+    add_all(line, LIST("-include", installed_path(TOOL_PRIVATE_LIB_DIR "/prelude.h")));
+}
+
 static int compile(char **words, const char *variable, const char *otherwise)
 {
     if (words[0] && !words[1] && asks_for_help(words[0])) {
@@ -140,7 +147,12 @@ static int compile(char **words, const char *variable, const char *otherwise)
 
     /* Static, because the new process takes its place and nobody frees it. */
     static command_line line;
-    add_compiler(&line, variable, otherwise);
+    const char *compiler = *words ? take_option(&words, "--rondo-compiler") : NULL;
+    if (compiler) {
+        add(&line, compiler);
+    } else {
+        add_compiler(&line, variable, otherwise);
+    }
     product kind = product_of(words);
     if (kind != PRODUCT_NONE) {
         add_all(&line, LIST(TOOL_COMPILE_OPTIONS));
@@ -149,6 +161,7 @@ static int compile(char **words, const char *variable, const char *otherwise)
     if (kind != PRODUCT_NONE) {
         /* Last, so that the user's own directories come first. */
         add_all(&line, LIST("-I", installed_path(TOOL_INCLUDE_DIR)));
+        add_prelude(&line, words);
     }
     if (kind == PRODUCT_LIBRARY) {
         /* A library leaves the hooks and the runtime to the program, whatever its build says. */
@@ -157,6 +170,7 @@ static int compile(char **words, const char *variable, const char *otherwise)
         add_all(&line, LIST(TOOL_LINK_OPTIONS));
         add_archives(&line);
     }
+    add(&line, NULL);
     execvp(line.words[0], (char **)line.words);
     fail("cannot run the compiler \"%s\": %s; %s names another", line.words[0], strerror(errno),
          variable);

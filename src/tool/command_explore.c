@@ -4,7 +4,6 @@
 #include "search.h"
 #include "tool.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,8 +11,8 @@
 static const char usage[] =
     "usage: rondo explore [OPTION...] -- PROGRAM [ARGUMENT...]\n\n"
     "Runs a program that was built with `rondo cc` under one schedule after another. Stops at the\n"
-    "first race, crash, deadlock, livelock or exit status other than 0, and prints the command\n"
-    "that replays it.\n\n";
+    "first race, crash, deadlock, livelock or exit status other than 0, tells its story, and\n"
+    "prints the command that replays it.\n\n";
 
 static char *find_in_path(const char *name)
 {
@@ -35,15 +34,7 @@ static char *find_in_path(const char *name)
 static char *locate(const char *name)
 {
     char *path = strchr(name, '/') ? text_format("%s", name) : find_in_path(name);
-    if (path[0] == '/') {
-        return path;
-    }
-    char *directory = getcwd(NULL, 0);
-    if (!directory) {
-        fail("cannot find the current directory: %s", strerror(errno));
-    }
-    char *absolute = text_format("%s/%s", directory, strncmp(path, "./", 2) == 0 ? path + 2 : path);
-    free(directory);
+    char *absolute = absolute_path(path);
     free(path);
     return absolute;
 }
@@ -68,16 +59,17 @@ int command_explore(char **words)
     if (!*words) {
         fail("explore needs a program: rondo explore [OPTION...] -- PROGRAM [ARGUMENT...]");
     }
-    report_check_paths(&options);
+    report_check_paths(&options.reports);
 
     const char *name = words[0];
     words[0] = locate(name);
     process_defer_interrupts();
     result found = search(name, words, &options);
-    result_print(&found);
-    report_save(&(report){"rondo.explore", &found, 1}, &options);
+    report_print(&found);
+    report_save(&(report){"rondo.explore", &found, 1}, &options.reports);
     process_honour_interrupt();
+    int status = results_status(&found, 1);
     result_free(&found);
     free(words[0]);
-    return results_status(&found, 1);
+    return status;
 }

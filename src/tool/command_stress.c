@@ -1,8 +1,10 @@
 /* rondo stress: the scenarios are in two programs beside this one, native and scheduled. */
 #include "config.h"
+#include "diagnose.h"
 #include "process.h"
 #include "report.h"
 #include "scenarios.h"
+#include "schedule.h"
 #include "search.h"
 #include "shell.h"
 #include "tool.h"
@@ -28,7 +30,6 @@ typedef struct stress_request {
     search_options search;
     bool help;
     bool list;
-    bool native;
     bool named;
     char *device;
 } stress_request;
@@ -51,7 +52,7 @@ static stress_request parse(char **words, scenario_list *scenarios)
         } else if (strcmp(word, "--list") == 0) {
             request.list = true;
         } else if (strcmp(word, "--native") == 0) {
-            request.native = true;
+            request.search.native = true;
         } else if (word[0] == '-') {
             fail("unknown option \"%s\"; `rondo stress --help` lists them", word);
         } else {
@@ -59,7 +60,7 @@ static stress_request parse(char **words, scenario_list *scenarios)
             request.named = true;
         }
     }
-    if (request.native && request.search.scheduler_option) {
+    if (request.search.native && request.search.scheduler_option) {
         fail("%s has no meaning with --native", request.search.scheduler_option);
     }
     complete_search_options(&request.search);
@@ -80,21 +81,17 @@ static void keep_chosen(scenario_list *scenarios)
 static result run_natively(const char *name, char *const *command, double seconds)
 {
     static capture output;
-    result found = {.name = name, .native = true, .runs = 1};
+    result found = {.name = text_format("%s", name), .native = true, .runs = 1};
     double started = seconds_now();
     int status = 0;
     bool ended = process_run(command, seconds, &output, &status);
     found.seconds = seconds_now() - started;
     if (!ended && process_interrupted()) {
-        found.outcome = OUTCOME_INTERRUPTED;
+        found.interrupted = true;
     } else if (status != 0) {
-        result_diagnose(&found, SIM_NO_VERDICT, status, &output);
-        found.replay = shell_line("", command);
-        if (!ended) {
-            free(found.summary);
-            found.kind = "hang";
-            found.summary = text_format("hang: still running after %g s", seconds);
-        }
+        finding bug = ended ? diagnose_status(status, &output) : diagnose_hang(seconds, &output);
+        bug.replay = shell_line("", command);
+        result_add(&found, bug);
     }
     return found;
 }
@@ -105,7 +102,7 @@ static result run_scenario(char *program, char *name, const stress_request *requ
     char device_option[] = "--device";
     char *command[6] = {program, name};
     char **next = command + 2;
-    if (!request->native) {
+    if (!request->search.native) {
         *next++ = small_option;
     }
     if (request->device) {
@@ -113,18 +110,20 @@ static result run_scenario(char *program, char *name, const stress_request *requ
         *next++ = request->device;
     }
     double seconds = request->search.seconds > 0 ? request->search.seconds : NATIVE_SECONDS;
-    result found = request->native ? run_natively(name, command, seconds)
-                                   : search(name, command, &request->search);
-    if (found.kind && found.exit_status == EXIT_WRONG_USE && strcmp(found.kind, "exit") == 0) {
-        fail("%s cannot run: %.*s", name, (int)strlen(found.output) - 1, found.output);
+    result found = request->search.native ? run_natively(name, command, seconds)
+                                          : search(name, command, &request->search);
+    const finding *first = found.findings;
+    if (first && first->exit_status == EXIT_WRONG_USE) {
+        schedule_discard(first->file);
+        fail("%s cannot run: %.*s", name, (int)strlen(first->output) - 1, first->output);
     }
     return found;
 }
 
 static int run_all(char *program, const scenario_list *scenarios, stress_request request)
 {
-    report_check_paths(&request.search);
-    if (!request.native) {
+    report_check_paths(&request.search.reports);
+    if (!request.search.native) {
         request.search.seconds /= (double)scenarios->count;
     }
     result *results = allocate(scenarios->count, sizeof *results);
@@ -132,14 +131,15 @@ static int run_all(char *program, const scenario_list *scenarios, stress_request
     size_t passed = 0;
     for (; count < scenarios->count && !process_interrupted(); count++) {
         results[count] = run_scenario(program, scenarios->items[count].name, &request);
-        result_print(&results[count]);
-        passed += results[count].outcome == OUTCOME_PASSED;
+        report_print(&results[count]);
+        passed += result_outcome(&results[count]) == OUTCOME_PASSED;
     }
     if (scenarios->count > 1) {
         printf("%zu of %zu scenarios passed\n", passed, scenarios->count);
     }
-    report_save(&(report){request.native ? "rondo.stress.native" : "rondo.stress", results, count},
-                &request.search);
+    report_save(
+        &(report){request.search.native ? "rondo.stress.native" : "rondo.stress", results, count},
+        &request.search.reports);
     process_honour_interrupt();
 
     int status = results_status(results, count);
@@ -167,7 +167,7 @@ int command_stress(char **words)
             printf("%s\t%s\n", scenarios.items[i].name, scenarios.items[i].summary);
         }
     } else {
-        char *program = installed_path(request.native ? NATIVE_PROGRAM : SCHEDULED_PROGRAM);
+        char *program = installed_path(request.search.native ? NATIVE_PROGRAM : SCHEDULED_PROGRAM);
         status = run_all(program, &scenarios, request);
         free(program);
     }

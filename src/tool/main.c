@@ -16,16 +16,18 @@ static const struct command {
     {"cc", command_cc, "compile C with ThreadSanitizer and the scheduler"},
     {"c++", command_cxx, "the same for C++"},
     {"explore", command_explore, "search a program's schedules for a bug"},
+    {"replay", command_replay, "run a saved schedule again, and tell its story"},
+    {"shrink", command_shrink, "cut a saved schedule to its fewest preemptions"},
+    {"merge", command_merge, "make one report of the shards' reports"},
     {"stress", command_stress, "run the runtime's stress scenarios"},
     {"kernels", command_kernels, "give a header's kernels their GPU forms"},
     {"bench", command_bench, "measure the runtime"},
 };
-enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_usage(FILE *stream)
 {
     fputs("usage: rondo COMMAND [ARGUMENT...]\n       rondo --version\n\n", stream);
-    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+    for (size_t i = 0; i < COUNT(commands); i++) {
         fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].summary);
     }
     fputs("\n`rondo COMMAND --help` says more. The exit status is 0 if nothing was found, 1 for a\n"
@@ -47,7 +49,7 @@ static int dispatch(char **words)
         puts("rondo " TOOL_VERSION);
         return EXIT_CLEAN;
     }
-    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+    for (size_t i = 0; i < COUNT(commands); i++) {
         if (strcmp(words[0], commands[i].name) == 0) {
             return commands[i].run(words + 1);
         }

@@ -64,17 +64,32 @@ void process_honour_interrupt(void)
     }
 }
 
-static _Noreturn void become(char *const *command, char *const *settings, int inherited, int output)
+/* Returns the former setting, or -1. */
+static int fix_addresses(void)
+{
+    return personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+}
+
+bool process_can_fix_addresses(void)
+{
+    int former = fix_addresses();
+    return former != -1 && personality((unsigned long)former) != -1;
+}
+
+static _Noreturn void become(char *const *command, char *const *settings, const int *inherited,
+                             int output)
 {
     setpgid(0, 0);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    if (inherited >= 0) {
+    if (inherited) {
         /* A server cleans up and exits when its socket closes. With addresses fixed already, it
          * need not start itself again. */
-        fcntl(inherited, F_SETFD, 0);
-        personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+        for (; *inherited >= 0; inherited++) {
+            fcntl(*inherited, F_SETFD, 0);
+        }
+        fix_addresses();
     } else {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
     }
@@ -87,7 +102,7 @@ static _Noreturn void become(char *const *command, char *const *settings, int in
     _exit(EXIT_WRONG_USE);
 }
 
-process process_start(char *const *command, char *const *settings, int inherited)
+process process_start(char *const *command, char *const *settings, const int *inherited)
 {
     int ends[2];
     pid_t id = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
@@ -121,7 +136,8 @@ static bool has_ended(process child)
 
 bool process_run(char *const *command, double seconds, capture *output, int *out_status)
 {
-    process child = process_start(command, (char *[]){(char[]){SIM_ENV_SEED}, NULL}, -1);
+    char *unscheduled[] = {(char[]){SIM_ENV_SEED}, (char[]){SIM_ENV_SCHEDULE}, NULL};
+    process child = process_start(command, unscheduled, NULL);
     double deadline = seconds_now() + seconds;
     bool ended = false;
     bool open = true;

@@ -14,8 +14,11 @@ typedef struct process {
 } process;
 
 /* Starts `command` with no input. `settings` are NAME=VALUE to set or NAME to unset, and end in
- * NULL. `inherited` is a descriptor that it keeps, or -1. */
-process process_start(char *const *command, char *const *settings, int inherited);
+ * NULL. `inherited` lists the descriptors that a server keeps, and ends in -1; or it is NULL. */
+process process_start(char *const *command, char *const *settings, const int *inherited);
+
+/* Whether the system lets a server have the same addresses each time. A container may not. */
+bool process_can_fix_addresses(void);
 
 /* Returns its wait status. */
 int process_reap(process child);

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* Without touching the file, so that wrong use does not cost an earlier report. */
-static void check_path(const char *option, const char *path)
+void report_check_path(const char *option, const char *path)
 {
     if (!path) {
         return;
@@ -27,13 +27,12 @@ static void check_path(const char *option, const char *path)
     free(copy);
 }
 
-void report_check_paths(const search_options *options)
+void report_check_paths(const report_paths *paths)
 {
-    check_path("--junit", options->junit_path);
-    check_path("--json", options->json_path);
-    if (options->junit_path && options->json_path &&
-        strcmp(options->junit_path, options->json_path) == 0) {
-        fail("--junit and --json both name %s", options->json_path);
+    report_check_path("--junit", paths->junit);
+    report_check_path("--json", paths->json);
+    if (paths->junit && paths->json && strcmp(paths->junit, paths->json) == 0) {
+        fail("--junit and --json both name %s", paths->json);
     }
 }
 
@@ -51,8 +50,8 @@ static void save(const report *contents, const char *path, void (*write)(const r
     }
 }
 
-void report_save(const report *contents, const search_options *options)
+void report_save(const report *contents, const report_paths *paths)
 {
-    save(contents, options->junit_path, report_write_junit);
-    save(contents, options->json_path, report_write_json);
+    save(contents, paths->junit, report_write_junit);
+    save(contents, paths->json, report_write_json);
 }

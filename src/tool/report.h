@@ -1,25 +1,45 @@
-/* Results as files for CI. */
+/* Results as text, and as files for CI. */
 #ifndef RONDO_TOOL_REPORT_H
 #define RONDO_TOOL_REPORT_H
 
-#include "options.h"
 #include "result.h"
 
 #include <stdio.h>
 
 typedef struct report {
     const char *suite;
-    const result *results;
+    result *results;
     size_t count;
 } report;
 
-/* Fails now, not after a long search, if a file that `options` names cannot be written. */
-void report_check_paths(const search_options *options);
+/* Where to write; NULL for nowhere. */
+typedef struct report_paths {
+    const char *junit;
+    const char *json;
+} report_paths;
+
+/* Fails now, not after a long search, if one of the files cannot be written. */
+void report_check_path(const char *option, const char *path);
+void report_check_paths(const report_paths *paths);
 
 /* Writes those files. */
-void report_save(const report *contents, const search_options *options);
+void report_save(const report *contents, const report_paths *paths);
+
+enum { REPORT_VERSION = 1 };
+
+/* For people, on standard output. */
+void report_print(const result *found);
+
+/* The program's output and the story, each line indented. */
+void report_write_account(const finding *bug, FILE *stream);
+
+/* How much a search covered, as one sentence without its line end. */
+void report_write_coverage(const coverage *covered, FILE *stream);
 
 void report_write_json(const report *contents, FILE *stream);
 void report_write_junit(const report *contents, FILE *stream);
+
+/* Reads a JSON report, or fails with the cause. The caller frees the suite and the results. */
+report report_read_json(const char *path);
 
 #endif

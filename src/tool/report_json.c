@@ -4,9 +4,6 @@
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
-
-enum { FORMAT_VERSION = 1 };
 
 static const char *const outcome_names[] = {[OUTCOME_PASSED] = "passed",
                                             [OUTCOME_FAILED] = "failed",
@@ -14,23 +11,68 @@ static const char *const outcome_names[] = {[OUTCOME_PASSED] = "passed",
                                             [OUTCOME_INTERRUPTED] = "interrupted"};
 
 /* A seed is a string, since many readers round a number above 2^53. */
-static json_t *describe_failure(const result *found)
+static json_t *describe_finding(const finding *bug, bool native)
 {
-    return json_pack("{ss ss so* so* ss ss}", "kind", found->kind, "summary", found->summary,
-                     "seed", found->native ? NULL : json_sprintf("%" PRIu64, found->seed),
-                     "schedule", found->native ? NULL : json_sprintf("%016" PRIx64, found->hash),
-                     "replay", found->replay, "output", found->output);
+    json_t *description = json_pack(
+        "{ss ss ss sI ss ss}", "kind", bug->kind, "summary", bug->summary, "cause", bug->cause,
+        "count", (json_int_t)bug->count, "replay", bug->replay, "output", bug->output);
+    if (!native) {
+        json_object_update_new(description,
+                               json_pack("{sI so so sI sI ss* ss*}", "run", (json_int_t)bug->run,
+                                         "seed", json_sprintf("%" PRIu64, bug->seed), "schedule",
+                                         json_sprintf("%016" PRIx64, bug->hash), "steps",
+                                         (json_int_t)bug->steps, "preemptions",
+                                         (json_int_t)bug->preemptions, "story", bug->story, "file",
+                                         bug->file));
+    }
+    return description;
+}
+
+static json_t *list_pairs(const coverage *covered, bool seen)
+{
+    text_builder builder;
+    FILE *stream = text_open(&builder);
+    for (size_t i = 0; i < covered->pair_count; i++) {
+        if ((covered->pairs[i].runs > 0) == seen) {
+            fprintf(stream, "%08" PRIx32 "%08" PRIx32 " ", covered->pairs[i].reader,
+                    covered->pairs[i].writer);
+        }
+    }
+    char *text = text_close(&builder);
+    json_t *list = json_string(text);
+    free(text);
+    return list;
+}
+
+static json_t *describe_coverage(const coverage *covered)
+{
+    return json_pack("{sI sI sI sb}", "pairs", (json_int_t)covered->pair_count, "seen",
+                     (json_int_t)covered->seen_count, "quiet_runs", (json_int_t)covered->quiet_runs,
+                     "saturated", coverage_is_saturated(covered));
+}
+
+/* What a merge needs. */
+static json_t *describe_shard(const result *found)
+{
+    return json_pack("{sI sI ss* so so}", "index", (json_int_t)found->shard_index, "count",
+                     (json_int_t)found->shard_count, "search", found->search, "seen",
+                     list_pairs(&found->covered, true), "unseen",
+                     list_pairs(&found->covered, false));
 }
 
 static json_t *describe(const result *found)
 {
-    char *name = text_printable(found->name, strlen(found->name));
-    json_t *description = json_pack(
-        "{ss ss sb sI sI sf so*}", "name", name, "outcome", outcome_names[found->outcome], "native",
-        found->native, "runs", (json_int_t)found->runs, "steps", (json_int_t)found->steps,
-        "seconds", found->seconds, "failure", found->kind ? describe_failure(found) : NULL);
-    free(name);
-    return description;
+    json_t *others = found->finding_count > 1 ? json_array() : NULL;
+    for (size_t i = 1; i < found->finding_count; i++) {
+        json_array_append_new(others, describe_finding(&found->findings[i], found->native));
+    }
+    return json_pack(
+        "{ss ss sb sI sI sf so* so* so* so*}", "name", found->name, "outcome",
+        outcome_names[result_outcome(found)], "native", found->native, "runs",
+        (json_int_t)found->runs, "steps", (json_int_t)found->steps, "seconds", found->seconds,
+        "coverage", found->native ? NULL : describe_coverage(&found->covered), "failure",
+        found->finding_count > 0 ? describe_finding(found->findings, found->native) : NULL,
+        "other_failures", others, "shard", found->shard_count > 1 ? describe_shard(found) : NULL);
 }
 
 void report_write_json(const report *contents, FILE *stream)
@@ -40,7 +82,7 @@ void report_write_json(const report *contents, FILE *stream)
     for (size_t i = 0; i < contents->count; i++) {
         complete &= json_array_append_new(results, describe(&contents->results[i])) == 0;
     }
-    json_t *root = json_pack("{si ss so}", "version", FORMAT_VERSION, "suite", contents->suite,
+    json_t *root = json_pack("{si ss so}", "version", REPORT_VERSION, "suite", contents->suite,
                              "results", results);
     if (!root || !complete) {
         fail("out of memory");

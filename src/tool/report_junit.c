@@ -1,6 +1,7 @@
 #include "report.h"
 #include "tool.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,47 +14,77 @@ static void write_escaped(FILE *stream, const char *text)
     free(printable);
 }
 
-static void write_failure(FILE *stream, const result *found)
+static void write_failure(FILE *stream, const finding *bug)
 {
-    const char *element = found->outcome == OUTCOME_FAILED ? "failure" : "error";
-    fprintf(stream, "      <%s type=\"%s\" message=\"", element, found->kind);
-    write_escaped(stream, found->summary);
-    fputs("\">replay: ", stream);
-    write_escaped(stream, found->replay);
-    fputs("\n\n", stream);
-    write_escaped(stream, found->output);
+    text_builder builder;
+    FILE *details = text_open(&builder);
+    fprintf(details, "replay: %s\n\n", bug->replay);
+    report_write_account(bug, details);
+    char *text = text_close(&builder);
+
+    const char *element = finding_is_error(bug) ? "error" : "failure";
+    fprintf(stream, "      <%s type=\"", element);
+    write_escaped(stream, bug->kind);
+    fputs("\" message=\"", stream);
+    write_escaped(stream, bug->summary);
+    fputs("\">", stream);
+    write_escaped(stream, text);
     fprintf(stream, "</%s>\n", element);
+    free(text);
 }
 
-static void write_case(FILE *stream, const char *suite, const result *found)
+/* Most readers show one failure for a case, so each further cause has a case of its own. */
+static void write_case(FILE *stream, const char *suite, const result *found, size_t cause)
 {
-    fprintf(stream, "    <testcase classname=\"%s\" name=\"", suite);
+    fputs("    <testcase classname=\"", stream);
+    write_escaped(stream, suite);
+    fputs("\" name=\"", stream);
     write_escaped(stream, found->name);
-    fprintf(stream, "\" time=\"%.3f\">\n", found->seconds);
-    if (found->kind) {
-        write_failure(stream, found);
-    } else if (found->outcome == OUTCOME_INTERRUPTED) {
+    if (cause > 0) {
+        fprintf(stream, " (cause %zu)", cause + 1);
+    }
+    fprintf(stream, "\" time=\"%.3f\">\n", cause == 0 ? found->seconds : 0);
+    if (found->finding_count > 0) {
+        write_failure(stream, &found->findings[cause]);
+    } else if (found->interrupted) {
         fputs("      <skipped message=\"interrupted\"/>\n", stream);
+    } else if (!found->native) {
+        fprintf(stream, "      <system-out>%" PRIu64 " schedules: ", found->runs);
+        report_write_coverage(&found->covered, stream);
+        fputs("</system-out>\n", stream);
     }
     fputs("    </testcase>\n", stream);
 }
 
-void report_write_junit(const report *contents, FILE *stream)
+static void write_suite_start(FILE *stream, const report *contents)
 {
     size_t counts[OUTCOME_INTERRUPTED + 1] = {0};
+    size_t tests = 0;
     double seconds = 0;
-    for (size_t i = 0; i < contents->count; i++) {
-        counts[contents->results[i].outcome]++;
-        seconds += contents->results[i].seconds;
+    for (const result *found = contents->results; found < contents->results + contents->count;
+         found++) {
+        for (size_t i = 0; i < found->finding_count; i++) {
+            counts[finding_is_error(&found->findings[i]) ? OUTCOME_ERROR : OUTCOME_FAILED]++;
+        }
+        counts[OUTCOME_INTERRUPTED] += result_outcome(found) == OUTCOME_INTERRUPTED;
+        tests += found->finding_count > 0 ? found->finding_count : 1;
+        seconds += found->seconds;
     }
-    fprintf(stream,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-            "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" "
-            "skipped=\"%zu\" time=\"%.3f\">\n",
-            contents->suite, contents->count, counts[OUTCOME_FAILED], counts[OUTCOME_ERROR],
-            counts[OUTCOME_INTERRUPTED], seconds);
+    fputs("  <testsuite name=\"", stream);
+    write_escaped(stream, contents->suite);
+    fprintf(
+        stream, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
+        tests, counts[OUTCOME_FAILED], counts[OUTCOME_ERROR], counts[OUTCOME_INTERRUPTED], seconds);
+}
+
+void report_write_junit(const report *contents, FILE *stream)
+{
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n", stream);
+    write_suite_start(stream, contents);
     for (size_t i = 0; i < contents->count; i++) {
-        write_case(stream, contents->suite, &contents->results[i]);
+        for (size_t cause = 0; cause == 0 || cause < contents->results[i].finding_count; cause++) {
+            write_case(stream, contents->suite, &contents->results[i], cause);
+        }
     }
     fputs("  </testsuite>\n</testsuites>\n", stream);
 }

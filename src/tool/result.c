@@ -2,134 +2,86 @@
 
 #include "tool.h"
 
-#include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
-/* The rest of the line from the first `marker` on, less `skipped` bytes; or NULL. */
-static char *line_from(const char *output, const char *marker, size_t skipped)
+bool finding_is_error(const finding *found)
 {
-    const char *start = strstr(output, marker);
-    if (!start) {
-        return NULL;
-    }
-    start += skipped;
-    return text_format("%.*s", (int)strcspn(start, "\n"), start);
+    return strcmp(found->kind, KIND_UNSUPPORTED) == 0 ||
+           strcmp(found->kind, KIND_NONDETERMINISTIC) == 0;
 }
 
-static void diagnose_sanitizer(result *found)
+void finding_free(finding *found)
 {
-    static const char marker[] = "SUMMARY: ThreadSanitizer: ";
-    found->summary = line_from(found->output, marker, strlen(marker));
-    found->kind = found->summary && strstr(found->summary, "data race") ? "race" : "sanitizer";
+    char *texts[] = {found->kind,   found->summary, found->cause, found->output,
+                     found->replay, found->story,   found->file};
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        free(texts[i]);
+    }
+    *found = (finding){0};
 }
 
-static void diagnose_verdict(result *found, const char *kind)
+static int by_run(const void *left, const void *right)
 {
-    char *marker = text_format("rondo: %s: ", kind);
-    found->kind = kind;
-    found->summary = line_from(found->output, marker, strlen("rondo: "));
-    free(marker);
+    const finding *first = left;
+    const finding *second = right;
+    if (first->run != second->run) {
+        return first->run < second->run ? -1 : 1;
+    }
+    return (first->seed > second->seed) - (first->seed < second->seed);
 }
 
-static void diagnose_status(result *found, int status)
+void result_add(result *found, finding bug)
 {
-    if (WIFEXITED(status)) {
-        found->kind = "exit";
-        found->exit_status = WEXITSTATUS(status);
-        found->summary = text_format("exit status %d", WEXITSTATUS(status));
-        return;
+    size_t at = 0;
+    while (at < found->finding_count && strcmp(found->findings[at].cause, bug.cause) != 0) {
+        at++;
     }
-    int number = WTERMSIG(status);
-    char *assertion = number == SIGABRT ? line_from(found->output, "Assertion `", 0) : NULL;
-    found->kind = assertion ? "assertion" : "crash";
-    found->summary = assertion ? assertion : text_format("crash: %s", strsignal(number));
-}
-
-void result_diagnose(result *found, sim_verdict verdict, int wait_status, const capture *output)
-{
-    found->output = capture_text(output);
-    found->outcome = verdict == SIM_UNSUPPORTED ? OUTCOME_ERROR : OUTCOME_FAILED;
-    switch (verdict) {
-    case SIM_SANITIZER_REPORT:
-        diagnose_sanitizer(found);
-        break;
-    case SIM_DEADLOCK:
-        diagnose_verdict(found, "deadlock");
-        break;
-    case SIM_LIVELOCK:
-        diagnose_verdict(found, "livelock");
-        break;
-    case SIM_UNSUPPORTED:
-        diagnose_verdict(found, "unsupported");
-        break;
-    default:
-        diagnose_status(found, wait_status);
-    }
-    if (!found->summary) {
-        found->summary = text_format("%s", found->kind);
-    }
-}
-
-/* Indented, so that none of the program's lines can pass for one of this command's. */
-static void print_output(const char *output)
-{
-    while (*output) {
-        int length = (int)strcspn(output, "\n");
-        printf("%s%.*s\n", length ? "  " : "", length, output);
-        output += length + (output[length] == '\n');
-    }
-}
-
-void result_print(const result *found)
-{
-    static const char *const labels[] = {[OUTCOME_PASSED] = "ok",
-                                         [OUTCOME_FAILED] = "FAILED",
-                                         [OUTCOME_ERROR] = "ERROR",
-                                         [OUTCOME_INTERRUPTED] = "interrupted"};
-    char *name = text_printable(found->name, strlen(found->name));
-    printf("%-6s %s: ", labels[found->outcome], name);
-    free(name);
-    if (found->kind) {
-        printf("%s; ", found->summary);
-    }
-    if (found->native) {
-        printf("native");
-    } else if (found->kind) {
-        printf("seed %" PRIu64, found->seed);
+    if (at == found->finding_count) {
+        APPEND(found->findings, found->finding_count, bug);
     } else {
-        printf("%" PRIu64 " schedule%s, %" PRIu64 " steps", found->runs,
-               found->runs == 1 ? "" : "s", found->steps);
+        finding known = found->findings[at];
+        bool earlier = by_run(&bug, &known) < 0;
+        found->findings[at] = earlier ? bug : known;
+        found->findings[at].count = known.count + bug.count;
+        finding_free(earlier ? &known : &bug);
     }
-    printf(", %.1f s\n", found->seconds);
-    if (found->kind) {
-        print_output(found->output);
-        if (!found->native) {
-            printf("schedule: %016" PRIx64 "\n", found->hash);
+    qsort(found->findings, found->finding_count, sizeof *found->findings, by_run);
+}
+
+outcome result_outcome(const result *found)
+{
+    for (size_t i = 0; i < found->finding_count; i++) {
+        if (!finding_is_error(&found->findings[i])) {
+            return OUTCOME_FAILED;
         }
-        printf("replay: %s\n", found->replay);
     }
-    fflush(stdout);
+    if (found->finding_count > 0) {
+        return OUTCOME_ERROR;
+    }
+    return found->interrupted ? OUTCOME_INTERRUPTED : OUTCOME_PASSED;
 }
 
 void result_free(result *found)
 {
-    free(found->summary);
-    free(found->output);
-    free(found->replay);
-    found->summary = found->output = found->replay = NULL;
+    for (size_t i = 0; i < found->finding_count; i++) {
+        finding_free(&found->findings[i]);
+    }
+    free(found->findings);
+    free(found->name);
+    free(found->search);
+    coverage_free(&found->covered);
+    *found = (result){0};
 }
 
 int results_status(const result *results, size_t count)
 {
     int status = EXIT_CLEAN;
     for (size_t i = 0; i < count; i++) {
-        if (results[i].outcome == OUTCOME_FAILED) {
+        if (result_outcome(&results[i]) == OUTCOME_FAILED) {
             return EXIT_BUG;
         }
-        if (results[i].outcome != OUTCOME_PASSED) {
+        if (result_outcome(&results[i]) != OUTCOME_PASSED) {
             status = EXIT_WRONG_USE;
         }
     }

@@ -2,10 +2,10 @@
 #ifndef RONDO_TOOL_RESULT_H
 #define RONDO_TOOL_RESULT_H
 
-#include "capture.h"
-#include "sim/protocol.h"
+#include "coverage.h"
 
-#include <stddef.h>
+#define KIND_UNSUPPORTED "unsupported"
+#define KIND_NONDETERMINISTIC "nondeterministic"
 
 typedef enum outcome {
     OUTCOME_PASSED,
@@ -14,28 +14,51 @@ typedef enum outcome {
     OUTCOME_INTERRUPTED,
 } outcome;
 
+/* The first run that went wrong for some cause. The texts are printable, and owned. */
+typedef struct finding {
+    char *kind;
+    char *summary;
+    char *cause; /* the same for runs that went wrong in the same way at the same lines */
+    char *output;
+    char *replay;
+    uint64_t count;  /* of such runs */
+    int exit_status; /* if the kind is "exit" */
+
+    /* Only under the scheduler, and the texts may be NULL even then. */
+    uint64_t run; /* its place in the search, counting from 1 */
+    uint64_t seed;
+    uint64_t hash;
+    uint64_t steps;
+    uint64_t preemptions;
+    char *story;
+    char *file; /* the saved schedule */
+} finding;
+
 typedef struct result {
-    const char *name;
-    outcome outcome;
+    char *name;
     bool native;
+    bool interrupted;
     uint64_t runs;
     uint64_t steps; /* of all runs */
     double seconds;
+    coverage covered;
+    finding *findings;
+    size_t finding_count;
 
-    /* The run that went wrong, if `kind` is set. The texts are printable, and owned. */
-    const char *kind;
-    uint64_t seed;
-    uint64_t hash;
-    int exit_status; /* if the kind is "exit" */
-    char *summary;
-    char *output;
-    char *replay;
+    uint64_t shard_index;
+    uint64_t shard_count;
+    char *search; /* the same in all shards of one search; may be NULL */
 } result;
 
-/* Sets the outcome, kind, summary and output from the way in which a run went wrong. */
-void result_diagnose(result *found, sim_verdict verdict, int wait_status, const capture *output);
+/* Whether it says only that the program cannot be tested. */
+bool finding_is_error(const finding *found);
+void finding_free(finding *found);
 
-void result_print(const result *found);
+/* Takes over `bug`, or only its count if an earlier run had that cause. Keeps the findings in the
+ * order of their runs. */
+void result_add(result *found, finding bug);
+
+outcome result_outcome(const result *found);
 void result_free(result *found);
 
 /* The exit status for all of them. */

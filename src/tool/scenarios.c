@@ -37,18 +37,10 @@ void scenarios_free(scenario_list *list)
     free(list->text);
 }
 
-static bool is_named(const scenario *candidate, const char *name)
-{
-    size_t length = strlen(candidate->name);
-    name += strspn(name, SPACES);
-    return strncasecmp(name, candidate->name, length) == 0 &&
-           name[length + strspn(name + length, SPACES)] == '\0';
-}
-
 void scenarios_choose(scenario_list *list, const char *name)
 {
     for (size_t i = 0; i < list->count; i++) {
-        if (is_named(&list->items[i], name)) {
+        if (is_named(name, list->items[i].name)) {
             list->items[i].chosen = true;
             return;
         }

@@ -1,127 +1,293 @@
+/* Each run is planned from a fixed number of those before it: all but the last quarter, and all but
+ * the last MAX_AHEAD. Those may still be running, so jobs work side by side, and yet no plan
+ * depends on which of them was quicker. */
 #include "search.h"
 
-#include "job.h"
+#include "diagnose.h"
+#include "explain.h"
+#include "portfolio.h"
+#include "progress.h"
 #include "shell.h"
 #include "tool.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_AHEAD = 256,
+    MAX_CAUSES = 100,
+    /* Watching plain accesses makes a run up to twice as slow. */
+    RUNS_PER_SHARING_CHECK = 16,
+    /* A clean run is repeated this often, to catch a program that is not deterministic. */
+    RUNS_PER_REPEAT = 32,
+    FIRST_REPEAT = 7,
+};
+
+typedef struct slot {
+    job worker;
+    uint64_t index; /* of its run */
+    sim_plan plan;
+    bool repeating;
+} slot;
+
+typedef struct ended_run {
+    lesson *taught; /* NULL until the run has ended */
+    uint64_t steps;
+    sim_plan *plan; /* if it went wrong */
+    finding bug;
+} ended_run;
 
 typedef struct search_state {
     const search_options *options;
-    uint64_t seed_count; /* in this shard */
+    uint64_t limit; /* no run from this index on counts */
     uint64_t assigned;
+    uint64_t learned;
+    uint64_t ended_count;
+    uint64_t failed_count;
     double started;
-    job *jobs;
-    size_t job_count;
+    slot *slots;
+    size_t slot_count;
+    ended_run ended[MAX_AHEAD + 1]; /* a ring, from `learned` to `assigned` */
+    portfolio known;
     result found;
+    sim_plan *plans[MAX_CAUSES]; /* of the findings */
 } search_state;
+
+static ended_run *ended_run_at(search_state *state, uint64_t index)
+{
+    return &state->ended[index % COUNT(state->ended)];
+}
+
+static void stop_after(search_state *state, uint64_t index)
+{
+    state->limit = index < state->limit ? index + 1 : state->limit;
+}
+
+static void discard(ended_run *run)
+{
+    free(run->taught);
+    free(run->plan);
+    finding_free(&run->bug);
+    *run = (ended_run){0};
+}
+
+static void learn_next(search_state *state)
+{
+    uint64_t index = state->learned++;
+    ended_run *run = ended_run_at(state, index);
+    result *found = &state->found;
+    if (!run->taught || index >= state->limit) {
+        discard(run);
+        return;
+    }
+    portfolio_learn(&state->known, run->taught);
+    found->runs++;
+    found->steps += run->steps;
+    size_t causes = found->finding_count;
+    if (run->plan) {
+        result_add(found, run->bug);
+    }
+    if (found->finding_count > causes) {
+        state->plans[causes] = run->plan;
+    } else {
+        free(run->plan);
+    }
+    if (found->finding_count == MAX_CAUSES) {
+        stop_after(state, index);
+    }
+    *run = (ended_run){0};
+}
 
 static bool wants_more_runs(const search_state *state)
 {
-    double limit = state->options->seconds;
-    bool in_time = limit == 0 || state->assigned == 0 || seconds_now() - state->started < limit;
-    return in_time && !state->found.kind && state->assigned < state->seed_count;
+    double seconds = state->options->seconds;
+    bool in_time = seconds == 0 || state->assigned == 0 || seconds_now() - state->started < seconds;
+    return in_time && state->assigned < state->limit;
 }
 
-static bool could_change_result(const search_state *state, const job *worker)
+/* False if a run that the next plan depends on has not ended. */
+static bool learn_enough(search_state *state)
 {
-    return !state->found.kind || worker->seed < state->found.seed;
+    uint64_t ahead = state->assigned / 4 < MAX_AHEAD ? state->assigned / 4 : MAX_AHEAD;
+    while (state->learned + ahead < state->assigned &&
+           ended_run_at(state, state->learned)->taught) {
+        learn_next(state);
+    }
+    return state->learned + ahead >= state->assigned;
+}
+
+static void assign(search_state *state, slot *idle)
+{
+    const search_options *options = state->options;
+    idle->index = state->assigned++;
+    idle->repeating = false;
+    idle->plan = (sim_plan){.seed = options->first_seed + options->shard_index +
+                                    idle->index * options->shard_count,
+                            .max_steps = options->max_steps,
+                            .max_delay_ms = options->max_delay_ms,
+                            .strategy = options->strategy};
+    portfolio_plan(&state->known, idle->index, &idle->plan);
+    sim_request request = schedule_request(&idle->plan, options->timeout);
+    request.trace = true;
+    bool is_due = options->ignore_races || idle->index % RUNS_PER_SHARING_CHECK == 0;
+    request.find_shared = is_due && state->assigned < state->limit;
+    job_assign(&idle->worker, &idle->plan, NULL, request);
 }
 
 /* False when the search is over. */
-static bool assign_seeds(search_state *state)
+static bool assign_runs(search_state *state)
 {
-    const search_options *options = state->options;
     bool awaited = false;
-    for (job *worker = state->jobs; worker < state->jobs + state->job_count; worker++) {
-        if (worker->state == JOB_IDLE && wants_more_runs(state)) {
-            job_assign(worker, options->first_seed + options->shard_index +
-                                   state->assigned++ * options->shard_count);
+    for (slot *own = state->slots; own < state->slots + state->slot_count; own++) {
+        if (own->worker.state == JOB_IDLE && learn_enough(state) && wants_more_runs(state)) {
+            assign(state, own);
         }
-        awaited |= worker->state == JOB_RUNNING && could_change_result(state, worker);
+        awaited |= own->worker.state == JOB_RUNNING && own->index < state->limit;
     }
     return awaited || wants_more_runs(state);
 }
 
-static void note_run(search_state *state, const job *worker, const sim_reply *reply)
+static bool is_due_for_repeat(const search_state *state, uint64_t index)
 {
-    result *found = &state->found;
-    found->runs++;
-    found->steps += reply->steps;
-    bool clean = reply->verdict == SIM_NO_VERDICT && reply->wait_status == 0;
-    if (!clean && could_change_result(state, worker)) {
-        result_free(found);
-        result_diagnose(found, (sim_verdict)reply->verdict, reply->wait_status, &worker->output);
-        found->seed = worker->seed;
-        found->hash = reply->hash;
+    bool ends_short_search = index > 0 && index < FIRST_REPEAT && index + 1 == state->limit;
+    return index % RUNS_PER_REPEAT == FIRST_REPEAT || (ends_short_search && !state->failed_count);
+}
+
+static void note_run(search_state *state, slot *own)
+{
+    job *worker = &own->worker;
+    bool diverged = own->repeating && !(job_passed(worker) && explain_went_as_planned(worker));
+    explain_note_ending(worker, &own->plan);
+    if (!own->repeating && job_passed(worker) && is_due_for_repeat(state, own->index)) {
+        own->repeating = true;
+        job_assign(worker, &own->plan, NULL, worker->exchange->request);
+        return;
+    }
+    ended_run *run = ended_run_at(state, own->index);
+    run->taught = lesson_of(worker->exchange);
+    run->steps = worker->exchange->reply.steps;
+    state->ended_count++;
+    if (job_passed(worker) && !diverged) {
+        return;
+    }
+    state->failed_count++;
+    run->plan = allocate(1, sizeof *run->plan);
+    *run->plan = own->plan;
+    run->bug = diagnose_run(worker);
+    run->bug.run = own->index + 1;
+    if (diverged) {
+        diagnose_divergence(&run->bug);
+    }
+    if (!state->options->keep_going || finding_is_error(&run->bug)) {
+        stop_after(state, own->index);
     }
 }
 
-static void run_jobs(search_state *state)
+static void show_progress(const search_state *state)
 {
-    size_t event_count = state->job_count * JOB_EVENT_COUNT;
+    double seconds = seconds_now() - state->started;
+    progress_show("%" PRIu64 " schedules in %.0f s, %" PRIu64 " failed; %zu of %zu pairs seen",
+                  state->ended_count, seconds, state->failed_count, state->known.covered.seen_count,
+                  state->known.covered.pair_count);
+}
+
+static void run_jobs(search_state *state, char *const *command)
+{
+    size_t event_count = state->slot_count * JOB_EVENT_COUNT;
     struct pollfd *events = allocate(event_count, sizeof *events);
-    while (!process_interrupted() && assign_seeds(state)) {
-        for (size_t i = 0; i < state->job_count; i++) {
-            job_list_events(&state->jobs[i], &events[i * JOB_EVENT_COUNT]);
+    for (size_t i = 0; i < state->slot_count; i++) {
+        job_start(&state->slots[i].worker, command);
+    }
+    while (!process_interrupted() && assign_runs(state)) {
+        show_progress(state);
+        for (size_t i = 0; i < state->slot_count; i++) {
+            job_list_events(&state->slots[i].worker, &events[i * JOB_EVENT_COUNT]);
         }
         process_poll(events, event_count, 1);
-        for (size_t i = 0; i < state->job_count; i++) {
-            sim_reply reply;
-            if (job_advance(&state->jobs[i], &events[i * JOB_EVENT_COUNT], &reply)) {
-                note_run(state, &state->jobs[i], &reply);
+        for (size_t i = 0; i < state->slot_count; i++) {
+            if (job_advance(&state->slots[i].worker, &events[i * JOB_EVENT_COUNT])) {
+                note_run(state, &state->slots[i]);
             }
         }
+    }
+    progress_clear();
+    while (state->learned < state->assigned) {
+        learn_next(state);
     }
     free(events);
 }
 
-static char *replay_line(uint64_t seed, uint64_t max_steps, char *const *command)
+/* Returns the program's build id, or "" if no server has got as far as to say it. */
+static char *stop_jobs(search_state *state)
 {
-    text_builder builder;
-    FILE *stream = text_open(&builder);
-    fprintf(stream, SIM_ENV_SEED "=%" PRIu64 " ", seed);
-    if (max_steps != SIM_DEFAULT_MAX_STEPS) {
-        fprintf(stream, SIM_ENV_MAX_STEPS "=%" PRIu64 " ", max_steps);
+    char build_id[SIM_BUILD_ID_BYTES] = "";
+    for (slot *own = state->slots; own < state->slots + state->slot_count; own++) {
+        if (own->worker.state != JOB_STARTING) {
+            memcpy(build_id, own->worker.exchange->build_id, sizeof build_id - 1);
+        }
+        job_stop(&own->worker);
     }
-    uint64_t seconds = 0;
-    const char *watchdog = getenv(SIM_ENV_WATCHDOG);
-    if (watchdog && sim_parse_number(watchdog, &seconds)) {
-        fprintf(stream, SIM_ENV_WATCHDOG "=%" PRIu64 " ", seconds);
-    }
-    char *settings = text_close(&builder);
-    char *line = shell_line(settings, command);
-    free(settings);
-    return line;
+    return text_format("%s", build_id);
 }
 
-result search(const char *name, char *const *command, const search_options *options)
+/* In a new server, which shows that nothing of the search's own was needed. */
+static void explain_findings(search_state *state, char **command, const char *build_id)
+{
+    job *worker = &state->slots[0].worker;
+    char *directory = absolute_path(".");
+    schedule failing = {.command = command,
+                        .build_id = build_id,
+                        .directory = directory,
+                        .sanitizer_options = getenv(ENV_SANITIZER)};
+    job_start(worker, command);
+    for (size_t i = 0; i < state->found.finding_count; i++) {
+        finding *bug = &state->found.findings[i];
+        failing.plan = *state->plans[i];
+        free(state->plans[i]);
+        explain(bug, &failing, worker, state->options->timeout);
+        char *file = schedule_save(&failing, state->found.name, state->options->save_directory);
+        bug->replay = explain_replay_line(&failing, file);
+        bug->file = file ? text_printable(file, strlen(file)) : NULL;
+        free(file);
+    }
+    job_stop(worker);
+    free(directory);
+}
+
+static char *identify(char *const *command, const char *build_id, const search_options *options)
+{
+    char *arguments = shell_line("", command + 1);
+    char *search = text_format("build %s, %" PRIu64 " seeds from %" PRIu64 ", arguments: %s",
+                               build_id, options->seeds, options->first_seed, arguments);
+    free(arguments);
+    return search;
+}
+
+result search(const char *name, char **command, const search_options *options)
 {
     job_check_program(command[0]);
     search_state state = {
         .options = options,
-        .seed_count = (options->seeds - options->shard_index - 1) / options->shard_count + 1,
+        .limit = (options->seeds - options->shard_index - 1) / options->shard_count + 1,
         .started = seconds_now(),
-        .found = {.name = name},
+        .found = {.name = text_printable(name, strlen(name)),
+                  .shard_index = options->shard_index,
+                  .shard_count = options->shard_count},
     };
-    state.job_count = options->jobs < state.seed_count ? options->jobs : state.seed_count;
-    state.jobs = allocate(state.job_count, sizeof *state.jobs);
-    for (size_t i = 0; i < state.job_count; i++) {
-        job_start(&state.jobs[i], command, options->max_steps);
+    state.slot_count = options->jobs < state.limit ? options->jobs : state.limit;
+    state.slots = allocate(state.slot_count, sizeof *state.slots);
+    run_jobs(&state, command);
+    char *build_id = stop_jobs(&state);
+    state.found.interrupted = process_interrupted();
+    state.found.search = *build_id ? identify(command, build_id, options) : NULL;
+    if (state.found.finding_count > 0) {
+        explain_findings(&state, command, build_id);
     }
-    run_jobs(&state);
-    for (size_t i = 0; i < state.job_count; i++) {
-        job_stop(&state.jobs[i]);
-    }
-    free(state.jobs);
-
-    result found = state.found;
-    found.seconds = seconds_now() - state.started;
-    if (found.kind) {
-        found.replay = replay_line(found.seed, options->max_steps, command);
-    } else if (process_interrupted()) {
-        found.outcome = OUTCOME_INTERRUPTED;
-    }
-    return found;
+    state.found.covered = state.known.covered;
+    state.found.seconds = seconds_now() - state.started;
+    portfolio_free(&state.known);
+    free(state.slots);
+    free(build_id);
+    return state.found;
 }

@@ -5,8 +5,8 @@
 #include "options.h"
 #include "result.h"
 
-/* Stops at the lowest seed that goes wrong, however many jobs there are. `command` begins with an
+/* The runs and the findings are the same however many jobs there are. `command` begins with an
  * absolute path. */
-result search(const char *name, char *const *command, const search_options *options);
+result search(const char *name, char **command, const search_options *options);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_word(FILE *stream, const char *word)
+void shell_write_word(FILE *stream, const char *word)
 {
     static const char harmless[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:@_";
@@ -53,7 +53,7 @@ char *shell_line(const char *prefix, char *const *words)
     FILE *stream = text_open(&builder);
     fputs(prefix, stream);
     for (; *words; words++) {
-        write_word(stream, *words);
+        shell_write_word(stream, *words);
         fputs(words[1] ? " " : "", stream);
     }
     char *line = text_close(&builder);

@@ -1,16 +1,20 @@
 #include "tool.h"
 
+#include "progress.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 #include <wchar.h>
 #include <wctype.h>
 
 _Noreturn void fail(const char *format, ...)
 {
+    progress_clear();
     fflush(stdout);
     va_list arguments;
     va_start(arguments, format);
@@ -28,6 +32,15 @@ void *allocate(size_t count, size_t size)
         fail("out of memory");
     }
     return memory;
+}
+
+/* The capacity is the next power of two. */
+void *with_room(void *items, size_t count, size_t size)
+{
+    if ((count & (count - 1)) == 0 && !(items = reallocarray(items, count ? 2 * count : 1, size))) {
+        fail("out of memory");
+    }
+    return items;
 }
 
 char *text_format(const char *format, ...)
@@ -79,13 +92,9 @@ char *text_printable(const char *bytes, size_t size)
     return text_close(&builder);
 }
 
-size_t count_words(char *const *words)
+const char *plural(uint64_t count)
 {
-    size_t count = 0;
-    while (words[count]) {
-        count++;
-    }
-    return count;
+    return count == 1 ? "" : "s";
 }
 
 double seconds_now(void)
@@ -95,12 +104,35 @@ double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-char *installed_path(const char *relative)
+char *absolute_path(const char *path)
 {
-    char *directory = realpath("/proc/self/exe", NULL);
+    if (path[0] == '/') {
+        return text_format("%s", path);
+    }
+    char *directory = getcwd(NULL, 0);
     if (!directory) {
+        fail("cannot find the current directory: %s", strerror(errno));
+    }
+    if (strcmp(path, ".") == 0) {
+        return directory;
+    }
+    char *absolute = text_format("%s/%s", directory, strncmp(path, "./", 2) == 0 ? path + 2 : path);
+    free(directory);
+    return absolute;
+}
+
+char *own_path(void)
+{
+    char *path = realpath("/proc/self/exe", NULL);
+    if (!path) {
         fail("cannot find this executable: %s", strerror(errno));
     }
+    return path;
+}
+
+char *installed_path(const char *relative)
+{
+    char *directory = own_path();
     *strrchr(directory, '/') = '\0';
     char *joined = text_format("%s/%s", directory, relative);
     char *path = realpath(joined, NULL);

@@ -2,13 +2,13 @@
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-set(subjects ${CMAKE_CURRENT_SOURCE_DIR}/subjects)
-set(subject_sources subject.c buggy.c primitives.c processes.c)
-list(TRANSFORM subject_sources PREPEND ${subjects}/)
+set(subject_sources subject.c tables.c buggy.c descriptors.c fences.c primitives.c processes.c)
+list(TRANSFORM subject_sources PREPEND subjects/)
 
 # The tests compile these with rondo cc too. Here they try out rondo_scheduled, and meet the linter.
 add_executable(subject ${subject_sources})
 add_executable(subject_cxx EXCLUDE_FROM_ALL subjects/standard_library.cpp)
+set_target_properties(subject_cxx PROPERTIES CXX_STANDARD 20)
 add_executable(fake_stress subjects/fake_stress.c)
 foreach(program subject subject_cxx fake_stress)
     target_link_libraries(${program} PRIVATE rondo_scheduled)
@@ -16,11 +16,16 @@ foreach(program subject subject_cxx fake_stress)
                           RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
 
-foreach(part scheduler cc explore commands)
-    rondo_test_program(test_tool_${part} test_${part}.c session.c)
-    add_dependencies(test_tool_${part} rondo_tool subject fake_stress)
+add_library(tool_session OBJECT session.c)
+target_link_libraries(tool_session PUBLIC PkgConfig::CMOCKA)
+foreach(part scheduler cc explore commands replay shards builds harness)
+    rondo_test_program(test_tool_${part} test_${part}.c)
+    target_link_libraries(test_tool_${part} PRIVATE tool_session)
+    add_dependencies(test_tool_${part} rondo_tool rondo_shared subject fake_stress)
 endforeach()
 target_link_libraries(test_tool_explore PRIVATE PkgConfig::JANSSON)
+target_link_libraries(test_tool_harness PRIVATE rondo_scheduled)
+rondo_test_program(test_tool_saved test_saved.c ${PROJECT_SOURCE_DIR}/src/sim/saved.c)
 
 # The tests' shell lines name everything through these variables, and those in ARGN.
 function(tool_test name part)
@@ -31,7 +36,13 @@ function(tool_test name part)
     set_tests_properties(tool.${name} PROPERTIES LABELS tool ENVIRONMENT "${environment}")
 endfunction()
 
-tool_test(explore explore SUBJECT=$<TARGET_FILE:subject>)
+foreach(part explore replay shards)
+    tool_test(${part} ${part} SUBJECT=$<TARGET_FILE:subject>)
+endforeach()
+tool_test(saved saved)
+tool_test(builds builds)
+# It has races on purpose, each of which would make the sanitizer change the exit status.
+tool_test(harness harness TSAN_OPTIONS=exitcode=0)
 tool_test(commands commands FAKE_STRESS=$<TARGET_FILE:fake_stress>)
 
 # Whichever compiler built the archives, they must work with the sanitizers of both.

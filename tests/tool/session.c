@@ -122,6 +122,30 @@ char *only_line(const char *prefix)
     return strndup(rest, strcspn(rest, "\n"));
 }
 
+void expect_line(const char *prefix, const char *rest)
+{
+    char *actual = only_line(prefix);
+    assert_string_equal(actual, rest);
+    free(actual);
+}
+
+void expect_no_text(const char *text)
+{
+    if (strstr(captured, text)) {
+        show_last_run();
+        fail_msg("the output has \"%s\"", text);
+    }
+}
+
+void require_program(const char *program)
+{
+    run(0, "command -v %s || true", program);
+    if (!*captured) {
+        print_message("%s is not installed\n", program);
+        skip();
+    }
+}
+
 void write_file(const char *path, const char *text)
 {
     FILE *file = fopen(path, "w");

@@ -26,6 +26,13 @@ size_t count_lines(const char *prefix);
 /* The rest of the one line that starts with `prefix`. The caller frees it. */
 char *only_line(const char *prefix);
 
+/* That there is one line that starts with `prefix`, and that it goes on with `rest`. */
+void expect_line(const char *prefix, const char *rest);
+void expect_no_text(const char *text);
+
+/* Skips the test unless `program` is in PATH. */
+void require_program(const char *program);
+
 void write_file(const char *path, const char *text);
 
 #endif

@@ -70,6 +70,14 @@ static void schedules_a_library_opened_later(void **state)
     expect_text("#0 spin ");
 }
 
+static void a_program_may_have_the_name_of_a_hook(void **state)
+{
+    (void)state;
+    write_file("own.c", "int poll = 3; int send(void) { return poll; }\n"
+                        "int main(void) { return send() - 3; }\n");
+    run(0, "rondo cc own.c -o own && rondo explore --seeds 2 -- ./own");
+}
+
 static void never_calls_itself(void **state)
 {
     (void)state;
@@ -101,6 +109,7 @@ int main(void)
         cmocka_unit_test(answers_questions_as_the_compiler_does),
         cmocka_unit_test(replaces_the_plain_runtime),
         cmocka_unit_test(schedules_a_library_opened_later),
+        cmocka_unit_test(a_program_may_have_the_name_of_a_hook),
         cmocka_unit_test(never_calls_itself),
         cmocka_unit_test(works_from_a_moved_installation),
     };

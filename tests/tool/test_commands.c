@@ -58,9 +58,10 @@ static void a_bad_selector_is_wrong_use(void **state)
     (void)state;
     static const char *const modes[] = {"", "--native"};
     for (size_t i = 0; i < COUNT(modes); i++) {
-        run(2, "./fake stress %s --device nothing:0", modes[i]);
+        run(2, "rm -rf rondo-schedules; ./fake stress %s --device nothing:0", modes[i]);
         expect_text("no device matches");
         assert_int_equal(count_lines("replay: "), 0);
+        run(0, "test ! -e rondo-schedules");
     }
 }
 
@@ -85,7 +86,8 @@ static void devices_lists_the_host_and_what_is_missing(void **state)
 static void every_command_explains_itself(void **state)
 {
     (void)state;
-    static const char *const commands[] = {"", "devices", "cc", "c++", "explore", "stress"};
+    static const char *const commands[] = {"",       "devices", "cc",    "c++",   "explore",
+                                           "replay", "shrink",  "merge", "stress"};
     for (size_t i = 0; i < COUNT(commands); i++) {
         run(0, "./fake %s --help", commands[i]);
         assert_int_equal(count_lines("usage: rondo "), 1);

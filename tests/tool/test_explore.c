@@ -10,7 +10,7 @@ static void expect_seeds(const char *prefix, const char *options, const char *se
 {
     run(0,
         "rm -f log; %s rondo explore %s -- \"$SUBJECT\" log_seed log >/dev/null && "
-        "echo $(sort -n log)",
+        "echo $(sort -nu log)",
         prefix, options);
     assert_string_equal(output(), seeds);
 }
@@ -27,6 +27,19 @@ static void runs_the_seeds_that_it_is_asked_for(void **state)
     expect_seeds("", "--seeds 7 --shard 2/3", "3 6\n");
 }
 
+static void takes_the_rank_from_each_launcher(void **state)
+{
+    (void)state;
+    expect_seeds("SLURM_PROCID=2 SLURM_STEP_NUM_TASKS=3", "--seeds 6", "3 6\n");
+    expect_seeds("PMI_RANK=1 PMI_SIZE=3 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=2", "--seeds 6",
+                 "2 5\n");
+    expect_seeds("PMI_RANK=1 PMI_SIZE=3", "--seeds 6 --shard 0/2", "1 3 5\n");
+    /* A batch script, not a step. */
+    expect_seeds("SLURM_PROCID=0 SLURM_NTASKS=3", "--seeds 6", "1 2 3 4 5 6\n");
+    run(2, "PMI_RANK=3 PMI_SIZE=3 rondo explore -- \"$SUBJECT\" interleave");
+    expect_text("PMI_RANK is \"3\"");
+}
+
 static void time_alone_ends_the_search(void **state)
 {
     (void)state;
@@ -37,13 +50,101 @@ static void time_alone_ends_the_search(void **state)
 static void jobs_do_not_change_the_finding(void **state)
 {
     (void)state;
-    run(1, "rondo explore --jobs 1 -- \"$SUBJECT\" lost_wakeup");
-    char *alone = only_line("replay: ");
-    run(1, "rondo explore --jobs 8 -- \"$SUBJECT\" lost_wakeup");
-    char *together = only_line("replay: ");
-    assert_string_equal(alone, together);
-    free(alone);
-    free(together);
+    for (int jobs = 1; jobs <= 7; jobs += 6) {
+        run(0,
+            "rondo explore --jobs %d --seeds 60 --keep-going -- \"$SUBJECT\" lost_wakeup | "
+            "sed 's/[0-9.]* s$//' >%d.txt",
+            jobs, jobs);
+    }
+    run(0, "cmp 1.txt 7.txt && grep '^cause: ' 1.txt");
+}
+
+static void a_clean_run_says_what_it_covered(void **state)
+{
+    (void)state;
+    run(0, "rondo explore --seeds 40 --json r.json -- \"$SUBJECT\" interleave");
+    expect_text("saw 9 of 9 reads-from pairs, and no new one in the last ");
+    run(0, "grep '\"saturated\": true' r.json");
+    run(0, "rondo explore --seeds 1 -- \"$SUBJECT\" interleave");
+    expect_text("was still seeing new ones");
+}
+
+static void groups_failures_by_cause(void **state)
+{
+    (void)state;
+    run(1, "rondo explore --seeds 40 --keep-going --junit r.xml -- \"$SUBJECT\" two_bugs");
+    assert_int_equal(count_lines("replay: "), 2);
+    assert_int_equal(count_lines("cause: deadlock: every thread is blocked at buggy.c:"), 1);
+    assert_int_equal(count_lines("cause: Assertion `total == 2' failed. at buggy.c:"), 1);
+    run(0, "xmllint --xpath 'concat(count(//testcase/failure), //testsuite/@tests)' r.xml");
+    assert_string_equal(output(), "22\n");
+}
+
+static void each_strategy_can_run_alone(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"random-walk", "pct", "pos", "contended", "reads-from"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        run(1,
+            "TSAN_OPTIONS=symbolize=0 rondo explore --strategy %s --save %s -- \"$SUBJECT\" "
+            "lost_update",
+            names[i], names[i]);
+        run(0, "grep -x 'strategy %s' %s/*", names[i], names[i]);
+    }
+}
+
+static void shared_plain_accesses_become_steps(void **state)
+{
+    (void)state;
+    run(1, "rondo explore --ignore-races -- \"$SUBJECT\" plain_lost_update");
+    expect_text("not true: plain == 2");
+    expect_text("is PREEMPTED before it can write to `plain`");
+    char *replay = only_line("replay: ");
+    run(1, "%s", replay);
+    expect_text("not true: plain == 2");
+    free(replay);
+    run(0, "rondo explore --ignore-races --seeds 5 -- \"$SUBJECT\" mutexes >with && "
+           "rondo explore --seeds 5 -- \"$SUBJECT\" mutexes >without && "
+           "test \"$(grep -o '[0-9]* steps' with)\" = \"$(grep -o '[0-9]* steps' without)\"");
+}
+
+static void shows_progress_only_on_a_terminal(void **state)
+{
+    (void)state;
+    run(0, "rondo explore --time 0.5 -- \"$SUBJECT\" interleave");
+    expect_no_text("\r");
+    require_program("script");
+    run(0,
+        "script -qec 'rondo explore --time 0.5 -- \"$SUBJECT\" interleave' /dev/null </dev/null");
+    expect_text(" pairs seen\r\033[K");
+}
+
+static void bounds_a_program_that_never_ends(void **state)
+{
+    (void)state;
+    run(1, "rondo explore --timeout 0.3 -- \"$SUBJECT\" flood_for_ever");
+    expect_text("hang: still running after 0.3 s");
+    assert_in_range(strlen(output()), 1, 128 * 1024);
+    run(0, "rondo explore --seeds 2 -- \"$SUBJECT\" leave_a_daemon daemons && test -s daemons && "
+           "for id in $(cat daemons); do test ! -e /proc/$id || exit; done");
+    run(2, "rondo explore --seeds 1 -- \"$SUBJECT\" fork_for_ever");
+    expect_text("more than 1024 forks");
+}
+
+static long peak_mib(long steps)
+{
+    run(1, "RONDO_SEED=1 RONDO_MAX_STEPS=20000000 \"$SUBJECT\" take_many_steps %ld", steps);
+    char *peak = only_line("peak: ");
+    long mib = strtol(peak, NULL, 10);
+    free(peak);
+    return mib;
+}
+
+static void memory_does_not_grow_with_steps(void **state)
+{
+    (void)state;
+    long short_run = peak_mib(200000);
+    assert_in_range(peak_mib(10000000), 1, short_run + 4);
 }
 
 static void the_step_limit_survives_in_the_replay(void **state)
@@ -76,6 +177,11 @@ static void expect_arguments_survive(const char *arguments)
     assert_string_equal(in_xml, replay);
     free(in_xml);
     free(replay);
+
+    run(0,
+        "rm -r rondo-schedules; rondo explore -- \"$SUBJECT\" fail_showing_arguments %s | "
+        "grep '^  ' >explored; rondo replay rondo-schedules/* | grep '^  ' | cmp - explored",
+        arguments);
 }
 
 static void arguments_stay_text(void **state)
@@ -139,6 +245,20 @@ static void an_interrupt_leaves_no_child(void **state)
     interrupt_with("KILL", SIGKILL);
 }
 
+static void an_interrupt_keeps_what_was_found(void **state)
+{
+    (void)state;
+    signal(SIGINT, SIG_DFL);
+    run(128 + SIGINT,
+        "rm -f ids; (until test -s ids; do sleep 0.02; done; kill -INT $$) & exec rondo explore "
+        "--jobs 1 --keep-going --json i.json -- \"$SUBJECT\" fail_then_linger ids");
+    expect_text("exit status 1; seed 1");
+    char *file = only_line("saved: ");
+    run(1, "grep '\"outcome\": \"failed\"' i.json && rondo replay '%s'", file);
+    expect_text("exit status 1");
+    free(file);
+}
+
 static void refuses_wrong_use_by_name(void **state)
 {
     (void)state;
@@ -158,6 +278,10 @@ static void refuses_wrong_use_by_name(void **state)
         {"--junit absent/r.xml", "cannot write absent/r.xml"},
         {"--json .", "--json needs the name of a file"},
         {"--json r --junit r", "both name r"},
+        {"--strategy best", "--strategy is \"best\""},
+        {"--timeout 0", "--timeout is \"0\""},
+        {"--max-delay 1s", "--max-delay is \"1s\""},
+        {"--save absent/saved", "cannot write into \"absent/saved\""},
         {"--seed 1", "unknown option \"--seed\""},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -191,13 +315,22 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_the_seeds_that_it_is_asked_for),
+        cmocka_unit_test(takes_the_rank_from_each_launcher),
         cmocka_unit_test(time_alone_ends_the_search),
         cmocka_unit_test(jobs_do_not_change_the_finding),
+        cmocka_unit_test(a_clean_run_says_what_it_covered),
+        cmocka_unit_test(groups_failures_by_cause),
+        cmocka_unit_test(each_strategy_can_run_alone),
+        cmocka_unit_test(shared_plain_accesses_become_steps),
+        cmocka_unit_test(shows_progress_only_on_a_terminal),
+        cmocka_unit_test(bounds_a_program_that_never_ends),
+        cmocka_unit_test(memory_does_not_grow_with_steps),
         cmocka_unit_test(the_step_limit_survives_in_the_replay),
         cmocka_unit_test(arguments_stay_text),
         cmocka_unit_test(json_describes_the_finding),
         cmocka_unit_test(keeps_both_ends_of_a_flood),
         cmocka_unit_test(an_interrupt_leaves_no_child),
+        cmocka_unit_test(an_interrupt_keeps_what_was_found),
         cmocka_unit_test(refuses_wrong_use_by_name),
         cmocka_unit_test(refuses_a_program_that_it_cannot_schedule),
     };

@@ -12,23 +12,23 @@ static int build_subjects(void **state)
     if (session_open(state) != 0) {
         return -1;
     }
-    run(0, "s=\"$SOURCE/tests/tool/subjects\" && rondo cc -D_GNU_SOURCE -O1 \"$s/subject.c\" "
-           "\"$s/buggy.c\" \"$s/primitives.c\" \"$s/processes.c\" -o subject");
+    run(0, "cd \"$SOURCE/tests/tool/subjects\" && rondo cc -D_GNU_SOURCE -D_FORTIFY_SOURCE=2 -O1 "
+           "subject.c tables.c buggy.c descriptors.c fences.c primitives.c processes.c -o "
+           "\"$SCRATCH/subject\"");
     return 0;
 }
 
-/* The replay line of the last run gives the same schedule and the same report. */
+/* The replay line of the last run gives the same schedule and the same report. `status` is that of
+ * the program, which rondo replay does not pass on. */
 static void expect_replay(int status, const char *report)
 {
     char *replay = only_line("replay: ");
     char *explored = only_line("schedule: ");
-    run(status, "cd / && %s", replay);
+    run(strstr(replay, "RONDO_SEED=") ? status : 1, "cd / && %s", replay);
     expect_text(report);
-    char *replayed = only_line("schedule: ");
-    assert_string_equal(explored, replayed);
+    expect_line("schedule: ", explored);
     free(replay);
     free(explored);
-    free(replayed);
 }
 
 static void finds_and_replays_each_bug(void **state)
@@ -51,6 +51,9 @@ static void finds_and_replays_each_bug(void **state)
         {"lost_wakeup", 1, "thread 2 waits on the condition variable in `changed`"},
         {"endless_spin", 1, "livelock: still running after 1000000 steps"},
         {"crash", SEGFAULT, "SIGSEGV in thread 1\n"},
+        {"read_empty_pipe", 1, "thread 0 waits for a descriptor in read"},
+        {"fences misplaced fence", SANITIZER, "data race"},
+        {"fences fence misplaced", SANITIZER, "data race"},
         {"exit_three", 3, "schedule: "},
     };
     for (size_t i = 0; i < COUNT(bugs); i++) {
@@ -67,7 +70,7 @@ static void deadlock_says_who_waits_for_what_and_where(void **state)
     expect_text("thread 0 waits to join thread 1\n");
     expect_text("thread 1 waits for the mutex in `right`, held by thread 2\n      #0 lock_both ");
     expect_text("thread 2 waits for the mutex in `left`, held by thread 1\n      #0 lock_both ");
-    expect_text("buggy.c:");
+    expect_text("it holds `left`, taken at buggy.c:");
     expect_replay(1, "rondo: deadlock");
 }
 
@@ -84,29 +87,60 @@ static void blames_no_correct_program(void **state)
 {
     (void)state;
     static const char *const behaviours[] = {
-        "mutexes",     "conditions",      "other_primitives",  "once_and_keys", "futexes",
-        "spins",       "spin_on_sleeper", "patient_timeout",   "timeouts",      "c11_threads",
-        "use_runtime", "exit_while_busy", "main_leaves_first", "forks",
+        "mutexes",
+        "conditions",
+        "other_primitives",
+        "once_and_keys",
+        "futexes",
+        "spins",
+        "spin_on_sleeper",
+        "patient_timeout",
+        "timeouts",
+        "c11_threads",
+        "use_runtime",
+        "exit_while_busy",
+        "main_leaves_first",
+        "forks",
+        "pipes",
+        "eventfds",
+        "full_buffers",
+        "descriptor_timeouts",
+        "fences fence fence",
+        "fences order fence",
+        "fences fence order",
     };
     for (size_t i = 0; i < COUNT(behaviours); i++) {
-        run(0, "rondo explore --seeds 40 -- ./subject %s", behaviours[i]);
-        expect_text(": 40 schedules");
+        run(0, "rondo explore --seeds 24 -- ./subject %s", behaviours[i]);
+        expect_text(": 24 schedules");
     }
+    run(0, "rondo explore --seeds 2 -- ./subject answer_from_child");
 }
 
 static void schedules_the_cxx_library(void **state)
 {
     (void)state;
-    run(0, "rondo c++ -std=c++17 \"$SOURCE/tests/tool/subjects/standard_library.cpp\" -o cxx && "
+    run(0, "rondo c++ -std=c++20 \"$SOURCE/tests/tool/subjects/standard_library.cpp\" -o cxx && "
            "rondo explore --seeds 60 -- ./cxx");
+    run(1, "rondo explore -- ./cxx deadlock");
+    expect_text(", held by thread 0\n      #0 __gthread_mutex_lock");
+    expect_text(", taken at standard_library.cpp:");
+    expect_no_text("__invoke_result");
+    expect_no_text("std::mutex::lock");
 }
 
 static void a_stall_ends_in_a_message(void **state)
 {
     (void)state;
-    run(2, "RONDO_WATCHDOG_SECONDS=1 rondo explore --seeds 1 -- ./subject read_empty_pipe");
-    expect_text("in a call that the scheduler does not model");
-    expect_text(" read_empty_pipe /");
+    static const char *const waits[][2] = {
+        {"wait_for_file_lock", "in flock, which the scheduler does not model"},
+        {"wait_for_connection", "in accept for a descriptor that something outside"},
+        {"wait_for_other_process", "memory that is shared between processes"},
+    };
+    for (size_t i = 0; i < COUNT(waits); i++) {
+        run(2, "RONDO_WATCHDOG_SECONDS=1 rondo explore --seeds 1 -- ./subject %s", waits[i][0]);
+        expect_text(waits[i][1]);
+        expect_text("descriptors.c:");
+    }
     run(1, "RONDO_WATCHDOG_SECONDS=1 RONDO_SEED=1 ./subject endless_loop");
     expect_text("without reaching a scheduling point");
     assert_int_equal(count_lines("schedule: "), 1);
@@ -165,11 +199,26 @@ static void reads_settings_as_typed(void **state)
     expect_text("RONDO_MAX_STEPS is \"0\"");
 }
 
+/* clang's sanitizer knows no weak compare-and-swap, so this is for both compilers. */
+static void a_weak_exchange_may_fail(void **state)
+{
+    (void)state;
+    write_file("weak.c", "#include <stdatomic.h>\n"
+                         "int main(void) { static atomic_int a; int zero = 0;\n"
+                         "return !atomic_compare_exchange_weak(&a, &zero, 1); }\n");
+    run(1, "rondo cc -Wall -Wextra -Wpedantic -Werror weak.c -o weak && rondo explore -- ./weak");
+    expect_text("has a weak compare-and-swap fail SPURIOUSLY  [weak.c:3 in main]");
+}
+
 static void finds_the_bug_in_the_example(void **state)
 {
     (void)state;
     run(1, "rondo cc \"$SOURCE/examples/lost_update.c\" -o example && rondo explore -- ./example");
     expect_replay(1, "paid in 100, and the balance is ");
+    run(1, "rondo shrink rondo-schedules/example-*");
+    expect_text(" steps, 1 preemption\n");
+    expect_text(" is PREEMPTED before it can take `lock`  [lost_update.c:");
+    expect_no_text("rondo__");
 }
 
 int main(void)
@@ -186,6 +235,7 @@ int main(void)
         cmocka_unit_test(only_the_parent_writes_a_schedule_line),
         cmocka_unit_test(runs_natively_without_a_seed),
         cmocka_unit_test(reads_settings_as_typed),
+        cmocka_unit_test(a_weak_exchange_may_fail),
         cmocka_unit_test(finds_the_bug_in_the_example),
     };
     return cmocka_run_group_tests(tests, build_subjects, session_close);

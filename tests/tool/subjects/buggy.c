@@ -2,6 +2,7 @@
 #include "subject.h"
 
 #include <linux/futex.h>
+#include <rondo/sim.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/syscall.h>
@@ -200,12 +201,39 @@ static void exit_three(void)
     _exit(3);
 }
 
-static void read_empty_pipe(void)
+static void add_plainly(void)
 {
-    int ends[2];
-    char byte = 0;
-    CHECK(pipe(ends) == 0);
-    CHECK(read(ends[0], &byte, 1) == 1);
+    plain = plain + 1;
+}
+
+/* Only a preemption between two plain accesses makes the race matter. */
+static void plain_lost_update(void)
+{
+    together(add_plainly, add_plainly);
+    CHECK(plain == 2);
+}
+
+static void two_bugs(void)
+{
+    lock_cycle();
+    lost_update();
+}
+
+static void early_cause(void)
+{
+    static atomic_int later;
+    together(add_in_two_steps, add_in_two_steps);
+    for (int i = 0; i < 20000; i++) {
+        atomic_store(&later, i);
+    }
+    CHECK(flag == 2);
+}
+
+static void choices(void)
+{
+    uint32_t first = rondo_sim_choose(1000);
+    uint32_t second = rondo_sim_choose(1000);
+    CHECK(first < 1000 && second < 700);
 }
 
 static void cancel(void)
@@ -229,7 +257,10 @@ const behaviour buggy_behaviours[] = {
     {"endless_loop", endless_loop},
     {"crash", crash},
     {"exit_three", exit_three},
-    {"read_empty_pipe", read_empty_pipe},
+    {"plain_lost_update", plain_lost_update},
+    {"two_bugs", two_bugs},
+    {"early_cause", early_cause},
+    {"choices", choices},
     {"cancel", cancel},
     {0},
 };

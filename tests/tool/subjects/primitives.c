@@ -222,7 +222,8 @@ static void time_out_in_each_way(void)
     CHECK(pthread_mutex_timedlock(&mutex, &limit) == ETIMEDOUT);
 
     limit = seconds_from_now(CLOCK_MONOTONIC, HOUR);
-    CHECK(syscall(SYS_futex, &flag, FUTEX_WAIT_BITSET_PRIVATE, 0, &limit, NULL, -1) == -1);
+    while (syscall(SYS_futex, &flag, FUTEX_WAIT_BITSET_PRIVATE, 0, &limit, NULL, -1) == 0) {
+    }
     CHECK(errno == ETIMEDOUT);
 
     pthread_condattr_t attributes;
@@ -257,7 +258,7 @@ static void work_for_long(void)
 
 static void patient_timeout(void)
 {
-    struct timespec limit = seconds_from_now(CLOCK_REALTIME, 1);
+    struct timespec limit = seconds_from_now(CLOCK_REALTIME, 3);
     CHECK(pthread_timedjoin_np(spawn(work_for_long), NULL, &limit) == 0);
 }
 

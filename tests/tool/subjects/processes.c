@@ -1,9 +1,17 @@
 /* Behaviours of the process as a whole: how it ends, forks, and what it sees and prints. */
 #include "subject.h"
 
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <rondo/rondo.h>
+#include <rondo/sim.h>
 #include <sched.h>
 #include <signal.h>
+#include <stddef.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 static atomic_int ticket;
@@ -35,6 +43,20 @@ static void interleave(void)
     join(threads[0]);
     join(threads[1]);
     puts(order);
+}
+
+static int interleave_anew(void *unused)
+{
+    (void)unused;
+    ticket = 0;
+    interleave();
+    return 0;
+}
+
+/* The same for as many seeds as the argument says. */
+static void interleave_in_process(void)
+{
+    exit(rondo_sim_explore(interleave_anew, NULL, 1, strtoull(subject_arguments[0], NULL, 10)));
 }
 
 static int count_task(void *unused)
@@ -145,6 +167,93 @@ static void flood(void)
     exit(1);
 }
 
+static void flood_for_ever(void)
+{
+    for (;;) {
+        puts("more");
+    }
+}
+
+static void fork_for_ever(void)
+{
+    for (;;) {
+        if (fork() == 0) {
+            _exit(0);
+        }
+        wait(NULL);
+    }
+}
+
+/* Its child leaves the process group, and would outlive the run. */
+static void leave_a_daemon(void)
+{
+    int ends[2];
+    CHECK(pipe(ends) == 0);
+    if (fork() == 0) {
+        setsid();
+        FILE *log = fopen(subject_arguments[0], "a");
+        CHECK(log && fprintf(log, "%d\n", getpid()) > 0 && fclose(log) == 0);
+        close(ends[1]);
+        execlp("sleep", "sleep", "600", NULL);
+    }
+    close(ends[1]);
+    CHECK(read(ends[0], &(char){0}, 1) == 0);
+}
+
+/* Takes as many steps as the file that the argument names has bytes, and then makes it longer. With
+ * a second argument, it fails. */
+static void depend_on_file(void)
+{
+    FILE *file = fopen(subject_arguments[0], "a");
+    CHECK(file && fputc('.', file) == '.');
+    for (long steps = ftell(file); steps > 0; steps--) {
+        sched_yield();
+    }
+    fclose(file);
+    CHECK(!subject_arguments[1]);
+}
+
+/* Fails after steps that spell out an address. */
+static void depend_on_address(void)
+{
+    for (uintptr_t bits = (uintptr_t)&ticket; bits > 0; bits /= 2) {
+        CHECK((bits % 2 ? sched_yield() : atomic_load(&ticket)) == 0);
+    }
+    exit(1);
+}
+
+/* Runs its arguments as a container would, where addresses cannot be fixed. */
+static void forbid_personality(void)
+{
+    struct sock_filter filter[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_personality, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    struct sock_fprog program = {sizeof filter / sizeof *filter, filter};
+    CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+    CHECK(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0);
+    CHECK(execvp(subject_arguments[0], subject_arguments) == 0);
+}
+
+/* Each of its steps is on another location. Prints its peak memory in MiB. */
+static void take_many_steps(void)
+{
+    enum { LOCATIONS = 100000 };
+    static atomic_int counters[LOCATIONS];
+    long steps = strtol(subject_arguments[0], NULL, 10);
+    pthread_t other = spawn(take_as_a);
+    for (long i = 0; i < steps; i++) {
+        atomic_fetch_add_explicit(&counters[i % LOCATIONS], 1, memory_order_relaxed);
+    }
+    join(other);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    printf("peak: %ld\n", usage.ru_maxrss / 1024);
+    exit(1);
+}
+
 /* Forks, writes both process ids to the file that the argument names, and never ends. */
 static void linger(void)
 {
@@ -158,8 +267,18 @@ static void linger(void)
     pause();
 }
 
+static void fail_then_linger(void)
+{
+    const char *seed = getenv("RONDO_SEED");
+    if (seed && *seed == '1') {
+        exit(1);
+    }
+    linger();
+}
+
 const behaviour process_behaviours[] = {
     {"interleave", interleave},
+    {"interleave_in_process", interleave_in_process},
     {"use_runtime", use_runtime},
     {"exit_while_busy", exit_while_busy},
     {"main_leaves_first", main_leaves_first},
@@ -168,6 +287,14 @@ const behaviour process_behaviours[] = {
     {"fail_showing_arguments", fail_showing_arguments},
     {"log_seed", log_seed},
     {"flood", flood},
+    {"flood_for_ever", flood_for_ever},
+    {"fork_for_ever", fork_for_ever},
+    {"leave_a_daemon", leave_a_daemon},
+    {"depend_on_file", depend_on_file},
+    {"depend_on_address", depend_on_address},
+    {"forbid_personality", forbid_personality},
+    {"take_many_steps", take_many_steps},
     {"linger", linger},
+    {"fail_then_linger", fail_then_linger},
     {0},
 };

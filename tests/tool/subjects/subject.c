@@ -48,19 +48,22 @@ struct timespec seconds_from_now(clockid_t clock, time_t seconds)
     return time;
 }
 
+/* `--list` names them all. */
 int main(int argc, char **argv)
 {
-    const behaviour *tables[] = {buggy_behaviours, primitive_behaviours, process_behaviours};
     CHECK(argc > 1);
     subject_arguments = argv + 2;
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
-        for (const behaviour *entry = tables[i]; entry->name; entry++) {
-            if (strcmp(entry->name, argv[1]) == 0) {
+    bool lists = strcmp(argv[1], "--list") == 0;
+    for (const behaviour *const *table = behaviour_tables; *table; table++) {
+        for (const behaviour *entry = *table; entry->name; entry++) {
+            if (lists) {
+                puts(entry->name);
+            } else if (strcmp(entry->name, argv[1]) == 0) {
                 entry->run();
                 return 0;
             }
         }
     }
-    fprintf(stderr, "no behaviour is called %s\n", argv[1]);
-    return 99;
+    CHECK(lists);
+    return 0;
 }

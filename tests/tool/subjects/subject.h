@@ -23,9 +23,11 @@ typedef struct behaviour {
 } behaviour;
 
 /* Each ends in an entry with no name. */
-extern const behaviour buggy_behaviours[];
-extern const behaviour primitive_behaviours[];
-extern const behaviour process_behaviours[];
+extern const behaviour buggy_behaviours[], descriptor_behaviours[], fence_behaviours[],
+    primitive_behaviours[], process_behaviours[];
+
+/* Those of this program, and then NULL. */
+extern const behaviour *const behaviour_tables[];
 
 /* The words after the behaviour's name. */
 extern char **subject_arguments;

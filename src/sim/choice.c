@@ -1,0 +1,154 @@
+#include "choice.h"
+
+#include "random.h"
+#include "run.h"
+
+enum { OPTION_BITS = 64 };
+
+/* Each kind of mishap gets a share of the runs to itself, more or less: a spurious wake-up or an
+ * early timeout would often mend the very wake-up that another bug has lost. In such a run it has a
+ * chance of one in a power of two: the lower of two, since a short run has few opportunities. */
+static const struct mishap {
+    sim_choice_kind kind;
+    unsigned one_run_in;
+    unsigned likeliest;
+    unsigned rarest;
+} mishaps[] = {
+    {SIM_CHOICE_SPURIOUS, 4, 1, 4},
+    {SIM_CHOICE_DELAY, 3, 1, 8},
+};
+
+static uint64_t odds[SIM_CHOICE_KIND_COUNT]; /* 0 for never */
+
+void rondo__sim_choice_start(void)
+{
+    for (size_t i = 0; i < sizeof mishaps / sizeof *mishaps; i++) {
+        const struct mishap *mishap = &mishaps[i];
+        bool happens = rondo__sim_random_below(mishap->one_run_in) == 0;
+        uint64_t first = rondo__sim_random_scale(mishap->likeliest, mishap->rarest);
+        uint64_t second = rondo__sim_random_scale(mishap->likeliest, mishap->rarest);
+        odds[mishap->kind] = happens ? (first < second ? first : second) : 0;
+    }
+}
+
+static sim_choice choice_here(sim_choice_kind kind, uint32_t value)
+{
+    return (sim_choice){rondo__sim_self->number, rondo__sim_self->steps, kind, value};
+}
+
+const sim_choice *rondo__sim_scripted(sim_choice_kind kind)
+{
+    sim_choice wanted = choice_here(kind, 0);
+    const sim_choice *script = rondo__sim_exchange->script;
+    for (size_t low = 0, high = rondo__sim_exchange->plan.script_length; low < high;) {
+        size_t middle = (low + high) / 2;
+        int order = sim_choice_order(&script[middle], &wanted);
+        if (order == 0) {
+            return &script[middle];
+        }
+        low = order < 0 ? middle + 1 : low;
+        high = order < 0 ? high : middle;
+    }
+    return NULL;
+}
+
+static bool is_recording(void)
+{
+    return rondo__sim_exchange->request.recording != SIM_RECORD_NOTHING && rondo__sim_run_is_root();
+}
+
+static void record(const sim_recorded *made)
+{
+    sim_exchange *exchange = rondo__sim_exchange;
+    if (made->choice.value == made->usual && exchange->request.recording != SIM_RECORD_ALL) {
+        return;
+    }
+    if (exchange->reply.recorded_count == SIM_MAX_CHOICES) {
+        exchange->reply.recorded_in_part = true;
+    } else {
+        exchange->recorded[exchange->reply.recorded_count++] = *made;
+    }
+}
+
+static uint32_t decide(sim_choice_kind kind, uint32_t count)
+{
+    if (rondo__sim_exchange->plan.strategy == SIM_SCRIPT) {
+        const sim_choice *scripted = rondo__sim_scripted(kind);
+        return scripted && scripted->value < count ? scripted->value : 0;
+    }
+    if (kind == SIM_CHOICE_WAKE || kind == SIM_CHOICE_VALUE) {
+        return (uint32_t)rondo__sim_random_below(count);
+    }
+    bool happens = odds[kind] && rondo__sim_random_below(odds[kind]) == 0;
+    return happens ? 1 + (uint32_t)rondo__sim_random_below(count - 1) : 0;
+}
+
+uint32_t rondo__sim_choose(sim_choice_kind kind, uint32_t count)
+{
+    if (count < 2) {
+        return 0;
+    }
+    uint32_t value = decide(kind, count);
+    if (value) {
+        rondo__sim_run_mix((uint64_t)value << 8 | kind);
+    }
+    if (is_recording()) {
+        record(&(sim_recorded){.choice = choice_here(kind, value),
+                               .options =
+                                   count <= OPTION_BITS ? UINT64_MAX >> (OPTION_BITS - count) : 0});
+    }
+    return value;
+}
+
+sim_thread *rondo__sim_usual_thread(const sim_turn *turn)
+{
+    if (turn->current && !turn->yielding) {
+        return turn->current;
+    }
+    for (size_t i = 0; i < turn->runnable->count; i++) {
+        if (turn->runnable->items[i]->number > rondo__sim_self->number) {
+            return turn->runnable->items[i];
+        }
+    }
+    return turn->runnable->items[0];
+}
+
+static uint64_t as_options(const sim_thread_list *threads)
+{
+    uint64_t options = 0;
+    for (size_t i = 0; i < threads->count; i++) {
+        if (threads->items[i]->number >= OPTION_BITS) {
+            return 0;
+        }
+        options |= UINT64_C(1) << threads->items[i]->number;
+    }
+    return options;
+}
+
+static void record_leg(sim_leg leg)
+{
+    uint32_t *count = &rondo__sim_exchange->reply.leg_count;
+    if (*count < SIM_MAX_LEGS) {
+        rondo__sim_exchange->legs[(*count)++] = leg;
+    }
+}
+
+sim_thread *rondo__sim_choose_thread(const sim_turn *turn)
+{
+    bool is_open = turn->runnable->count > 1;
+    bool could_go_on = turn->current && !turn->yielding;
+    sim_thread *chosen = is_open ? rondo__sim_strategy->choose(turn) : turn->runnable->items[0];
+    if (is_recording() && is_open) {
+        record(&(sim_recorded){.choice = choice_here(SIM_CHOICE_SWITCH, chosen->number),
+                               .usual = rondo__sim_usual_thread(turn)->number,
+                               .preempts = could_go_on,
+                               .options = as_options(turn->runnable)});
+    }
+    if (is_recording() && chosen != rondo__sim_self) {
+        record_leg((sim_leg){rondo__sim_self->number, rondo__sim_self->steps, could_go_on});
+    }
+    if (is_recording()) {
+        rondo__sim_exchange->reply.last_thread = chosen->number;
+    }
+    return chosen;
+}

@@ -1,0 +1,204 @@
+/* Many runs in one process. A run that fails cannot be unwound, so its threads stay parked for
+ * good, and the thread that called rondo_sim_explore jumps back into it. */
+#include "harness.h"
+
+#include "choice.h"
+#include "crash.h"
+#include "descriptor.h"
+#include "environment.h"
+#include "hook.h"
+#include "outside.h"
+#include "run.h"
+#include "watchdog.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <sched.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Makes a failed CMocka assertion abort. It would otherwise jump past the harness. */
+#define CMOCKA_SETTING "CMOCKA_TEST_ABORT"
+
+static sigjmp_buf way_out;
+static sim_thread *explorer; /* while a run is in progress */
+static unsigned explorer_depth;
+
+void rondo__sim_harness_escape(void)
+{
+    if (!explorer) {
+        return;
+    }
+    if (explorer->kernel_id == rondo__sim_thread_id()) {
+        siglongjmp(way_out, 1);
+    }
+    rondo__sim_baton_pass(explorer);
+    uint64_t all_signals = UINT64_MAX;
+    SIM_SYSCALL(SYS_rt_sigprocmask, SIG_SETMASK, (long)&all_signals, 0, sizeof all_signals);
+    for (;;) {
+        SIM_SYSCALL(SYS_ppoll, 0);
+    }
+}
+
+static void start_run(uint64_t seed)
+{
+    sim_exchange *exchange = rondo__sim_exchange;
+    uint64_t heartbeat = atomic_load_explicit(&exchange->reply.heartbeat, memory_order_relaxed);
+    exchange->reply = (sim_reply){.heartbeat = heartbeat + 1};
+    exchange->plan.seed = seed;
+    rondo__sim_run_start(SIM_EMBEDDED);
+    rondo__sim_schedule_start();
+}
+
+static void run_body(rondo_sim_body *body, void *argument)
+{
+    int result = body(argument);
+    if (result != 0) {
+        rondo__sim_run_step_aside();
+        rondo__sim_say("rondo: the function returned %d\n", result);
+        rondo__sim_run_abandon();
+    }
+    rondo__sim_step(SIM_OP_END, NULL);
+    if (rondo__sim_threads.count > 1) {
+        rondo__sim_block(&(sim_wait){.kind = SIM_WAIT_REST, .deadline = SIM_NEVER});
+    }
+}
+
+static void print_word(const char *word)
+{
+    fputs(" '", stderr);
+    for (; *word; word++) {
+        fprintf(stderr, *word == '\'' ? "'\\'%c" : "%c", *word);
+    }
+    fputc('\'', stderr);
+}
+
+/* What a run leaves behind is part of the next, so the replay is the whole program again. */
+static void print_failure(void)
+{
+    static const char *const settings[] = {SIM_ENV_MAX_STEPS, SIM_ENV_MAX_DELAY};
+    const sim_exchange *exchange = rondo__sim_exchange;
+    fprintf(stderr, "story of seed %" PRIu64 ":\n%.*sschedule: %016" PRIx64 "\nreplay:",
+            exchange->plan.seed, (int)exchange->reply.story_length, exchange->story,
+            exchange->reply.hash);
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        if (rondo__sim_setting(settings[i])) {
+            fprintf(stderr, " %s=%" PRIu64, settings[i],
+                    rondo__sim_number_setting(settings[i], 0, UINT64_MAX, 0));
+        }
+    }
+    char path[PATH_MAX] = "";
+    char **words = rondo__sim_arguments();
+    print_word(readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? path : words[0]);
+    while (*++words) {
+        print_word(*words);
+    }
+    fputc('\n', stderr);
+}
+
+static int recover(void)
+{
+    rondo__sim_run_step_back();
+    rondo__sim_self = explorer;
+    explorer->wait = NULL;
+    explorer->held_count = explorer->stream_locks = 0;
+    explorer->calls.depth = explorer_depth;
+    rondo__sim_thread_forget_others();
+    rondo__sim_forget_initialisations();
+    rondo__sim_self = NULL;
+    print_failure();
+    rondo__sim_self = explorer;
+    int verdict = atomic_load_explicit(&rondo__sim_exchange->reply.verdict, memory_order_relaxed);
+    return verdict == SIM_UNSUPPORTED ? SIM_EXIT_WRONG_USE : SIM_EXIT_BUG;
+}
+
+static int run_seeds(rondo_sim_body *body, void *argument, uint64_t first_seed, uint64_t seeds)
+{
+    if (sigsetjmp(way_out, 1)) {
+        return recover();
+    }
+    for (uint64_t i = 0; i < seeds; i++) {
+        start_run(first_seed + i);
+        explorer = rondo__sim_self;
+        explorer_depth = explorer->calls.depth;
+        run_body(body, argument);
+    }
+    return 0;
+}
+
+/* Threads that outlive the last run, such as those of a pool, can go on only under the scheduler.
+ */
+static void leave_scheduler(void)
+{
+    explorer = NULL;
+    rondo__sim_exchange->request.narration = SIM_NARRATE_NOTHING;
+    rondo__sim_exchange->plan.max_steps = UINT64_MAX;
+    start_run(0);
+    if (rondo__sim_threads.count == 1) {
+        rondo__sim_thread_remove(rondo__sim_self);
+        rondo__sim_self = NULL;
+    }
+}
+
+static const char *refusal(rondo_sim_body *body, uint64_t seeds)
+{
+    if (!body || seeds == 0) {
+        return "it needs a function and at least one seed";
+    }
+    if (explorer || rondo__sim_thread_id() != rondo__sim_process_id()) {
+        return "only the main thread may call it, and not from the function being explored";
+    }
+    if (atomic_load_explicit(&rondo__sim_unscheduled_threads, memory_order_relaxed) > 0) {
+        return "threads that were started outside the scheduler are still running";
+    }
+    return rondo__sim_exchange || rondo__sim_run_prepare(-1) ? NULL : "out of memory";
+}
+
+int rondo_sim_explore(rondo_sim_body *body, void *argument, uint64_t first_seed, uint64_t seeds)
+{
+    const char *problem = refusal(body, seeds);
+    if (problem) {
+        rondo__sim_say("rondo_sim_explore: %s\n", problem);
+        return SIM_EXIT_WRONG_USE;
+    }
+    if (rondo__sim_is_requested()) {
+        return body(argument) == 0 ? 0 : SIM_EXIT_BUG;
+    }
+    rondo__sim_read_limits(&rondo__sim_exchange->plan);
+    rondo__sim_exchange->request.narration = SIM_NARRATE_STEPS;
+    bool had_setting = getenv(CMOCKA_SETTING) != NULL;
+    setenv(CMOCKA_SETTING, "1", 0);
+    cpu_set_t cores;
+    long cores_size = SIM_SYSCALL(SYS_sched_getaffinity, 0, sizeof cores, (long)&cores);
+    rondo__sim_stay_on_this_core();
+    rondo__sim_descriptor_prepare();
+    rondo__sim_crash_start();
+    rondo__sim_watchdog_arm(true);
+
+    int status = run_seeds(body, argument, first_seed, seeds);
+
+    rondo__sim_watchdog_arm(false);
+    rondo__sim_crash_stop();
+    SIM_SYSCALL(SYS_sched_setaffinity, 0, cores_size, (long)&cores);
+    leave_scheduler();
+    if (!had_setting) {
+        unsetenv(CMOCKA_SETTING);
+    }
+    return status;
+}
+
+uint32_t rondo_sim_choose(uint32_t count)
+{
+    if (!rondo__sim_self) {
+        return 0;
+    }
+    SIM_SHOW_CALLER();
+    rondo__sim_step(SIM_OP_CHOOSE, NULL);
+    rondo__sim_progress();
+    uint32_t value = rondo__sim_choose(SIM_CHOICE_VALUE, count);
+    rondo__sim_note(&(sim_deed){.operation = SIM_OP_CHOOSE, .value = value});
+    return value;
+}

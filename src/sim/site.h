@@ -1,0 +1,45 @@
+/* Where in the program a thread is.
+ *
+ * A site is a number for a place in the code together with its nearest callers, so that two uses of
+ * one wrapper differ. It is the same in every run of a binary, wherever that is loaded, and owes
+ * nothing to libraries that were built without the sanitizer. */
+#ifndef RONDO_SIM_SITE_H
+#define RONDO_SIM_SITE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { SIM_CALL_DEPTH = 256, SIM_PLACE_DEPTH = 12 };
+
+/* The return addresses of a thread's calls. Past SIM_CALL_DEPTH only the innermost is kept. */
+typedef struct sim_calls {
+    unsigned depth;
+    void *addresses[SIM_CALL_DEPTH];
+} sim_calls;
+
+/* The innermost of those, innermost first, and then NULL if there is room. */
+typedef struct sim_place {
+    void *addresses[SIM_PLACE_DEPTH];
+} sim_place;
+
+static inline void sim_calls_push(sim_calls *calls, void *return_address)
+{
+    unsigned index = calls->depth++;
+    calls->addresses[index < SIM_CALL_DEPTH ? index : SIM_CALL_DEPTH - 1] = return_address;
+}
+
+static inline void sim_calls_pop(sim_calls *calls)
+{
+    calls->depth -= calls->depth > 0;
+}
+
+void rondo__sim_place_of(const sim_calls *calls, sim_place *out_place);
+
+/* Whether the code is in an executable or a library that was built with the sanitizer. */
+bool rondo__sim_is_instrumented(const void *address);
+
+/* Neither gives SIM_NO_SITE. The second leaves out the callers. */
+uint32_t rondo__sim_site_of(const sim_calls *calls);
+uint32_t rondo__sim_site_at(const void *address);
+
+#endif

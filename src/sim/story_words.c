@@ -1,0 +1,183 @@
+#include "story_words.h"
+
+#include "run.h"
+#include "stack.h"
+#include "stuck.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define WRITE rondo__sim_story_write
+
+static const char *const intentions[] = {
+    [SIM_OP_LOAD] = "load",
+    [SIM_OP_READ] = "read",
+    [SIM_OP_STORE] = "store to",
+    [SIM_OP_WRITE] = "write to",
+    [SIM_OP_UPDATE] = "update",
+    [SIM_OP_ACQUIRE] = "take",
+    [SIM_OP_POST] = "post to",
+    [SIM_OP_WAIT] = "wait on",
+    [SIM_OP_WAKE] = "signal",
+    [SIM_OP_SEND] = "write to a descriptor",
+    [SIM_OP_RECEIVE] = "read a descriptor",
+    [SIM_OP_RELEASE] = "unlock",
+    [SIM_OP_FENCE] = "pass a fence",
+    [SIM_OP_CLOCK] = "read the clock",
+    [SIM_OP_JOIN] = "join a thread",
+    [SIM_OP_END] = "exit",
+    [SIM_OP_CHOOSE] = NULL,
+};
+
+void rondo__sim_story_write(const char *format, ...)
+{
+    uint32_t *length = &rondo__sim_exchange->reply.story_length;
+    size_t room = SIM_STORY_BYTES - *length;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t wanted =
+        (size_t)vsnprintf(rondo__sim_exchange->story + *length, room, format, arguments);
+    va_end(arguments);
+    *length += (uint32_t)(wanted < room ? wanted : room - 1);
+}
+
+/* Small numbers with their sign, and what may be a pointer or a mask in hexadecimal. */
+static void write_value(const sim_episode *episode, uint64_t value)
+{
+    enum { SMALL = 10000000 };
+    unsigned unused_bits = episode->deed.size - 1 < 8 ? 64 - 8 * episode->deed.size : 0;
+    int64_t number = (int64_t)(value << unused_bits) >> unused_bits;
+    if (!episode->has_value) {
+        WRITE("%u bytes", episode->deed.size);
+    } else if (number > -SMALL && number < SMALL) {
+        WRITE("%" PRId64, number);
+    } else {
+        WRITE("%#" PRIx64, value);
+    }
+}
+
+/* The write to the same object that came last before `index`. */
+static const sim_episode *write_before(size_t index)
+{
+    const void *object = rondo__sim_story_at(index)->deed.object;
+    while (index > 0) {
+        const sim_episode *earlier = rondo__sim_story_at(--index);
+        if (earlier->deed.object == object && sim_is_write(earlier->deed.operation) &&
+            earlier->deed.size > 0) {
+            return earlier;
+        }
+    }
+    return NULL;
+}
+
+static void write_load(size_t index, const char *object)
+{
+    const sim_episode *load = rondo__sim_story_at(index);
+    static const char *const verbs[] = {[SIM_OP_LOAD] = "loads",
+                                        [SIM_OP_READ] = "reads",
+                                        [SIM_OP_TRY] = "fails a compare-and-swap, and gets"};
+    WRITE("%s ", verbs[load->deed.operation]);
+    write_value(load, load->deed.value);
+    WRITE(" from %s", object);
+    const sim_episode *seen = write_before(index);
+    if (seen && seen->has_value == load->has_value && seen->deed.value == load->deed.value) {
+        WRITE(", which thread %u wrote at step %" PRIu64, seen->thread, seen->step);
+    }
+}
+
+static void write_change(const sim_episode *episode, const char *object)
+{
+    const sim_deed *deed = &episode->deed;
+    if (deed->operation == SIM_OP_UPDATE) {
+        WRITE("changes %s from ", object);
+        write_value(episode, deed->previous);
+        WRITE(" to ");
+        write_value(episode, deed->value);
+    } else {
+        WRITE(deed->operation == SIM_OP_STORE ? "stores " : "writes ");
+        write_value(episode, deed->value);
+        WRITE(" to %s", object);
+    }
+}
+
+static void write_preemption(const sim_deed *deed, const char *object)
+{
+    sim_operation next = (sim_operation)deed->value;
+    bool names_object = deed->object && next != SIM_OP_SEND && next != SIM_OP_RECEIVE;
+    WRITE("is PREEMPTED");
+    if (intentions[next]) {
+        WRITE(" before it can %s%s%s", intentions[next], names_object ? " " : "",
+              names_object ? object : "");
+    }
+}
+
+static void write_wait(const sim_deed *deed, const char *object)
+{
+    WRITE("%s", rondo__sim_wait_words(deed->kind));
+    if (deed->kind == SIM_WAIT_THREAD) {
+        WRITE(" %" PRIu64, deed->value);
+    } else if (deed->kind > SIM_WAIT_DESCRIPTORS) {
+        WRITE(" %s", object);
+    }
+}
+
+/* Each of the rest is a verb, and then its object, its value or nothing. */
+static void write_simply(const sim_deed *deed, const char *object)
+{
+    static const struct {
+        const char *words;
+        enum { NOTHING, OBJECT, VALUE } then;
+    } verbs[] = {
+        [SIM_OP_TRY] = {"fails to take", OBJECT},
+        [SIM_OP_ACQUIRE] = {"takes", OBJECT},
+        [SIM_OP_POST] = {"posts to", OBJECT},
+        [SIM_OP_WAIT] = {"arrives at", OBJECT},
+        [SIM_OP_WAKE] = {"signals", OBJECT},
+        [SIM_OP_SEND] = {"writes to or changes descriptor", VALUE},
+        [SIM_OP_RECEIVE] = {"reads descriptor", VALUE},
+        [SIM_OP_RELEASE] = {"unlocks", OBJECT},
+        [SIM_OP_CREATE] = {"creates thread", VALUE},
+        [SIM_OP_END] = {"ends", NOTHING},
+        [SIM_OP_CHOOSE] = {"chooses", VALUE},
+        [SIM_OP_TIMED_OUT] = {"TIMES OUT", NOTHING},
+        [SIM_OP_WOKE_SPURIOUSLY] = {"wakes SPURIOUSLY", NOTHING},
+        [SIM_OP_FAILED_SPURIOUSLY] = {"has a weak compare-and-swap fail SPURIOUSLY", NOTHING},
+    };
+    WRITE("%s", verbs[deed->operation].words);
+    if (verbs[deed->operation].then == OBJECT) {
+        WRITE(" %s", object);
+    } else if (verbs[deed->operation].then == VALUE) {
+        WRITE(" %" PRIu64, deed->value);
+    }
+    if (deed->operation == SIM_OP_WAKE) {
+        WRITE(deed->value ? " and wakes %" PRIu64 : ", where %" PRIu64 " threads wait",
+              deed->value);
+    }
+}
+
+void rondo__sim_story_write_episode(size_t index, size_t times)
+{
+    const sim_episode *episode = rondo__sim_story_at(index);
+    const sim_deed *deed = &episode->deed;
+    sim_phrase object = rondo__sim_name_object(deed->object);
+    WRITE("%6" PRIu64 "  thread %u ", episode->step, episode->thread);
+    if (deed->size > 0 && !sim_is_write(deed->operation)) {
+        write_load(index, object.text);
+    } else if (deed->size > 0) {
+        write_change(episode, object.text);
+    } else if (deed->operation == SIM_OP_PREEMPTED) {
+        write_preemption(deed, object.text);
+    } else if (deed->operation == SIM_OP_DELAYED) {
+        WRITE("and all others are HELD UP for %.3f ms", (double)deed->value / 1e6);
+    } else if (deed->operation == SIM_OP_BLOCKED) {
+        write_wait(deed, object.text);
+    } else {
+        write_simply(deed, object.text);
+    }
+    if (times > 1) {
+        WRITE(", and %zu more like it", times - 1);
+    }
+    sim_phrase place;
+    rondo__sim_name_place(&episode->place, &place);
+    WRITE(*place.text ? "  [%s]\n" : "%s\n", place.text);
+}

@@ -1,0 +1,142 @@
+/* rondo shrink */
+#include "diagnose.h"
+#include "explain.h"
+#include "options.h"
+#include "shrink.h"
+#include "tool.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_SECONDS = 60 };
+
+static const char usage[] =
+    "usage: rondo shrink FILE [OPTION...]\n\n"
+    "Looks for the schedule with the fewest preemptions that fails for the same cause as a saved\n"
+    "one. Saves it, and tells its story.\n\n"
+    "  --output FILE   where it goes (default: beside the first, with -shrunk in its name)\n"
+    "  --runs N        settle for the best after N runs\n"
+    "  --time S        settle for the best after S seconds (default 60)\n" SAVED_OPTIONS_HELP;
+
+typedef struct shrink_options {
+    saved_options saved;
+    char *output;
+    double seconds;
+    uint64_t runs;
+} shrink_options;
+
+static char *default_output(const char *path)
+{
+    size_t stem = strlen(path);
+    size_t extension = strlen(SCHEDULE_EXTENSION);
+    stem -= stem > extension && strcmp(path + stem - extension, SCHEDULE_EXTENSION) == 0 ? extension
+                                                                                         : 0;
+    return text_format("%.*s-shrunk" SCHEDULE_EXTENSION, (int)stem, path);
+}
+
+static shrink_options parse(char **words)
+{
+    shrink_options options = {.seconds = DEFAULT_SECONDS, .runs = UINT64_MAX};
+    const char *output = NULL;
+    while (*words) {
+        const char *value = NULL;
+        if ((value = take_option(&words, "--output"))) {
+            output = value;
+        } else if ((value = take_option(&words, "--time"))) {
+            options.seconds = parse_seconds("--time", value);
+        } else if ((value = take_option(&words, "--runs"))) {
+            options.runs = parse_number("--runs", value, 1, UINT64_MAX);
+        } else {
+            take_saved_option(&words, &options.saved, "shrink", usage);
+        }
+    }
+    if (!options.saved.path) {
+        fail("shrink needs a saved schedule: rondo shrink FILE");
+    }
+    char *relative = output ? text_format("%s", output) : default_output(options.saved.path);
+    options.output = absolute_path(relative);
+    free(relative);
+    return options;
+}
+
+static finding reproduce(job *worker, const schedule *saved, const saved_options *options)
+{
+    sim_request request = schedule_request(&saved->plan, options->timeout);
+    request.recording = SIM_RECORD_UNUSUAL;
+    if (!job_run(worker, &saved->plan, saved->script, request)) {
+        job_stop(worker);
+        process_honour_interrupt();
+    }
+    if (!explain_went_as_planned(worker)) {
+        fail("the replay diverged from %s: %s", options->path, explain_divergence());
+    }
+    finding bug = diagnose_run(worker);
+    if (job_passed(worker) || finding_is_error(&bug)) {
+        fail("%s has no bug to shrink: it ends with \"%s\"", options->path, bug.summary);
+    }
+    return bug;
+}
+
+static void print_outcome(const shrinker *state, uint64_t preemptions_before)
+{
+    uint64_t others = state->surprises - state->preemptions;
+    printf("shrunk: from %" PRIu64 " preemption%s to %" PRIu64, preemptions_before,
+           plural(preemptions_before), state->preemptions);
+    if (others > 0) {
+        printf(" and %" PRIu64 " delay%s or spurious failure%s", others, plural(others),
+               plural(others));
+    }
+    printf(", in %" PRIu64 " run%s; %s\n", state->runs, plural(state->runs),
+           state->is_least ? "no schedule with fewer fails so" : "one with fewer may exist");
+}
+
+/* The best is saved before it runs again, so that an interrupt loses nothing. */
+static int conclude(const shrinker *state, schedule shrunk, const char *path)
+{
+    sim_choice *script = shrink_script(state);
+    shrunk.plan = state->plan;
+    shrunk.script = script;
+    if (!schedule_write(&shrunk, path)) {
+        fail("cannot write %s: %s", path, strerror(errno));
+    }
+    char *file = text_printable(path, strlen(path));
+    printf("saved: %s\n", file);
+    sim_request request = schedule_request(&shrunk.plan, state->timeout);
+    int status = explain_replay(state->worker, &shrunk, path, request);
+    free(file);
+    free(script);
+    return status;
+}
+
+int command_shrink(char **words)
+{
+    static job worker;
+    shrink_options options = parse(words);
+    schedule saved = schedule_read(options.saved.path, options.saved.program);
+    report_check_path("--output", options.output);
+    process_defer_interrupts();
+    schedule_start_job(&saved, options.saved.path, &worker);
+    finding bug = reproduce(&worker, &saved, &options.saved);
+    shrinker state = {.worker = &worker,
+                      .cause = bug.cause,
+                      .timeout = options.saved.timeout,
+                      .deadline = seconds_now() + options.seconds,
+                      .max_runs = options.runs,
+                      .plan = saved.plan};
+    int status = EXIT_WRONG_USE;
+    if (shrink(&state)) {
+        print_outcome(&state, bug.preemptions);
+        status = conclude(&state, saved, options.output);
+    } else if (!process_interrupted()) {
+        fail("%s makes more than %d choices, too many to shrink; explore with a lower --max-steps",
+             options.saved.path, SIM_MAX_CHOICES);
+    }
+    job_stop(&worker);
+    process_honour_interrupt();
+    finding_free(&bug);
+    free(state.best);
+    free(options.output);
+    return status;
+}

@@ -1,0 +1,38 @@
+/* What a search has seen, in reads-from pairs: a site that looks at a location, and the site of
+ * another thread that changed it last, or none. A pair is possible if one run had both sites on one
+ * location, in whatever order. A coverage starts as all zero. */
+#ifndef RONDO_TOOL_COVERAGE_H
+#define RONDO_TOOL_COVERAGE_H
+
+#include "sim/protocol.h"
+#include "table.h"
+
+typedef struct pair {
+    uint32_t reader;
+    uint32_t writer;
+    uint64_t last_run; /* that showed it, counting from 1 */
+    uint64_t runs;     /* that showed it */
+    uint64_t tries;    /* runs that aimed for it */
+} pair;
+
+typedef struct coverage {
+    pair *pairs;
+    size_t pair_count;
+    size_t seen_count;
+    uint64_t runs;
+    uint64_t quiet_runs; /* since one showed a new pair */
+    table numbers;       /* of the pairs */
+    table shapes;        /* the sets of sites whose pairs are all listed */
+} coverage;
+
+void coverage_add_run(coverage *covered, const sim_traced *trace, size_t length);
+
+/* Lists a pair as possible. Past 262,144 pairs it does nothing. */
+void coverage_add_pair(coverage *covered, uint32_t reader, uint32_t writer, bool seen);
+
+/* Whether the later half of the runs showed nothing new. */
+bool coverage_is_saturated(const coverage *covered);
+
+void coverage_free(coverage *covered);
+
+#endif

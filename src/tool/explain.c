@@ -1,0 +1,128 @@
+#include "explain.h"
+
+#include "diagnose.h"
+#include "report.h"
+#include "shell.h"
+#include "tool.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RANDOM_ADDRESSES                                                                           \
+    "perhaps because this system keeps addresses random; a container must allow personality(2)"
+
+void explain_note_ending(const job *worker, sim_plan *plan)
+{
+    const sim_reply *reply = &worker->exchange->reply;
+    bool by_watchdog = atomic_load(&reply->interruption) != SIM_NO_VERDICT;
+    plan->steps = by_watchdog ? 0 : reply->steps;
+    plan->hash = reply->hash;
+}
+
+bool explain_went_as_planned(const job *worker)
+{
+    const sim_plan *plan = &worker->exchange->plan;
+    const sim_reply *reply = &worker->exchange->reply;
+    return plan->steps == 0 || (reply->steps == plan->steps && reply->hash == plan->hash);
+}
+
+const char *explain_divergence(void)
+{
+    return process_can_fix_addresses() ? SIM_CAUSES_OF_DIVERGENCE : RANDOM_ADDRESSES;
+}
+
+void explain(finding *bug, const schedule *failing, job *worker, double timeout)
+{
+    sim_request request = schedule_request(&failing->plan, timeout);
+    request.narration = SIM_NARRATE_ALL;
+    if (finding_is_error(bug) || failing->plan.steps == 0 ||
+        !job_run(worker, &failing->plan, failing->script, request) ||
+        job_verdict(worker) == SIM_HANG) {
+        return;
+    }
+    finding again = diagnose_run(worker);
+    if (explain_went_as_planned(worker) && strcmp(again.kind, bug->kind) == 0 &&
+        again.exit_status == bug->exit_status) {
+        bug->story = again.story;
+        again.story = NULL;
+    } else if (process_can_fix_addresses()) {
+        diagnose_divergence(bug);
+    } else {
+        char *output = text_format("%srondo: this failure did not repeat, " RANDOM_ADDRESSES "\n",
+                                   bug->output);
+        free(bug->output);
+        bug->output = output;
+    }
+    finding_free(&again);
+}
+
+static void write_setting(FILE *stream, const char *name, uint64_t value, uint64_t usual)
+{
+    if (value != usual) {
+        fprintf(stream, "%s=%" PRIu64 " ", name, value);
+    }
+}
+
+char *explain_replay_line(const schedule *failing, const char *file)
+{
+    const sim_plan *plan = &failing->plan;
+    text_builder builder;
+    FILE *stream = text_open(&builder);
+    bool by_seed = !file || (plan->strategy == SIM_BY_SEED && plan->hint_count == 0);
+    if (by_seed) {
+        fprintf(stream, SIM_ENV_SEED "=%" PRIu64 " ", plan->seed);
+        write_setting(stream, SIM_ENV_MAX_STEPS, plan->max_steps, SIM_DEFAULT_MAX_STEPS);
+        write_setting(stream, SIM_ENV_MAX_DELAY, plan->max_delay_ms, SIM_DEFAULT_MAX_DELAY_MS);
+    }
+    if (by_seed && failing->sanitizer_options) {
+        fputs(ENV_SANITIZER "=", stream);
+        shell_write_word(stream, failing->sanitizer_options);
+        fputc(' ', stream);
+    }
+    uint64_t seconds = 0;
+    const char *watchdog = getenv(SIM_ENV_WATCHDOG);
+    if (watchdog && sim_parse_number(watchdog, &seconds)) {
+        write_setting(stream, SIM_ENV_WATCHDOG, seconds, 0);
+    }
+    char *settings = text_close(&builder);
+    char *from_file[] = {own_path(), (char[]){"replay"}, (char *)file, NULL};
+    char *line = shell_line(settings, by_seed ? failing->command : from_file);
+    free(from_file[0]);
+    free(settings);
+    return line;
+}
+
+static int tell(const job *worker, const schedule *saved, const char *file)
+{
+    bool stopped = job_verdict(worker) == SIM_STOPPED;
+    bool diverged = !stopped && !explain_went_as_planned(worker);
+    finding bug = diagnose_run(worker);
+    bool failed = !stopped && !job_passed(worker) && !diverged;
+    char *name = text_printable(saved->command[0], strlen(saved->command[0]));
+    const char *label = failed ? "FAILED" : "ok";
+    printf("%-6s %s: %s\n", diverged || finding_is_error(&bug) ? "ERROR" : label, name,
+           bug.summary);
+    report_write_account(&bug, stdout);
+    fflush(stdout);
+    fprintf(stderr, "schedule: %016" PRIx64 "\n", bug.hash);
+    if (diverged) {
+        fail("the replay diverged from the saved schedule, %016" PRIx64 ": %s", saved->plan.hash,
+             explain_divergence());
+    }
+    if (failed) {
+        bug.replay = explain_replay_line(saved, file);
+        printf("replay: %s\n", bug.replay);
+    }
+    int status = finding_is_error(&bug) ? EXIT_WRONG_USE : failed ? EXIT_BUG : EXIT_CLEAN;
+    finding_free(&bug);
+    free(name);
+    return status;
+}
+
+int explain_replay(job *worker, const schedule *saved, const char *file, sim_request request)
+{
+    request.narration = SIM_NARRATE_ALL;
+    bool ended = job_run(worker, &saved->plan, saved->script, request);
+    return ended ? tell(worker, saved, file) : EXIT_WRONG_USE;
+}

@@ -1,0 +1,60 @@
+/* Finding a simpler schedule that fails for the same cause.
+ *
+ * A schedule becomes a script: its choices that differ from the usual, which is to let the running
+ * thread go on. Its surprises are the preemptions, spurious failures and delays among them. A
+ * script is simpler if it has fewer surprises, then fewer choices, then lower chosen values. */
+#ifndef RONDO_TOOL_SHRINK_H
+#define RONDO_TOOL_SHRINK_H
+
+#include "schedule.h"
+
+typedef struct shrinker {
+    /* The caller sets these. */
+    job *worker;
+    const char *cause;
+    double timeout;
+    double deadline;
+    uint64_t max_runs;
+    sim_plan plan; /* of the best run so far, and at first of the failing one */
+
+    sim_recorded *best; /* that run's unusual choices, in order of time */
+    size_t best_count;
+    sim_leg tour[SIM_MAX_LEGS]; /* of that run; empty if it is too long */
+    size_t tour_length;
+    uint64_t surprises;
+    uint64_t preemptions;
+    uint64_t runs;
+    bool has_best;
+    bool is_least; /* every schedule with fewer surprises was tried */
+} shrinker;
+
+/* The job has just run the failing plan, recording unusual choices. False if no script could be
+ * made of it. */
+bool shrink(shrinker *state);
+
+/* The script of the best run, which the caller frees. */
+sim_choice *shrink_script(const shrinker *state);
+
+/* What follows is for the phases. */
+
+bool shrink_is_surprise(const sim_recorded *made);
+
+/* False once the time or the runs are used up, or the user has interrupted. */
+bool shrink_may_go_on(const shrinker *state);
+
+/* Sorts `script` and runs it, with the first `legs` of the tour in the exchange. True if that gave
+ * a new best. */
+bool shrink_try(shrinker *state, sim_choice *script, size_t length, size_t legs,
+                sim_recording recording);
+
+/* Calls `cut` for ranges below `count`, from the whole down to single ones. True if any helped. */
+bool shrink_cut_ranges(shrinker *state, size_t count,
+                       bool (*cut)(shrinker *, size_t start, size_t end));
+
+/* True if it found a new best. */
+bool shrink_tour(shrinker *state);
+
+/* Goes through the schedules that have fewer surprises than the best, for a while. */
+void shrink_search(shrinker *state);
+
+#endif

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.21)
+project(Counter C)
+find_package(Threads REQUIRED)
+
+add_library(counter SHARED counter.c)
+add_library(pair STATIC pair.c)
+target_link_libraries(pair PUBLIC Threads::Threads)
+add_executable(app app.c)
+target_link_libraries(app PRIVATE counter pair)
+
+if(EXPLORE)
+    find_package(Rondo REQUIRED)
+    enable_testing()
+    rondo_add_explored_test(NAME buggy COMMAND app LIBRARIES counter pair)
+    rondo_add_explored_test(NAME fixed COMMAND app "" "a;b \"c\"" OPTIONS --seeds 20)
+endif()
