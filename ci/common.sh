@@ -11,7 +11,7 @@ clang_packages=(clang libclang-rt-14-dev llvm-14) # the last turns addresses int
 test_packages=("${build_packages[@]}" "${clang_packages[@]}" g++ make libcmocka-dev libxml2-utils
     ocl-icd-opencl-dev pocl-opencl-icd libze-dev llvm-spirv-14 spirv-headers libamdhip64-dev hipcc
     intel-opencl-icd)
-test_packages+=(gdb openmpi-bin meson autoconf) # for the tests of the tool
+test_packages+=(gdb openmpi-bin meson autoconf libconcurrentqueue-dev) # for the tests of the tool
 lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck jq)
 
 fail() {
