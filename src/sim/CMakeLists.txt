@@ -1,14 +1,16 @@
 # The deterministic scheduler, and the flags that put a program under it.
 
 add_library(rondo_sim STATIC
-    choice.c clock.c crash.c descriptor.c environment.c harness.c location.c memory.c note.c order.c
-    os.c outside.c random.c run.c runnable.c saved.c schedule.c schedule_file.c server.c sharing.c
-    site.c stack.c start.c story.c story_tell.c story_words.c stuck.c thread.c watchdog.c
+    audit.c choice.c clock.c crash.c descriptor.c environment.c harness.c history.c location.c
+    memory.c moves.c note.c order.c os.c outside.c random.c run.c runnable.c saved.c schedule.c
+    schedule_file.c server.c sharing.c site.c spin.c stack.c start.c story.c story_tell.c
+    story_words.c stuck.c thread.c watchdog.c
     strategy.c strategy_contended.c strategy_pct.c strategy_pos.c strategy_random_walk.c
     strategy_reads_from.c strategy_script.c strategy_tour.c
     hook_atomic.c hook_barrier.c hook_c11.c hook_condition.c hook_cores.c hook_fortify.c
-    hook_futex.c hook_library.c hook_mutex.c hook_once.c hook_plain.c hook_poll.c hook_process.c
-    hook_rwlock.c hook_semaphore.c hook_thread.c hook_time.c hook_timer.c hook_transfer.c)
+    hook_futex.c hook_library.c hook_memory.c hook_mutex.c hook_once.c hook_plain.c hook_poll.c
+    hook_process.c hook_rwlock.c hook_semaphore.c hook_thread.c hook_time.c hook_timer.c
+    hook_transfer.c)
 
 # The same in every build type. -O2 makes the hooks' tail calls, -fno-builtin keeps loops from
 # becoming calls that the sanitizer intercepts, and -fexceptions lets C++ unwind through a hook.

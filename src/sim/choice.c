@@ -20,6 +20,20 @@ static const struct mishap {
 
 static uint64_t odds[SIM_CHOICE_KIND_COUNT]; /* 0 for never */
 
+/* A stream of their own, so that a seed gives the same schedule without them, up to the first. */
+static uint64_t stale_stream;
+
+/* Half of the runs have them. A spin loop soon gets the latest store, at even odds or better. */
+static void start_stale_loads(void)
+{
+    enum { RAREST = 4 };
+    stale_stream = sim_mix(sim_mix(rondo__sim_exchange->plan.seed) + SIM_CHOICE_STALE);
+    uint64_t first = sim_draw(&stale_stream, RAREST);
+    uint64_t second = sim_draw(&stale_stream, RAREST);
+    odds[SIM_CHOICE_STALE] =
+        sim_draw(&stale_stream, 2) ? 2U << (first < second ? first : second) : 0;
+}
+
 void rondo__sim_choice_start(void)
 {
     for (size_t i = 0; i < sizeof mishaps / sizeof *mishaps; i++) {
@@ -29,6 +43,7 @@ void rondo__sim_choice_start(void)
         uint64_t second = rondo__sim_random_scale(mishap->likeliest, mishap->rarest);
         odds[mishap->kind] = happens ? (first < second ? first : second) : 0;
     }
+    start_stale_loads();
 }
 
 static sim_choice choice_here(sim_choice_kind kind, uint32_t value)
@@ -79,6 +94,10 @@ static uint32_t decide(sim_choice_kind kind, uint32_t count)
     if (kind == SIM_CHOICE_WAKE || kind == SIM_CHOICE_VALUE) {
         return (uint32_t)rondo__sim_random_below(count);
     }
+    if (kind == SIM_CHOICE_STALE) {
+        bool stale = odds[kind] && sim_draw(&stale_stream, odds[kind]) == 0;
+        return stale ? 1 + (uint32_t)sim_draw(&stale_stream, count - 1) : 0;
+    }
     bool happens = odds[kind] && rondo__sim_random_below(odds[kind]) == 0;
     return happens ? 1 + (uint32_t)rondo__sim_random_below(count - 1) : 0;
 }
@@ -94,6 +113,8 @@ uint32_t rondo__sim_choose(sim_choice_kind kind, uint32_t count)
     }
     if (is_recording()) {
         record(&(sim_recorded){.choice = choice_here(kind, value),
+                               .count = count,
+                               .move = (uint32_t)rondo__sim_run_steps(),
                                .options =
                                    count <= OPTION_BITS ? UINT64_MAX >> (OPTION_BITS - count) : 0});
     }
@@ -141,6 +162,7 @@ sim_thread *rondo__sim_choose_thread(const sim_turn *turn)
     if (is_recording() && is_open) {
         record(&(sim_recorded){.choice = choice_here(SIM_CHOICE_SWITCH, chosen->number),
                                .usual = rondo__sim_usual_thread(turn)->number,
+                               .move = (uint32_t)rondo__sim_run_steps() + 1,
                                .preempts = could_go_on,
                                .options = as_options(turn->runnable)});
     }

@@ -1,6 +1,6 @@
 #include "clock.h"
 
-#include "plan.h"
+#include "moves.h"
 
 #define NS_PER_SECOND 1000000000
 
@@ -15,7 +15,7 @@ enum {
     MAX_READ_NS = 50000,
 };
 
-static uint64_t now;
+static uint64_t common;
 static uint64_t noise; /* a stream of its own, so that a script keeps the times of its seed */
 
 static time_t second_at_start(clockid_t clock)
@@ -27,36 +27,60 @@ static time_t second_at_start(clockid_t clock)
 void rondo__sim_clock_start(uint64_t seed, bool rewind)
 {
     noise = sim_mix(~seed);
-    now = rewind ? 0 : now;
+    common = rewind ? 0 : common;
+}
+
+static uint64_t later_of(uint64_t left, uint64_t right)
+{
+    return left > right ? left : right;
+}
+
+static uint64_t *own_clock(void)
+{
+    return rondo__sim_exhaustive ? &rondo__sim_self->knows.view.time : &common;
 }
 
 uint64_t rondo__sim_now(void)
 {
-    return now;
+    return later_of(*own_clock(), common);
+}
+
+uint64_t rondo__sim_common_time(void)
+{
+    return common;
 }
 
 void rondo__sim_clock_tick(uint64_t quiet_steps)
 {
     /* While threads only poll, time speeds up, so that the sleeper they wait for does wake: a
      * second passes in 45,000 steps, and a minute in 350,000. */
-    now += sim_draw(&noise, MAX_STEP_NS) + quiet_steps;
+    common += rondo__sim_exhaustive ? 0 : sim_draw(&noise, MAX_STEP_NS) + quiet_steps;
 }
 
 void rondo__sim_clock_jump(uint64_t deadline)
 {
-    now = deadline > now ? deadline : now;
+    *own_clock() = later_of(deadline, rondo__sim_now());
+}
+
+void rondo__sim_clock_jump_common(uint64_t deadline)
+{
+    common = later_of(deadline, common);
 }
 
 struct timespec rondo__sim_clock_read(clockid_t clock)
 {
-    now += MIN_READ_NS + sim_draw(&noise, MAX_READ_NS - MIN_READ_NS);
+    uint64_t spread = MAX_READ_NS - MIN_READ_NS;
+    uint64_t now = rondo__sim_now() + MIN_READ_NS +
+                   (rondo__sim_exhaustive ? spread : sim_draw(&noise, spread));
+    rondo__sim_clock_jump(now);
     return (struct timespec){.tv_sec = second_at_start(clock) + (time_t)(now / NS_PER_SECOND),
                              .tv_nsec = (long)(now % NS_PER_SECOND)};
 }
 
 struct timespec rondo__sim_time_until(uint64_t deadline)
 {
-    uint64_t left = deadline > now ? deadline - now : 0;
+    uint64_t now = rondo__sim_now();
+    uint64_t left = later_of(deadline, now) - now;
     return (struct timespec){(time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND)};
 }
 
@@ -84,5 +108,5 @@ uint64_t rondo__sim_deadline_at(clockid_t clock, const struct timespec *time)
 
 uint64_t rondo__sim_deadline_after(const struct timespec *duration)
 {
-    return duration ? later_by(now, duration->tv_sec, duration->tv_nsec) : SIM_NEVER;
+    return duration ? later_by(rondo__sim_now(), duration->tv_sec, duration->tv_nsec) : SIM_NEVER;
 }

@@ -1,4 +1,7 @@
-/* Virtual time, in nanoseconds since the run began. Needs the baton. */
+/* Virtual time, in nanoseconds since the run began. Needs the baton.
+ *
+ * In an exhaustive run, steps take no time and each thread has a clock of its own, which is never
+ * behind one that happens before it. The common time then moves only while no thread can run. */
 #ifndef RONDO_SIM_CLOCK_H
 #define RONDO_SIM_CLOCK_H
 
@@ -11,11 +14,16 @@
 /* Time goes back to 0 only if `rewind`. */
 void rondo__sim_clock_start(uint64_t seed, bool rewind);
 
+/* For the caller; and what has passed for all threads. */
 uint64_t rondo__sim_now(void);
+uint64_t rondo__sim_common_time(void);
 
 /* Lets the time of one step pass. `quiet_steps` have gone by since any thread made progress. */
 void rondo__sim_clock_tick(uint64_t quiet_steps);
+
+/* The same two, moved on to `deadline`. */
 void rondo__sim_clock_jump(uint64_t deadline);
+void rondo__sim_clock_jump_common(uint64_t deadline);
 
 /* What the program sees on `clock`. Reading takes time. */
 struct timespec rondo__sim_clock_read(clockid_t clock);

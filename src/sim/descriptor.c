@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "location.h"
+#include "moves.h"
 #include "note.h"
 #include "outside.h"
 #include "run.h"
@@ -98,6 +99,7 @@ bool rondo__sim_descriptor_await(const char *call, struct pollfd *descriptors, s
                      .call = call,
                      .descriptors = descriptors,
                      .descriptor_count = count};
+    rondo__sim_touch(&changed, SIM_ASPECT_VALUE, SIM_READS);
     bool ready = is_ready(&wait, 0);
     uint64_t patience_ns = ready ? 0 : patience_for(&wait);
     if (patience_ns > 0) {
@@ -108,6 +110,7 @@ bool rondo__sim_descriptor_await(const char *call, struct pollfd *descriptors, s
     }
     while (!ready && rondo__sim_now() < deadline) {
         rondo__sim_block(&wait);
+        rondo__sim_touch(&changed, SIM_ASPECT_VALUE, SIM_READS);
         ready = is_ready(&wait, 0);
     }
     rondo__sim_acquire(&changed);
@@ -124,7 +127,8 @@ bool rondo__sim_descriptor_review(bool thorough)
     for (size_t i = 0; i < rondo__sim_threads.count; i++) {
         sim_thread *thread = rondo__sim_threads.items[i];
         if (thread->wait && thread->wait->kind == SIM_WAIT_DESCRIPTORS) {
-            thread->woken = is_ready(thread->wait, 0);
+            /* An exhaustive search counts on a thread that can run to stay so. */
+            thread->woken = (rondo__sim_exhaustive && thread->woken) || is_ready(thread->wait, 0);
             any |= thread->woken;
         }
     }

@@ -37,6 +37,13 @@ static inline bool sim_is_in_cxx_library(const char *frame)
     return strstr(frame, "/c++/") && strstr(frame, "/include/");
 }
 
+static inline bool sim_is_in_atomic_header(const char *frame)
+{
+    return sim_is_in_cxx_library(frame) &&
+           (strstr(frame, "/atomic:") || strstr(frame, "/atomic_base.h:") ||
+            strstr(frame, "/__atomic/"));
+}
+
 /* Whether it lies in a header of the system or of the compiler. */
 static inline bool sim_is_in_system_header(const char *frame)
 {

@@ -62,9 +62,7 @@ static void run_body(rondo_sim_body *body, void *argument)
         rondo__sim_run_abandon();
     }
     rondo__sim_step(SIM_OP_END, NULL);
-    if (rondo__sim_threads.count > 1) {
-        rondo__sim_block(&(sim_wait){.kind = SIM_WAIT_REST, .deadline = SIM_NEVER});
-    }
+    rondo__sim_await_rest();
 }
 
 static void print_word(const char *word)
@@ -79,7 +77,8 @@ static void print_word(const char *word)
 /* What a run leaves behind is part of the next, so the replay is the whole program again. */
 static void print_failure(void)
 {
-    static const char *const settings[] = {SIM_ENV_MAX_STEPS, SIM_ENV_MAX_DELAY};
+    static const char *const settings[] = {SIM_ENV_MAX_STEPS, SIM_ENV_MAX_DELAY,
+                                           SIM_ENV_SEQUENTIAL};
     const sim_exchange *exchange = rondo__sim_exchange;
     fprintf(stderr, "story of seed %" PRIu64 ":\n%.*sschedule: %016" PRIx64 "\nreplay:",
             exchange->plan.seed, (int)exchange->reply.story_length, exchange->story,

@@ -8,6 +8,7 @@
 
 #include "clock.h"
 #include "location.h"
+#include "moves.h"
 #include "note.h"
 #include "os.h"
 #include "sanitizer.h"
@@ -113,6 +114,10 @@ int rondo__sim_mutex_unlock(pthread_mutex_t *mutex);
 /* Called once, by the main thread, before any other key is created. */
 bool rondo__sim_watch_thread_ends(void);
 void rondo__sim_watch_main_thread(void);
+
+/* At the start of the process, and of each thread that it creates. */
+void rondo__sim_watch_heap(void);
+void rondo__sim_renew_stack(void);
 
 /* For a harness, after a run that it has abandoned. */
 void rondo__sim_forget_initialisations(void);

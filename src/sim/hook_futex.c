@@ -1,5 +1,5 @@
 /* Futexes, through syscall(). A wait orders nothing, for the sanitizer as in the kernel's manual.
- */
+ * The kernel never sees a stale value. */
 #include "hook.h"
 #include "memory.h"
 #include "run.h"

@@ -24,6 +24,9 @@ int rondo__sim_mutex_lock(pthread_mutex_t *mutex, sim_timeout timeout)
     sim_wait wait = {.kind = SIM_WAIT_MUTEX, .object = mutex, .holder = &mutex->__data.__owner};
     for (;;) {
         int error = sim_attempted(mutex, SIM_NEXT(pthread_mutex_trylock)(mutex));
+        if (error == 0 && !timeout.time) {
+            rondo__sim_touch(mutex, SIM_ASPECT_VALUE, SIM_LOCKS);
+        }
         if (error != EBUSY) {
             return error;
         }
@@ -101,6 +104,7 @@ int pthread_spin_lock(pthread_spinlock_t *lock)
     while (sim_attempted(wait.object, SIM_NEXT(pthread_spin_trylock)(lock)) == EBUSY) {
         sim_block_until(wait, SIM_NO_TIMEOUT);
     }
+    rondo__sim_touch(wait.object, SIM_ASPECT_VALUE, SIM_LOCKS);
     return 0;
 }
 

@@ -40,7 +40,6 @@ void rondo__sim_forget_initialisations(void)
 
 static void claim(const void *flag)
 {
-    rondo__sim_step(SIM_OP_ACQUIRE, flag);
     for (const initialisation *other = find(flag); other; other = find(flag)) {
         int holder = other->kernel_id;
         sim_block_until((sim_wait){.kind = SIM_WAIT_ONCE, .object = flag, .holder = &holder},
@@ -80,6 +79,13 @@ int pthread_once(pthread_once_t *control, void (*routine)(void))
         return SIM_NEXT(pthread_once)(control, routine);
     }
     SIM_SHOW_CALLER();
+    rondo__sim_step(SIM_OP_ACQUIRE, control);
+    if (*control != PTHREAD_ONCE_INIT && !find(control)) {
+        /* Latecomers only read, so their order does not matter. */
+        rondo__sim_acquire(control);
+        rondo__sim_touch(control, SIM_ASPECT_VALUE, SIM_READS);
+        return SIM_NEXT(pthread_once)(control, routine);
+    }
     claim(control);
     __attribute__((cleanup(reset_after_exception))) pthread_once_t *unfinished = control;
     int error = SIM_NEXT(pthread_once)(unfinished, routine);
@@ -94,6 +100,7 @@ int __wrap___cxa_guard_acquire(void *guard)
         return __real___cxa_guard_acquire(guard);
     }
     SIM_SHOW_CALLER();
+    rondo__sim_step(SIM_OP_ACQUIRE, guard);
     claim(guard);
     int must_initialise = __real___cxa_guard_acquire(guard);
     if (!must_initialise) {

@@ -18,6 +18,9 @@ void rondo__sim_before_exit(void)
     /* A child of vfork borrows its parent's thread, and must not take a step for it. */
     if (rondo__sim_self && rondo__sim_self->kernel_id == rondo__sim_thread_id()) {
         rondo__sim_step(SIM_OP_END, NULL);
+        if (rondo__sim_exhaustive) {
+            rondo__sim_await_rest(); /* an earlier exit would only cut the others short */
+        }
     }
     rondo__sim_run_finish();
 }

@@ -38,6 +38,7 @@ static void on_thread_end(void *thread)
         outlive_other_threads();
     } else {
         rondo__sim_release((const void *)self->handle);
+        rondo__sim_touch((const void *)self->handle, SIM_ASPECT_THREAD, SIM_WRITES);
         rondo__sim_note_on(SIM_OP_END, NULL);
         rondo__sim_wake(self, SIM_ALL, SIM_ANY_BITS);
         rondo__sim_wake(&end_key, SIM_ALL, SIM_ANY_BITS);
@@ -96,6 +97,7 @@ static void *run_thread(void *thread)
 {
     sim_thread *self = thread;
     rondo__sim_enter(self);
+    rondo__sim_renew_stack();
     pthread_setspecific(end_key, self);
     return self->start(self->argument);
 }
@@ -137,12 +139,16 @@ static sim_thread *find_other(pthread_t handle)
 static int reap(pthread_t handle, void **result)
 {
     rondo__sim_acquire((const void *)handle);
+    rondo__sim_touch((const void *)handle, SIM_ASPECT_THREAD, SIM_FOLLOWS);
     return SIM_NEXT(pthread_join)(handle, result);
 }
 
 static int join(pthread_t handle, void **result, sim_timeout timeout)
 {
     rondo__sim_step(SIM_OP_JOIN, NULL);
+    if (timeout.time) {
+        rondo__sim_touch((const void *)handle, SIM_ASPECT_THREAD, SIM_READS);
+    }
     const sim_thread *thread = find_other(handle);
     if (thread && thread->number == 0) {
         rondo__sim_unsupported("joining the main thread");
@@ -184,6 +190,7 @@ int pthread_tryjoin_np(pthread_t th, void **thread_return)
         return SIM_NEXT(pthread_tryjoin_np)(th, thread_return);
     }
     rondo__sim_step(SIM_OP_JOIN, NULL);
+    rondo__sim_touch((const void *)th, SIM_ASPECT_THREAD, SIM_READS);
     return find_other(th) ? EBUSY : reap(th, thread_return);
 }
 

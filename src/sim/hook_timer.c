@@ -52,15 +52,15 @@ uint64_t rondo__sim_timer_next(uint64_t time)
 
 void rondo__sim_timer_fire(void)
 {
-    uint64_t now = rondo__sim_now();
+    uint64_t now = rondo__sim_common_time();
     for (timer *own = timers; own < timers + timer_count; own++) {
         if (own->expiry > now) {
             continue;
         }
         uint64_t next = rondo__sim_deadline_after(&own->interval);
-        bool repeats = next != now && next != SIM_NEVER;
-        uint64_t count = repeats ? 1 + (now - own->expiry) / (next - now) : 1;
-        own->expiry = repeats ? own->expiry + count * (next - now) : SIM_NEVER;
+        uint64_t period = next == SIM_NEVER ? 0 : next - rondo__sim_now();
+        uint64_t count = period ? 1 + (now - own->expiry) / period : 1;
+        own->expiry = period ? own->expiry + count * period : SIM_NEVER;
         SIM_SYSCALL(SYS_write, own->descriptor, (long)&count, sizeof count);
         rondo__sim_descriptor_changed();
     }

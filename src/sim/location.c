@@ -14,9 +14,15 @@ static uint32_t forgotten_at; /* a stamp */
 static uint32_t index_entries[2 * MAX_LOCATIONS]; /* a position in `locations` plus 1, or 0 */
 static size_t index_size;
 
+/* By the word, so that the locations in a range can be found. */
+static size_t first_entry_for(uintptr_t address)
+{
+    return sim_mix(address / 8) & (index_size - 1);
+}
+
 static uint32_t *entry_for(const void *address)
 {
-    size_t at = sim_mix((uintptr_t)address) & (index_size - 1);
+    size_t at = first_entry_for((uintptr_t)address);
     while (index_entries[at] && locations[index_entries[at] - 1].address != address) {
         at = (at + 1) & (index_size - 1);
     }
@@ -60,23 +66,46 @@ sim_location *rondo__sim_location(const void *address)
     }
     make_room();
     sim_location *location = &locations[location_count];
-    location->address = address;
-    location->number = forgotten + location_count;
-    location->writer = 0;
-    location->by_fence = forgotten_at > 0;
-    for (size_t i = 0; i < SIM_LANES; i++) {
-        location->released.stamps[i] = forgotten_at;
+    *location = (sim_location){.address = address,
+                               .number = forgotten + location_count,
+                               .releasers = forgotten_at > 0 ? UINT32_MAX : 0,
+                               .latest.by_fence = forgotten_at > 0};
+    for (size_t i = 0; i < SIM_VIEW_LANES; i++) {
+        location->latest.released.stamps[i] = forgotten_at;
     }
     *entry_for(address) = ++location_count;
     return location;
 }
 
+static void renew_if_within(sim_location *location, uintptr_t start, size_t size)
+{
+    if ((uintptr_t)location->address - start < size) {
+        location->size = 0;
+    }
+}
+
+void rondo__sim_location_renew(uintptr_t start, size_t size)
+{
+    if (size / 8 >= location_count) {
+        for (uint32_t i = 0; i < location_count; i++) {
+            renew_if_within(&locations[i], start, size);
+        }
+        return;
+    }
+    for (uintptr_t word = start - start % 8; word < start + size; word += 8) {
+        for (size_t at = first_entry_for(word); index_entries[at];
+             at = (at + 1) & (index_size - 1)) {
+            renew_if_within(&locations[index_entries[at] - 1], start, size);
+        }
+    }
+}
+
 void rondo__sim_release(const void *object)
 {
-    rondo__sim_release_into(&rondo__sim_location(object)->released);
+    rondo__sim_release_into(&rondo__sim_location(object)->latest.released);
 }
 
 void rondo__sim_acquire(const void *object)
 {
-    rondo__sim_acquire_from(&rondo__sim_location(object)->released);
+    rondo__sim_acquire_from(&rondo__sim_location(object)->latest.released);
 }

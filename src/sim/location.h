@@ -2,14 +2,14 @@
 #ifndef RONDO_SIM_LOCATION_H
 #define RONDO_SIM_LOCATION_H
 
-#include "order.h"
+#include "history.h"
 
 typedef struct sim_location {
+    sim_store latest; /* of a lock, only what it has released */
     const void *address;
-    uint32_t number;   /* in order of first use */
-    unsigned writer;   /* the thread of the last atomic store */
-    sim_view released; /* what an acquire of it learns */
-    bool by_fence;     /* the sanitizer does not know all of that */
+    uint32_t number;    /* in order of first use */
+    unsigned size;      /* of the atomic that is there; 0 if none is known */
+    uint32_t releasers; /* a bit for each lane whose release sequence reaches the latest store */
 } sim_location;
 
 /* Forgets them all. */
@@ -18,6 +18,9 @@ void rondo__sim_location_start(void);
 /* Valid until the next call for another address. Memory is bounded: past 65,536 locations all are
  * forgotten, and each then counts as released by every thread at that moment. */
 sim_location *rondo__sim_location(const void *address);
+
+/* The range is going to hold other objects, so no load may return what its atomics held. */
+void rondo__sim_location_renew(uintptr_t start, size_t size);
 
 /* For locks and the like. */
 void rondo__sim_release(const void *object);

@@ -1,6 +1,7 @@
 #include "note.h"
 
 #include "location.h"
+#include "moves.h"
 #include "run.h"
 #include "story.h"
 #include "strategy.h"
@@ -33,6 +34,9 @@ void rondo__sim_note(const sim_deed *deed)
         if (rondo__sim_strategy->observe) {
             rondo__sim_strategy->observe(rondo__sim_self, deed);
         }
+    }
+    if (rondo__sim_exhaustive) {
+        rondo__sim_touch_for(deed);
     }
     rondo__sim_story_add(deed);
 }

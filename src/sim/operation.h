@@ -51,9 +51,4 @@ static inline bool sim_is_write(sim_operation operation)
     return operation >= SIM_OP_STORE && sim_is_access(operation);
 }
 
-static inline bool sim_is_surprise(sim_operation operation)
-{
-    return operation > SIM_OP_BLOCKED || operation == SIM_OP_CHOOSE;
-}
-
 #endif

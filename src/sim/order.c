@@ -16,6 +16,7 @@ typedef struct lane {
 
 static lane lanes[SIM_LANES];
 static uint32_t stamp = 1;
+static sim_view fenced;
 
 void rondo__sim_order_start(void)
 {
@@ -24,6 +25,7 @@ void rondo__sim_order_start(void)
         return;
     }
     stamp = 1;
+    fenced = (sim_view){0};
     rondo__sim_self->knows = (sim_knowledge){0};
     for (size_t i = 0; i < SIM_LANES; i++) {
         lanes[i].published = 0;
@@ -89,15 +91,37 @@ void rondo__sim_tell_sanitizer(const sim_view *view)
     sim_view_join(told, view);
 }
 
-void rondo__sim_fence(bool acquire, bool release)
+void rondo__sim_keep_known(sim_view *view)
+{
+    const sim_view *known = &rondo__sim_self->knows.view;
+    view->time = known->time < view->time ? known->time : view->time;
+    for (size_t i = 0; i < SIM_VIEW_LANES; i++) {
+        view->stamps[i] = known->stamps[i] < view->stamps[i] ? known->stamps[i] : view->stamps[i];
+    }
+}
+
+void rondo__sim_fence_acquire(void)
+{
+    const sim_view *loaded = &rondo__sim_self->knows.loaded;
+    rondo__sim_acquire_from(loaded);
+    rondo__sim_tell_sanitizer(loaded);
+}
+
+void rondo__sim_fence_seq_cst(void)
+{
+    fenced.stamps[SIM_SEQ_CST_LANE] = stamp;
+    rondo__sim_acquire_from(&fenced);
+    rondo__sim_release_into(&fenced);
+}
+
+void rondo__sim_fence_release(void)
 {
     sim_knowledge *knows = &rondo__sim_self->knows;
-    if (acquire) {
-        rondo__sim_acquire_from(&knows->loaded);
-        rondo__sim_tell_sanitizer(&knows->loaded);
-    }
-    if (release) {
-        rondo__sim_publish_into(&knows->at_fence);
-        knows->has_fenced = true;
-    }
+    rondo__sim_publish_into(&knows->at_fence);
+    knows->has_fenced = true;
+}
+
+const sim_view *rondo__sim_fenced(void)
+{
+    return &fenced;
 }

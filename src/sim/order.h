@@ -10,10 +10,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { SIM_LANES = 16 };
+/* The lane after the threads' has the stamp of the last seq_cst fence that is known. */
+enum { SIM_LANES = 16, SIM_SEQ_CST_LANE = SIM_LANES, SIM_VIEW_LANES };
 
 typedef struct sim_view {
-    uint32_t stamps[SIM_LANES];
+    uint32_t stamps[SIM_VIEW_LANES];
+    uint64_t time; /* the latest that is known, where threads have their own clocks */
 } sim_view;
 
 typedef struct sim_knowledge {
@@ -26,7 +28,8 @@ typedef struct sim_knowledge {
 
 static inline void sim_view_join(sim_view *into, const sim_view *other)
 {
-    for (int i = 0; i < SIM_LANES; i++) {
+    into->time = other->time > into->time ? other->time : into->time;
+    for (int i = 0; i < SIM_VIEW_LANES; i++) {
         into->stamps[i] = other->stamps[i] > into->stamps[i] ? other->stamps[i] : into->stamps[i];
     }
 }
@@ -51,6 +54,16 @@ void rondo__sim_publish_into(sim_view *view);
 /* Makes the sanitizer order the caller after the publications in `view`. */
 void rondo__sim_tell_sanitizer(const sim_view *view);
 
-void rondo__sim_fence(bool acquire, bool release);
+/* Takes out of `view` what the caller does not know. */
+void rondo__sim_keep_known(sim_view *view);
+
+/* The three parts of a fence, in their order. The second shares all that the caller knows with the
+ * seq_cst fences before and after it, but tells the sanitizer nothing. */
+void rondo__sim_fence_acquire(void);
+void rondo__sim_fence_seq_cst(void);
+void rondo__sim_fence_release(void);
+
+/* All that was known at the seq_cst fences so far. */
+const sim_view *rondo__sim_fenced(void);
 
 #endif

@@ -102,7 +102,7 @@ bool rondo__sim_outside_await(uint64_t deadline)
                                           : rondo__sim_outside_has_relatives());
     }
     for (uint64_t waited_ms = 0; expected && waited_ms / 1000 < rondo__sim_watchdog_seconds &&
-                                 waited_ms < (deadline - rondo__sim_now()) / NS_PER_MS;
+                                 waited_ms < (deadline - rondo__sim_common_time()) / NS_PER_MS;
          waited_ms++) {
         rondo__sim_nap_ms(1);
         rondo__sim_run_beat();

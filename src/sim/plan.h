@@ -8,7 +8,7 @@
 #define SIM_DEFAULT_MAX_STEPS UINT64_C(1000000)
 #define SIM_DEFAULT_MAX_DELAY_MS UINT64_C(2000)
 
-enum { SIM_MAX_HINTS = 512, SIM_MAX_AIMS = 4, SIM_MAX_LEGS = 4096, SIM_MAX_CHOICES = 1 << 18 };
+enum { SIM_MAX_HINTS = 768, SIM_MAX_AIMS = 4, SIM_MAX_LEGS = 4096, SIM_MAX_CHOICES = 1 << 18 };
 
 /* The names are those of saved schedules and of --strategy. */
 #define SIM_STRATEGIES(X)                                                                          \
@@ -26,7 +26,8 @@ enum { SIM_MAX_HINTS = 512, SIM_MAX_AIMS = 4, SIM_MAX_LEGS = 4096, SIM_MAX_CHOIC
     X(SIM_HINT_PAIR, "pair")       /* let site `subject` read from site `detail`, or be first */   \
     X(SIM_HINT_RIVAL, "rival")     /* site `detail` writes what site `subject` reads */            \
     X(SIM_HINT_SAMPLED, "sampled") /* site `subject` touches the contended location */             \
-    X(SIM_HINT_QUOTA, "quota")     /* thread `subject` touches it about `detail` times */
+    X(SIM_HINT_QUOTA, "quota")     /* thread `subject` touches it about `detail` times */          \
+    X(SIM_HINT_WEAKEN, "weaken")   /* the use with the key `subject` gets the order `detail` */
 
 /* Everything that a run leaves to chance. Except for a switch, the usual value is 0. */
 #define SIM_CHOICE_KINDS(X)                                                                        \
@@ -34,7 +35,8 @@ enum { SIM_MAX_HINTS = 512, SIM_MAX_AIMS = 4, SIM_MAX_LEGS = 4096, SIM_MAX_CHOIC
     X(SIM_CHOICE_WAKE, "wake")         /* the first of the waiters that a signal wakes */          \
     X(SIM_CHOICE_SPURIOUS, "spurious") /* 1 if a wait or a weak compare-and-swap fails so */       \
     X(SIM_CHOICE_DELAY, "delay")       /* how many deadlines pass before the next step */          \
-    X(SIM_CHOICE_VALUE, "value")       /* the result of rondo_sim_choose */
+    X(SIM_CHOICE_VALUE, "value")       /* the result of rondo_sim_choose */                        \
+    X(SIM_CHOICE_STALE, "stale") /* which of the stores that a load may return, newest first */
 
 #define SIM_CONSTANT(constant, name) constant,
 #define SIM_NAME(constant, name) name,
@@ -77,6 +79,8 @@ typedef struct sim_plan {
     uint64_t seed;
     uint64_t max_steps;
     uint64_t max_delay_ms;
+    uint64_t sequential; /* 1 if every load returns the latest store */
+    uint64_t rounds;     /* 0, unless the run is of an exhaustive search: see spin.h */
     sim_strategy_id strategy;
 
     /* How the run went before, if `steps` is not 0. */

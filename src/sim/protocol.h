@@ -8,6 +8,7 @@
 #ifndef RONDO_SIM_PROTOCOL_H
 #define RONDO_SIM_PROTOCOL_H
 
+#include "move.h"
 #include "operation.h"
 #include "plan.h"
 
@@ -18,12 +19,13 @@
 #define SIM_ENV_STOP_AT "RONDO_STOP_AT"
 #define SIM_ENV_MAX_STEPS "RONDO_MAX_STEPS"
 #define SIM_ENV_MAX_DELAY "RONDO_MAX_DELAY_MS"
+#define SIM_ENV_SEQUENTIAL "RONDO_SEQUENTIAL"
 #define SIM_ENV_WATCHDOG "RONDO_WATCHDOG_SECONDS"
 #define SIM_ENV_SERVER "RONDO_SERVER_FD"
 #define SIM_ENV_EXCHANGE "RONDO_EXCHANGE_FD"
 
 /* Also marks an executable as built with the scheduler. Change it when anything here changes. */
-#define SIM_GREETING "rondo scheduler, protocol 2"
+#define SIM_GREETING "rondo scheduler, protocol 3"
 
 #define SIM_CAUSES_OF_DIVERGENCE                                                                   \
     "the program is not deterministic by itself. It may depend on random numbers, process ids, "   \
@@ -40,6 +42,9 @@ enum {
     SIM_STORY_BYTES = 32768,
     SIM_PLACES_BYTES = 8192,
     SIM_BUILD_ID_BYTES = 129,
+    SIM_PHRASE_BYTES = 192,
+    SIM_MAX_ORDER_USES = 4096,
+    SIM_ORDER_SLOTS = 2 * SIM_MAX_ORDER_USES,
 };
 
 /* Why the scheduler ended a run. With no verdict, the exit status tells. */
@@ -52,6 +57,7 @@ typedef enum sim_verdict {
     SIM_HANG,
     SIM_UNSUPPORTED,
     SIM_STOPPED,
+    SIM_REDUNDANT, /* an exhaustive search has seen all that could follow */
 } sim_verdict;
 
 typedef enum sim_recording { SIM_RECORD_NOTHING, SIM_RECORD_UNUSUAL, SIM_RECORD_ALL } sim_recording;
@@ -63,12 +69,17 @@ typedef enum sim_narration {
     SIM_NARRATE_ALL
 } sim_narration;
 
-/* What is wanted of a run. None of it changes the schedule. */
+/* What is wanted of a run. Only `asleep` changes the schedule. */
 typedef struct sim_request {
     sim_recording recording;
     sim_narration narration;
     bool trace;
     bool find_shared;
+    bool list_orders;
+    bool log_moves;
+    uint16_t asleep;      /* a bit for each thread that is not to run, */
+    uint32_t asleep_from; /* from this move on, until one conflicts with its `sleeping` touches */
+    uint32_t sleeping_count;
     uint64_t stop_at;    /* a step, or 0 */
     uint64_t timeout_ms; /* of real time, or 0 */
 } sim_request;
@@ -85,9 +96,23 @@ typedef struct sim_traced {
 typedef struct sim_recorded {
     sim_choice choice;
     uint32_t usual;
+    uint32_t count;   /* of the possible values, unless it is a switch */
+    uint32_t move;    /* in which it was made, or for a switch, which it began */
     bool preempts;    /* any other value than the usual one is a preemption */
     uint64_t options; /* a bit for each possible value, or 0 if some are above 63 */
 } sim_recorded;
+
+/* Whose code a frame is. */
+typedef enum sim_owner { SIM_OWNER_SYSTEM, SIM_OWNER_RUNTIME, SIM_OWNER_PROGRAM } sim_owner;
+
+/* A memory order in the program: see audit.h. */
+typedef struct sim_order_use {
+    uint32_t key; /* 0 in an empty slot */
+    uint8_t operation;
+    uint8_t order;
+    uint8_t owner;
+    char place[SIM_PHRASE_BYTES];
+} sim_order_use;
 
 /* The run keeps this up to date, so that it holds however the run dies. Processes that the program
  * forks and the watchdog share it, and write only the atomic fields; those are relaxed, as each
@@ -103,6 +128,9 @@ typedef struct sim_reply {
     uint64_t hash;
     uint64_t steps;
     uint64_t preemptions;
+    uint64_t stale_loads;
+    uint32_t move_count;
+    uint32_t touch_count;
     uint32_t trace_length;
     uint32_t shared_count;
     uint32_t story_length;
@@ -111,6 +139,7 @@ typedef struct sim_reply {
     uint32_t leg_count;
     uint32_t last_thread; /* whose leg comes after those */
     bool recorded_in_part;
+    bool rested_in_loop;
 } sim_reply;
 
 typedef struct sim_exchange {
@@ -128,6 +157,11 @@ typedef struct sim_exchange {
     sim_leg tour[SIM_MAX_LEGS];
     sim_leg legs[SIM_MAX_LEGS]; /* the first that a recorded run has completed */
     sim_recorded recorded[SIM_MAX_CHOICES];
+    sim_move moves[SIM_MAX_MOVES];
+    sim_touch touches[SIM_MAX_TOUCHES];
+    sim_touch sleeping[SIM_MAX_SLEEPING];
+    uint32_t order_use_count; /* these two grow from run to run */
+    sim_order_use order_uses[SIM_ORDER_SLOTS];
 } sim_exchange;
 
 static inline const char *sim_skip_spaces(const char *text)

@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include "audit.h"
 #include "harness.h"
 #include "os.h"
 #include "sanitizer.h"
@@ -36,6 +37,9 @@ bool rondo__sim_run_prepare(int file)
 static void before_fork(void)
 {
     atomic_uint *forks = &rondo__sim_exchange->reply.forks;
+    if (rondo__sim_self && rondo__sim_exchange->plan.rounds > 0) {
+        rondo__sim_unsupported("fork in an exhaustive search");
+    }
     if (rondo__sim_self && atomic_fetch_add_explicit(forks, 1, memory_order_relaxed) >= MAX_FORKS) {
         rondo__sim_unsupported("more than 1024 forks in one run");
     }
@@ -235,6 +239,7 @@ void rondo__sim_run_finish(void)
         rondo__sim_story_settle();
     }
     rondo__sim_story_tell();
+    rondo__sim_audit_finish();
     if (mode == SIM_ALONE) {
         rondo__sim_say("schedule: %016" PRIx64 "\n", rondo__sim_exchange->reply.hash);
         check_against_plan();

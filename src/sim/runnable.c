@@ -3,11 +3,18 @@
 #include "choice.h"
 #include "clock.h"
 #include "descriptor.h"
+#include "moves.h"
 #include "outside.h"
 #include "run.h"
+#include "spin.h"
 #include "timer.h"
 
-enum { NS_PER_MS = 1000000, MAX_DEADLINES_PER_DELAY = 3 };
+enum {
+    NS_PER_MS = 1000000,
+    MAX_DEADLINES_PER_DELAY = 3,
+    /* Threads that have spun on this often, and changed nothing, count as at rest. */
+    WAKINGS_BEFORE_REST = 4,
+};
 
 static sim_thread_list runnable;
 static uint64_t delay_left_ns;
@@ -37,7 +44,7 @@ static void list_runnable(void)
     runnable.count = 0;
     for (size_t i = 0; i < rondo__sim_threads.count; i++) {
         sim_thread *thread = rondo__sim_threads.items[i];
-        if (thread->wait && thread->wait->deadline <= rondo__sim_now()) {
+        if (thread->wait && thread->wait->deadline <= rondo__sim_common_time()) {
             thread->timed_out = true;
         }
         if (sim_can_run(thread)) {
@@ -48,28 +55,62 @@ static void list_runnable(void)
 
 static bool wake_resting_thread(void)
 {
-    sim_thread *first = rondo__sim_threads.items[0];
-    if (first->wait && first->wait->kind == SIM_WAIT_REST) {
-        first->woken = true;
+    for (size_t i = 0; i < rondo__sim_threads.count; i++) {
+        sim_thread *thread = rondo__sim_threads.items[i];
+        if (thread->wait && thread->wait->kind == SIM_WAIT_REST) {
+            thread->woken = true;
+            return true;
+        }
     }
-    return first->woken;
+    return false;
+}
+
+/* Time speeds up while threads only spin: a second passes in 144 rounds, and an hour in 2,200. */
+static bool let_spinners_go_on(uint64_t deadline)
+{
+    if (!rondo__sim_spin_wake_all()) {
+        return false;
+    }
+    uint64_t wakings = rondo__sim_spin_vain_wakings();
+    uint64_t later = rondo__sim_common_time() + wakings * wakings * 1000;
+    rondo__sim_clock_jump_common(later < deadline ? later : deadline);
+    return true;
 }
 
 /* While no thread can run. False if that will never change. */
 static bool pass_time(void)
 {
-    uint64_t deadline = deadline_after(rondo__sim_now());
-    if (rondo__sim_descriptor_review(true) || rondo__sim_outside_await(deadline)) {
+    uint64_t deadline = deadline_after(rondo__sim_common_time());
+    rondo__sim_moves_note_rest();
+    if (rondo__sim_spin_vain_wakings() < WAKINGS_BEFORE_REST && let_spinners_go_on(deadline)) {
         return true;
     }
-    if (wake_resting_thread()) {
+    if (rondo__sim_descriptor_review(true) || wake_resting_thread() ||
+        let_spinners_go_on(deadline) || rondo__sim_outside_await(deadline)) {
         return true;
     }
     if (deadline == SIM_NEVER) {
         return false;
     }
-    rondo__sim_clock_jump(deadline);
+    rondo__sim_clock_jump_common(deadline);
     return true;
+}
+
+/* A sleep always does, a wait by choice; but only until the thread has used up the plan's delay. */
+bool rondo__sim_ends_early(const sim_wait *wait)
+{
+    uint64_t now = rondo__sim_now();
+    if (!rondo__sim_exhaustive || wait->deadline <= now) {
+        return rondo__sim_exhaustive;
+    }
+    uint64_t *delayed_ns = &rondo__sim_self->delayed_ns;
+    bool early = wait->deadline - now <= delay_left_ns - *delayed_ns &&
+                 (wait->kind == SIM_WAIT_SLEEP || rondo__sim_choose(SIM_CHOICE_DELAY, 2));
+    if (early) {
+        *delayed_ns += wait->deadline - now;
+        rondo__sim_clock_jump(wait->deadline);
+    }
+    return early;
 }
 
 /* The threads that can run may be held up, as on a busy machine, until some deadlines have passed.
@@ -101,6 +142,8 @@ const sim_thread_list *rondo__sim_runnable(void)
             return &runnable;
         }
     }
-    consider_delay();
+    if (!rondo__sim_exhaustive) {
+        consider_delay();
+    }
     return &runnable;
 }

@@ -9,4 +9,7 @@ void rondo__sim_runnable_start(void);
 /* Lets as much time pass as it takes. Empty if no thread can ever run again. */
 const sim_thread_list *rondo__sim_runnable(void);
 
+/* In an exhaustive run, whether the caller's wait times out while other threads can still run. */
+bool rondo__sim_ends_early(const sim_wait *wait);
+
 #endif

@@ -114,7 +114,8 @@ static bool take_hint(char **text, sim_hint_kind kind, sim_plan *plan)
     }
     sim_hint *hint = &plan->hints[plan->hint_count++];
     hint->kind = kind;
-    return take_small(text, &hint->subject) && take_small(text, &hint->detail);
+    return take_small(text, &hint->subject) && take_small(text, &hint->detail) &&
+           (kind != SIM_HINT_WEAKEN || hint->detail < __ATOMIC_SEQ_CST);
 }
 
 static bool take_choice(char **text, sim_choice_kind kind, sim_saved *saved)
@@ -131,7 +132,8 @@ static bool take_choice(char **text, sim_choice_kind kind, sim_saved *saved)
 
 static bool take_entry(char *key, char **text, sim_saved *saved)
 {
-    static const char *const numbers[] = {"seed", "max-steps", "max-delay-ms", "steps"};
+    static const char *const numbers[] = {"seed",  "max-steps",  "max-delay-ms",
+                                          "steps", "sequential", "rounds"};
     static const char *const texts[] = {"build", "directory", "sanitizer"};
     static const char *const strategies[] = {SIM_STRATEGIES(SIM_NAME)};
     static const char *const hints[] = {SIM_HINT_KINDS(SIM_NAME)};
@@ -146,7 +148,8 @@ static bool take_entry(char *key, char **text, sim_saved *saved)
         return take_hint(text, (sim_hint_kind)index, plan);
     }
     if ((index = find(key, numbers, COUNT(numbers))) < COUNT(numbers)) {
-        uint64_t *fields[] = {&plan->seed, &plan->max_steps, &plan->max_delay_ms, &plan->steps};
+        uint64_t *fields[] = {&plan->seed,  &plan->max_steps,  &plan->max_delay_ms,
+                              &plan->steps, &plan->sequential, &plan->rounds};
         return sim_parse_number(take_word(text), fields[index]);
     }
     if ((index = find(key, texts, COUNT(texts))) < COUNT(texts)) {

@@ -1,13 +1,16 @@
 #include "schedule.h"
 
+#include "audit.h"
 #include "choice.h"
 #include "clock.h"
 #include "crash.h"
 #include "location.h"
+#include "moves.h"
 #include "random.h"
 #include "run.h"
 #include "runnable.h"
 #include "sharing.h"
+#include "spin.h"
 #include "story.h"
 #include "stuck.h"
 
@@ -33,13 +36,16 @@ void rondo__sim_schedule_start(void)
     quiet_steps = turn_steps = 0;
     rondo__sim_thread_renumber();
     rondo__sim_random_start(plan->seed);
-    patience = rondo__sim_random_scale(4, 8);
+    rondo__sim_moves_start();
+    patience = rondo__sim_exhaustive ? UINT64_MAX : rondo__sim_random_scale(4, 8);
     rondo__sim_clock_start(plan->seed, rondo__sim_threads.count == 1);
     rondo__sim_choice_start();
     rondo__sim_strategy_start(plan);
     rondo__sim_runnable_start();
     rondo__sim_order_start();
     rondo__sim_location_start();
+    rondo__sim_history_start();
+    rondo__sim_audit_start();
     rondo__sim_sharing_start();
     rondo__sim_story_start();
     rondo__sim_stuck_start();
@@ -50,6 +56,9 @@ sim_thread *rondo__sim_admit(void)
     sim_thread *thread = rondo__sim_thread_add();
     if (!thread) {
         rondo__sim_unsupported("more than 4096 threads at once");
+    }
+    if (rondo__sim_exhaustive && thread->number >= SIM_MAX_MOVERS) {
+        rondo__sim_unsupported("more than 16 threads in an exhaustive search");
     }
     thread->next.operation = SIM_OP_START;
     return thread;
@@ -82,6 +91,7 @@ static sim_thread *choose(sim_thread *current, bool yielding)
                        chosen->next.operation);
     rondo__sim_run_mix(rondo__sim_now());
     rondo__sim_run_count_step(preempted);
+    rondo__sim_moves_begin(&turn, chosen);
     return chosen;
 }
 
@@ -130,13 +140,24 @@ void rondo__sim_leave(void)
 void rondo__sim_intend(sim_operation operation, const void *object)
 {
     sim_thread *self = rondo__sim_self;
-    self->next = (sim_intent){operation, rondo__sim_site_of(&self->calls), object};
+    self->next = (sim_intent){operation, rondo__sim_site_of(&self->calls), object, 0};
 }
 
 void rondo__sim_step(sim_operation operation, const void *object)
 {
+    rondo__sim_step_with(operation, object, 0);
+}
+
+void rondo__sim_step_with(sim_operation operation, const void *object, uint64_t operand)
+{
     sim_thread *self = rondo__sim_self;
     rondo__sim_intend(operation, object);
+    self->next.operand = operand;
+    if (rondo__sim_spin_count()) {
+        rondo__sim_block(&(sim_wait){.kind = SIM_WAIT_SPIN, .deadline = SIM_NEVER});
+        rondo__sim_spin_resume();
+        return;
+    }
     bool yielding = operation == SIM_OP_YIELD || ++self->idle_steps >= patience ||
                     turn_steps >= MAX_STEPS_PER_TURN;
     if (yielding) {
@@ -149,6 +170,7 @@ void rondo__sim_progress(void)
 {
     rondo__sim_self->idle_steps = 0;
     quiet_steps = 0;
+    rondo__sim_spin_forget();
 }
 
 bool rondo__sim_block(const sim_wait *wait)
@@ -161,8 +183,9 @@ bool rondo__sim_block(const sim_wait *wait)
     }
     rondo__sim_note(&deed);
     self->wait = wait;
-    self->woken = self->timed_out = false;
-    self->restless = may_wake && rondo__sim_choose(SIM_CHOICE_SPURIOUS, 2);
+    self->woken = false;
+    self->timed_out = rondo__sim_ends_early(wait);
+    self->restless = may_wake && !self->timed_out && rondo__sim_choose(SIM_CHOICE_SPURIOUS, 2);
     switch_to(choose(NULL, false));
     self->wait = NULL;
 
@@ -173,6 +196,19 @@ bool rondo__sim_block(const sim_wait *wait)
     return self->woken || !self->timed_out;
 }
 
+void rondo__sim_await_rest(void)
+{
+    if (rondo__sim_threads.count > 1) {
+        rondo__sim_block(&(sim_wait){.kind = SIM_WAIT_REST, .deadline = SIM_NEVER});
+    }
+}
+
+/* An exhaustive search also tries the wait that is not about to end, so this one need not race. */
+static bool is_waiting(const sim_thread *thread)
+{
+    return thread->wait && !(rondo__sim_exhaustive ? sim_can_run(thread) : thread->woken);
+}
+
 size_t rondo__sim_wake(const void *object, size_t limit, uint32_t bits)
 {
     static sim_thread_list waiters;
@@ -181,7 +217,7 @@ size_t rondo__sim_wake(const void *object, size_t limit, uint32_t bits)
     for (size_t i = 0; i < rondo__sim_threads.count; i++) {
         sim_thread *thread = rondo__sim_threads.items[i];
         const sim_wait *wait = thread->wait;
-        if (wait && !thread->woken && wait->object == object && (bits & ~wait->ignored_bits)) {
+        if (is_waiting(thread) && wait->object == object && (bits & ~wait->ignored_bits)) {
             waiters.items[waiters.count++] = thread;
         }
     }
@@ -194,9 +230,10 @@ size_t rondo__sim_wake(const void *object, size_t limit, uint32_t bits)
     return count;
 }
 
+/* An exhaustive search counts on a thread that can run to stay so. */
 void rondo__sim_withdraw_wake(const void *lock)
 {
-    for (size_t i = 0; i < rondo__sim_threads.count; i++) {
+    for (size_t i = 0; !rondo__sim_exhaustive && i < rondo__sim_threads.count; i++) {
         sim_thread *thread = rondo__sim_threads.items[i];
         if (thread->wait && thread->wait->object == lock) {
             thread->woken = false;

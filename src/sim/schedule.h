@@ -20,6 +20,9 @@ void rondo__sim_leave(void);
 /* A scheduling point, before an operation on `object`, which may be NULL. Others may run. */
 void rondo__sim_step(sim_operation operation, const void *object);
 
+/* The same before an atomic update, which with another operand is no repeat of the last. */
+void rondo__sim_step_with(sim_operation operation, const void *object, uint64_t operand);
+
 /* Says what the caller will do next, without a step. */
 void rondo__sim_intend(sim_operation operation, const void *object);
 
@@ -29,6 +32,9 @@ void rondo__sim_progress(void);
 /* Lets others run until one of them wakes the caller. False if the deadline came first. A wait on
  * a condition variable or a futex may also end for no reason. */
 bool rondo__sim_block(const sim_wait *wait);
+
+/* Lets the others run until none can. */
+void rondo__sim_await_rest(void);
 
 /* Wakes up to `limit` threads that wait for `object`, chosen at random. Returns how many. */
 size_t rondo__sim_wake(const void *object, size_t limit, uint32_t bits);

@@ -6,11 +6,7 @@
 
 #include <link.h>
 
-enum {
-    MAX_MODULES = 256,
-    /* Unoptimised, a std::unique_lock is four calls away from the mutex. */
-    SITE_DEPTH = 6,
-};
+enum { MAX_MODULES = 256 };
 
 /* The code of an executable or a library from which an instrumented function has been entered. */
 typedef struct module {
@@ -77,9 +73,14 @@ void rondo__sim_place_of(const sim_calls *calls, sim_place *out_place)
 
 uint32_t rondo__sim_site_of(const sim_calls *calls)
 {
+    return rondo__sim_site_within(calls, SIM_SITE_DEPTH);
+}
+
+uint32_t rondo__sim_site_within(const sim_calls *calls, unsigned frames)
+{
     unsigned depth = kept_depth(calls);
     uint64_t hash = 0;
-    for (unsigned i = 0; i < SITE_DEPTH && i < depth; i++) {
+    for (unsigned i = 0; i < frames && i < depth; i++) {
         hash = sim_mix(hash) + identify(calls->addresses[depth - 1 - i]);
     }
     return as_site(hash);

@@ -9,7 +9,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { SIM_CALL_DEPTH = 256, SIM_PLACE_DEPTH = 12 };
+enum {
+    SIM_CALL_DEPTH = 256,
+    SIM_PLACE_DEPTH = 12,
+    /* Unoptimised, a std::unique_lock is four calls away from the mutex. */
+    SIM_SITE_DEPTH = 6,
+};
 
 /* The return addresses of a thread's calls. Past SIM_CALL_DEPTH only the innermost is kept. */
 typedef struct sim_calls {
@@ -38,8 +43,9 @@ void rondo__sim_place_of(const sim_calls *calls, sim_place *out_place);
 /* Whether the code is in an executable or a library that was built with the sanitizer. */
 bool rondo__sim_is_instrumented(const void *address);
 
-/* Neither gives SIM_NO_SITE. The second leaves out the callers. */
+/* None gives SIM_NO_SITE. The second counts only so many frames, and the third no callers. */
 uint32_t rondo__sim_site_of(const sim_calls *calls);
+uint32_t rondo__sim_site_within(const sim_calls *calls, unsigned frames);
 uint32_t rondo__sim_site_at(const void *address);
 
 #endif

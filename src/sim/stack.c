@@ -29,23 +29,21 @@ static void print_frames_at(void *return_address, unsigned *printed)
     }
 }
 
-typedef enum frame_kind { FRAME_SYSTEM, FRAME_RUNTIME, FRAME_PROGRAM } frame_kind;
-
 typedef struct named_address {
     const void *address;
-    frame_kind kind;
+    sim_owner kind;
     sim_phrase name;
 } named_address;
 
 /* A frame is "path:line in function". */
-static frame_kind classify(const char *frame)
+static sim_owner classify(const char *frame)
 {
     const char *function = strstr(frame, " in ");
     bool has_line = function && function - frame > 2 && strncmp(function - 2, ":0", 2) != 0;
     if (!has_line || sim_is_machinery(frame) || sim_is_in_system_header(frame)) {
-        return FRAME_SYSTEM;
+        return SIM_OWNER_SYSTEM;
     }
-    return sim_is_in_runtime(frame) ? FRAME_RUNTIME : FRAME_PROGRAM;
+    return sim_is_in_runtime(frame) ? SIM_OWNER_RUNTIME : SIM_OWNER_PROGRAM;
 }
 
 /* Without the directory, and without the parameters of a C++ function. */
@@ -64,14 +62,22 @@ static void shorten(const char *frame, sim_phrase *out_name)
     snprintf(out_name->text, sizeof out_name->text, "%.*s", (int)(end - file), file);
 }
 
+enum { FRAMES_BYTES = 8192 };
+
+/* Each frame ends in '\0', and an empty one follows the last. */
+static void list_frames(void *address, char frames[FRAMES_BYTES])
+{
+    __sanitizer_symbolize_pc(address, "%s:%l in %f", frames, FRAMES_BYTES - 1);
+    frames[FRAMES_BYTES - 1] = '\0';
+}
+
 static const named_address *name_address(void *address)
 {
     static named_address cache[4096];
     named_address *entry = &cache[sim_mix((uintptr_t)address) % (sizeof cache / sizeof *cache)];
     if (entry->address != address) {
-        char frames[8192];
-        __sanitizer_symbolize_pc(address, "%s:%l in %f", frames, sizeof frames - 1);
-        frames[sizeof frames - 1] = '\0';
+        char frames[FRAMES_BYTES];
+        list_frames(address, frames);
         *entry = (named_address){.address = address};
         for (const char *frame = frames; *frame && !entry->kind; frame += strlen(frame) + 1) {
             if ((entry->kind = classify(frame))) {
@@ -90,12 +96,33 @@ bool rondo__sim_name_place(const sim_place *place, sim_phrase *out_name)
             continue;
         }
         const named_address *named = name_address(place->addresses[i]);
-        if (named->kind != FRAME_SYSTEM) {
+        if (named->kind != SIM_OWNER_SYSTEM) {
             *out_name = named->name;
-            return named->kind == FRAME_PROGRAM;
+            return named->kind == SIM_OWNER_PROGRAM;
         }
     }
     return false;
+}
+
+sim_owner rondo__sim_name_atomic_user(const sim_place *place, sim_phrase *out_name,
+                                      unsigned *out_depth)
+{
+    *out_name = (sim_phrase){0};
+    for (unsigned i = 0; i < SIM_SITE_DEPTH && place->addresses[i]; i++) {
+        char frames[FRAMES_BYTES];
+        list_frames(place->addresses[i], frames);
+        *out_depth = i;
+        for (const char *frame = frames; *frame; frame += strlen(frame) + 1) {
+            sim_owner owner = classify(frame);
+            if (owner != SIM_OWNER_SYSTEM) {
+                shorten(frame, out_name);
+            }
+            if (!sim_is_in_atomic_header(frame)) {
+                return owner;
+            }
+        }
+    }
+    return SIM_OWNER_SYSTEM;
 }
 
 static void record_places(void *const *address, void *const *end)

@@ -2,9 +2,8 @@
 #ifndef RONDO_SIM_STACK_H
 #define RONDO_SIM_STACK_H
 
+#include "protocol.h"
 #include "site.h"
-
-enum { SIM_PHRASE_BYTES = 192 };
 
 typedef struct sim_phrase {
     char text[SIM_PHRASE_BYTES];
@@ -17,6 +16,11 @@ void rondo__sim_print_stack(const void *handler_return);
 /* "file:line in function" of the innermost frame outside the system's headers and libraries, or "".
  * Returns whether that frame is the program's own, and not in Rondo's runtime. */
 bool rondo__sim_name_place(const sim_place *place, sim_phrase *out_name);
+
+/* The same for the line that gave an atomic operation its order, whoever's that is, and how many of
+ * the place's addresses come before that line's. */
+sim_owner rondo__sim_name_atomic_user(const sim_place *place, sim_phrase *out_name,
+                                      unsigned *out_depth);
 
 /* The variable in backquotes, with an offset if it has one, or else the address. */
 sim_phrase rondo__sim_name_object(const void *object);

@@ -6,7 +6,6 @@
 #include "run.h"
 #include "schedule_file.h"
 #include "server.h"
-#include "sharing.h"
 #include "watchdog.h"
 
 #include <fcntl.h>
@@ -74,19 +73,6 @@ int __wrap___libc_start_main(void *main, int argc, char **argv, void *init, void
     return __real___libc_start_main(main, argc, argv, init, fini, rtld_fini, stack_end) + *unused;
 }
 
-/* The allocator orders a block's lives by locks that nobody sees. */
-static void on_malloc(const volatile void *block, size_t size)
-{
-    if (rondo__sim_self) {
-        rondo__sim_sharing_forget((uintptr_t)block, size);
-    }
-}
-
-static void on_free(const volatile void *block)
-{
-    (void)block;
-}
-
 static void after_exit_handlers(void *unused)
 {
     (void)unused;
@@ -138,7 +124,7 @@ static void start(int argument_count, char **arguments, char **environment)
     (void)argument_count;
     __tsan_init();
     require(rondo__sim_watch_thread_ends(), "no thread-specific key is left");
-    __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+    rondo__sim_watch_heap();
     if (rondo__sim_is_requested()) {
         take_over(arguments, environment);
     }

@@ -80,7 +80,7 @@ static bool wants_details(void)
 static sim_episode *next_in_ring(void)
 {
     sim_episode *episode = &ring[added % RING_SIZE];
-    if (added++ >= RING_SIZE && sim_is_surprise(episode->deed.operation)) {
+    if (added++ >= RING_SIZE && sim_is_surprise(&episode->deed)) {
         old_surprises[rescued++ % SIM_OLD_SURPRISES] = *episode;
     }
     return episode;
@@ -134,4 +134,17 @@ const sim_episode *rondo__sim_story_at(size_t index)
         return &old_surprises[(rescued - old + index) % SIM_OLD_SURPRISES];
     }
     return &ring[(added - at_most(added, RING_SIZE) + index - old) % RING_SIZE];
+}
+
+bool rondo__sim_story_find_write(size_t *index)
+{
+    const void *object = rondo__sim_story_at(*index)->deed.object;
+    for (size_t at = *index; at-- > 0;) {
+        const sim_deed *earlier = &rondo__sim_story_at(at)->deed;
+        if (earlier->object == object && sim_is_write(earlier->operation) && earlier->size > 0) {
+            *index = at;
+            return true;
+        }
+    }
+    return false;
 }

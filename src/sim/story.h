@@ -25,6 +25,9 @@ void rondo__sim_story_settle(void);
 size_t rondo__sim_story_length(void);
 const sim_episode *rondo__sim_story_at(size_t index);
 
+/* Moves `index` back to the last write to the same memory before it. False if there is none. */
+bool rondo__sim_story_find_write(size_t *index);
+
 /* Writes the episodes that matter most into the exchange, if a story was asked for. */
 void rondo__sim_story_tell(void);
 

@@ -57,7 +57,7 @@ static void survey_objects(size_t length)
 static weight weigh(const sim_episode *episode)
 {
     sim_operation operation = episode->deed.operation;
-    if (sim_is_surprise(operation)) {
+    if (sim_is_surprise(&episode->deed)) {
         return SURPRISE;
     }
     if (operation == SIM_OP_BLOCKED || operation == SIM_OP_WAKE) {
@@ -81,7 +81,7 @@ static bool is_repeat(const sim_episode *episode, const sim_episode *earlier)
 {
     return episode->thread == earlier->thread &&
            episode->deed.operation == earlier->deed.operation &&
-           episode->deed.object == earlier->deed.object &&
+           episode->deed.object == earlier->deed.object && episode->deed.age == earlier->deed.age &&
            (episode->deed.value == earlier->deed.value ||
             episode->deed.operation == SIM_OP_UPDATE) &&
            episode->place.addresses[0] == earlier->place.addresses[0];
@@ -111,6 +111,16 @@ static void focus_from(size_t start, size_t length, const void *object)
     }
 }
 
+static void focus_on_missed_stores(size_t load)
+{
+    size_t store = load;
+    unsigned age = rondo__sim_story_at(load)->deed.age;
+    for (unsigned i = 0; i < age && i < FOCUSED_ACCESSES && rondo__sim_story_find_write(&store);
+         i++) {
+        weights[store] = FOCUSED;
+    }
+}
+
 /* A preemption opens a window between what its thread did last and what it was about to do. */
 static void focus_on_surprises(size_t length)
 {
@@ -121,6 +131,7 @@ static void focus_on_surprises(size_t length)
         found++;
         const sim_episode *surprise = rondo__sim_story_at(i);
         focus_from(i, length, surprise->deed.object);
+        focus_on_missed_stores(i);
         for (size_t last = i; last-- > 0;) {
             if (weights[last] >= SHARED && rondo__sim_story_at(last)->thread == surprise->thread) {
                 focus_from(last, length, rondo__sim_story_at(last)->deed.object);

@@ -56,18 +56,13 @@ static void write_value(const sim_episode *episode, uint64_t value)
     }
 }
 
-/* The write to the same object that came last before `index`. */
-static const sim_episode *write_before(size_t index)
+/* The write to the same object that is the `count`th before `index`. */
+static const sim_episode *write_before(size_t index, unsigned count)
 {
-    const void *object = rondo__sim_story_at(index)->deed.object;
-    while (index > 0) {
-        const sim_episode *earlier = rondo__sim_story_at(--index);
-        if (earlier->deed.object == object && sim_is_write(earlier->deed.operation) &&
-            earlier->deed.size > 0) {
-            return earlier;
-        }
+    while (count > 0 && rondo__sim_story_find_write(&index)) {
+        count--;
     }
-    return NULL;
+    return count == 0 ? rondo__sim_story_at(index) : NULL;
 }
 
 static void write_load(size_t index, const char *object)
@@ -76,12 +71,18 @@ static void write_load(size_t index, const char *object)
     static const char *const verbs[] = {[SIM_OP_LOAD] = "loads",
                                         [SIM_OP_READ] = "reads",
                                         [SIM_OP_TRY] = "fails a compare-and-swap, and gets"};
-    WRITE("%s ", verbs[load->deed.operation]);
+    WRITE("%s %s", verbs[load->deed.operation], load->deed.age ? "a STALE " : "");
     write_value(load, load->deed.value);
     WRITE(" from %s", object);
-    const sim_episode *seen = write_before(index);
+    const sim_episode *seen = write_before(index, load->deed.age + 1);
     if (seen && seen->has_value == load->has_value && seen->deed.value == load->deed.value) {
         WRITE(", which thread %u wrote at step %" PRIu64, seen->thread, seen->step);
+    }
+    const sim_episode *missed = load->deed.age ? write_before(index, load->deed.age) : NULL;
+    if (missed) {
+        WRITE(", and misses the ");
+        write_value(missed, missed->deed.value);
+        WRITE(" that thread %u wrote at step %" PRIu64, missed->thread, missed->step);
     }
 }
 

@@ -19,6 +19,7 @@ const char *rondo__sim_wait_words(sim_wait_kind kind)
         [SIM_WAIT_THREAD] = "waits to join thread",
         [SIM_WAIT_ALL_THREADS] = "has exited, and waits for all other threads",
         [SIM_WAIT_REST] = "waits for the other threads to come to rest",
+        [SIM_WAIT_SPIN] = "goes on spinning",
         [SIM_WAIT_DESCRIPTORS] = "waits for a descriptor",
         [SIM_WAIT_ONCE] = "waits for the one-time initialisation",
         [SIM_WAIT_MUTEX] = "waits for the mutex",

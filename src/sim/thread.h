@@ -20,6 +20,7 @@ typedef enum sim_wait_kind {
     SIM_WAIT_THREAD,
     SIM_WAIT_ALL_THREADS,
     SIM_WAIT_REST, /* until no other thread can run */
+    SIM_WAIT_SPIN, /* the same, in a loop: see spin.h */
     SIM_WAIT_DESCRIPTORS,
     SIM_WAIT_ONCE,
     SIM_WAIT_MUTEX,
@@ -48,6 +49,7 @@ typedef struct sim_intent {
     sim_operation operation;
     uint32_t site;
     const void *object;
+    uint64_t operand; /* of an atomic update */
 } sim_intent;
 
 typedef struct sim_held {
@@ -77,6 +79,8 @@ typedef struct sim_thread {
     uint64_t idle_steps;   /* since it last made progress or gave way */
     uint64_t priority;     /* the strategy's to use */
     uint64_t random_draws; /* from std::random_device */
+    uint64_t delayed_ns;   /* in an exhaustive run, by sleeps and early timeouts */
+    bool fails_weakly;     /* its next load stands for a compare-and-swap that has failed */
     sim_knowledge knows;
     unsigned stream_locks; /* from flockfile */
     unsigned destructor_rounds;

@@ -22,11 +22,12 @@ list(JOIN link_options "\", \"" link_options)
 configure_file(config.h.in config.h @ONLY)
 
 add_executable(rondo_tool
-    main.c tool.c options.c
-    command_bench.c command_cc.c command_devices.c command_explore.c command_merge.c
-    command_replay.c command_shrink.c command_stress.c
+    main.c tool.c options.c search_options.c
+    command_audit.c command_bench.c command_cc.c command_devices.c command_explore.c
+    command_merge.c command_replay.c command_shrink.c command_stress.c
     capture.c job.c launcher.c process.c progress.c scenarios.c shell.c table.c
-    coverage.c diagnose.c explain.c frames.c portfolio.c schedule.c search.c
+    coverage.c diagnose.c explain.c explore.c frames.c orders.c portfolio.c schedule.c search.c
+    exhaust.c races.c tree.c
     shrink.c shrink_search.c shrink_tour.c ../sim/saved.c
     report.c report_json.c report_junit.c report_read.c report_text.c result.c)
 set_target_properties(rondo_tool PROPERTIES OUTPUT_NAME rondo)

@@ -81,9 +81,12 @@ static finding reproduce(job *worker, const schedule *saved, const saved_options
 
 static void print_outcome(const shrinker *state, uint64_t preemptions_before)
 {
-    uint64_t others = state->surprises - state->preemptions;
+    uint64_t others = state->surprises - state->preemptions - state->stale_loads;
     printf("shrunk: from %" PRIu64 " preemption%s to %" PRIu64, preemptions_before,
            plural(preemptions_before), state->preemptions);
+    if (state->stale_loads > 0) {
+        printf(" and %" PRIu64 " stale load%s", state->stale_loads, plural(state->stale_loads));
+    }
     if (others > 0) {
         printf(" and %" PRIu64 " delay%s or spurious failure%s", others, plural(others),
                plural(others));

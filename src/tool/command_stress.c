@@ -1,11 +1,11 @@
 /* rondo stress: the scenarios are in two programs beside this one, native and scheduled. */
 #include "config.h"
 #include "diagnose.h"
+#include "explore.h"
 #include "process.h"
 #include "report.h"
 #include "scenarios.h"
 #include "schedule.h"
-#include "search.h"
 #include "shell.h"
 #include "tool.h"
 
@@ -111,7 +111,7 @@ static result run_scenario(char *program, char *name, const stress_request *requ
     }
     double seconds = request->search.seconds > 0 ? request->search.seconds : NATIVE_SECONDS;
     result found = request->search.native ? run_natively(name, command, seconds)
-                                          : search(name, command, &request->search);
+                                          : explore(name, command, &request->search);
     const finding *first = found.findings;
     if (first && first->exit_status == EXIT_WRONG_USE) {
         schedule_discard(first->file);

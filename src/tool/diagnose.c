@@ -86,7 +86,8 @@ static finding diagnose_verdict(sim_verdict verdict, const capture *output)
                                         [SIM_STALL] = "livelock",
                                         [SIM_HANG] = "hang",
                                         [SIM_UNSUPPORTED] = KIND_UNSUPPORTED,
-                                        [SIM_STOPPED] = "stopped"};
+                                        [SIM_STOPPED] = "stopped",
+                                        [SIM_REDUNDANT] = "stopped"};
     finding found = begin_finding(output);
     if (verdict == SIM_SANITIZER_REPORT) {
         char *summary = summarise_report(found.output);
@@ -144,6 +145,7 @@ finding diagnose_run(const job *worker)
     found.hash = reply->hash;
     found.steps = reply->steps;
     found.preemptions = reply->preemptions;
+    found.stale_loads = reply->stale_loads;
     found.story = reply->story_length ? text_printable(exchange->story, reply->story_length) : NULL;
     return found;
 }

@@ -32,7 +32,7 @@ const char *explain_divergence(void)
     return process_can_fix_addresses() ? SIM_CAUSES_OF_DIVERGENCE : RANDOM_ADDRESSES;
 }
 
-void explain(finding *bug, const schedule *failing, job *worker, double timeout)
+static void explain(finding *bug, const schedule *failing, job *worker, double timeout)
 {
     sim_request request = schedule_request(&failing->plan, timeout);
     request.narration = SIM_NARRATE_ALL;
@@ -64,7 +64,8 @@ static void write_setting(FILE *stream, const char *name, uint64_t value, uint64
     }
 }
 
-char *explain_replay_line(const schedule *failing, const char *file)
+/* By its seed if that is enough, or else from its `file`. */
+static char *replay_line(const schedule *failing, const char *file)
 {
     const sim_plan *plan = &failing->plan;
     text_builder builder;
@@ -74,6 +75,7 @@ char *explain_replay_line(const schedule *failing, const char *file)
         fprintf(stream, SIM_ENV_SEED "=%" PRIu64 " ", plan->seed);
         write_setting(stream, SIM_ENV_MAX_STEPS, plan->max_steps, SIM_DEFAULT_MAX_STEPS);
         write_setting(stream, SIM_ENV_MAX_DELAY, plan->max_delay_ms, SIM_DEFAULT_MAX_DELAY_MS);
+        write_setting(stream, SIM_ENV_SEQUENTIAL, plan->sequential, 0);
     }
     if (by_seed && failing->sanitizer_options) {
         fputs(ENV_SANITIZER "=", stream);
@@ -91,6 +93,20 @@ char *explain_replay_line(const schedule *failing, const char *file)
     free(from_file[0]);
     free(settings);
     return line;
+}
+
+void explain_and_save(finding *bug, schedule failing, job *worker, const char *name,
+                      const search_options *options)
+{
+    char *directory = absolute_path(".");
+    failing.directory = directory;
+    failing.sanitizer_options = getenv(ENV_SANITIZER);
+    explain(bug, &failing, worker, options->timeout);
+    char *file = schedule_save(&failing, name, options->save_directory);
+    bug->replay = replay_line(&failing, file);
+    bug->file = file ? text_printable(file, strlen(file)) : NULL;
+    free(file);
+    free(directory);
 }
 
 static int tell(const job *worker, const schedule *saved, const char *file)
@@ -111,7 +127,7 @@ static int tell(const job *worker, const schedule *saved, const char *file)
              explain_divergence());
     }
     if (failed) {
-        bug.replay = explain_replay_line(saved, file);
+        bug.replay = replay_line(saved, file);
         printf("replay: %s\n", bug.replay);
     }
     int status = finding_is_error(&bug) ? EXIT_WRONG_USE : failed ? EXIT_BUG : EXIT_CLEAN;

@@ -55,6 +55,7 @@ void job_start(job *worker, char *const *command)
                         text_format(SIM_ENV_EXCHANGE "=%d", file), NULL};
     worker->state = JOB_STARTING;
     worker->program = command[0];
+    worker->collected_orders = 0;
     worker->output.total = 0;
     worker->server = process_start(command, settings, (const int[]){ends[1], file, -1});
     worker->socket = ends[0];
@@ -63,6 +64,11 @@ void job_start(job *worker, char *const *command)
     for (char **setting = settings; *setting; setting++) {
         free(*setting);
     }
+}
+
+int in_script_order(const void *left, const void *right)
+{
+    return sim_choice_order(left, right);
 }
 
 void job_assign(job *worker, const sim_plan *plan, const sim_choice *script, sim_request request)
@@ -103,7 +109,8 @@ static void check_reply(const job *worker)
     const sim_reply *reply = &worker->exchange->reply;
     if (reply->trace_length > SIM_MAX_TRACE || reply->shared_count > SIM_MAX_SHARED_SITES ||
         reply->story_length > SIM_STORY_BYTES || reply->places_length > SIM_PLACES_BYTES ||
-        reply->recorded_count > SIM_MAX_CHOICES || reply->leg_count > SIM_MAX_LEGS) {
+        reply->recorded_count > SIM_MAX_CHOICES || reply->leg_count > SIM_MAX_LEGS ||
+        reply->move_count > SIM_MAX_MOVES || reply->touch_count > SIM_MAX_TOUCHES) {
         fail("%s has overwritten the scheduler's memory", worker->program);
     }
 }

@@ -13,7 +13,8 @@ typedef struct job {
     process server;
     int socket;
     sim_exchange *exchange; /* of the current or the last run */
-    capture output;         /* the same */
+    uint32_t collected_orders;
+    capture output; /* the same */
 } job;
 
 enum { JOB_EVENT_COUNT = 2 };
@@ -22,6 +23,9 @@ enum { JOB_EVENT_COUNT = 2 };
 void job_check_program(const char *path);
 
 void job_start(job *worker, char *const *command);
+
+/* For qsort: the order that a script must be in. */
+int in_script_order(const void *left, const void *right);
 
 /* For an idle job. `script` has the plan's `script_length` choices. */
 void job_assign(job *worker, const sim_plan *plan, const sim_choice *script, sim_request request);

@@ -2,7 +2,7 @@
 #ifndef RONDO_TOOL_LAUNCHER_H
 #define RONDO_TOOL_LAUNCHER_H
 
-#include "options.h"
+#include "search_options.h"
 
 /* If there are several ranks, makes this one's the shard, and puts it into the names of the
  * reports, which every rank was given alike: r.json becomes r.3.json. */

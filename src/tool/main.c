@@ -18,6 +18,7 @@ static const struct command {
     {"explore", command_explore, "search a program's schedules for a bug"},
     {"replay", command_replay, "run a saved schedule again, and tell its story"},
     {"shrink", command_shrink, "cut a saved schedule to its fewest preemptions"},
+    {"audit", command_audit, "weaken each memory order, and say which ones the checks depend on"},
     {"merge", command_merge, "make one report of the shards' reports"},
     {"stress", command_stress, "run the runtime's stress scenarios"},
     {"kernels", command_kernels, "give a header's kernels their GPU forms"},

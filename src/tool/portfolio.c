@@ -1,13 +1,13 @@
 #include "portfolio.h"
 
+#include "search_options.h"
 #include "tool.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    /* The rest of a plan's room is for the shared sites. */
-    MAX_STRATEGY_HINTS = SIM_MAX_HINTS - SIM_MAX_SHARED_SITES,
+    MAX_STRATEGY_HINTS = SIM_MAX_HINTS - SIM_MAX_SHARED_SITES - MAX_WEAKENED,
     MAX_SAMPLED_SITES = 32,
     PAIRS_COMPARED = 32,
     LOCATIONS_TRIED = 16,

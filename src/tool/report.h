@@ -33,8 +33,9 @@ void report_print(const result *found);
 /* The program's output and the story, each line indented. */
 void report_write_account(const finding *bug, FILE *stream);
 
-/* How much a search covered, as one sentence without its line end. */
-void report_write_coverage(const coverage *covered, FILE *stream);
+/* How far a search that found nothing went, and what that covers, each without a line end. */
+void report_write_extent(const result *found, FILE *stream);
+void report_write_coverage(const result *found, FILE *stream);
 
 void report_write_json(const report *contents, FILE *stream);
 void report_write_junit(const report *contents, FILE *stream);

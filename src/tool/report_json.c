@@ -17,13 +17,14 @@ static json_t *describe_finding(const finding *bug, bool native)
         "{ss ss ss sI ss ss}", "kind", bug->kind, "summary", bug->summary, "cause", bug->cause,
         "count", (json_int_t)bug->count, "replay", bug->replay, "output", bug->output);
     if (!native) {
-        json_object_update_new(description,
-                               json_pack("{sI so so sI sI ss* ss*}", "run", (json_int_t)bug->run,
-                                         "seed", json_sprintf("%" PRIu64, bug->seed), "schedule",
-                                         json_sprintf("%016" PRIx64, bug->hash), "steps",
-                                         (json_int_t)bug->steps, "preemptions",
-                                         (json_int_t)bug->preemptions, "story", bug->story, "file",
-                                         bug->file));
+        json_object_update_new(
+            description,
+            json_pack("{sI so so sI sI sI ss* ss* ss*}", "run", (json_int_t)bug->run, "seed",
+                      json_sprintf("%" PRIu64, bug->seed), "schedule",
+                      json_sprintf("%016" PRIx64, bug->hash), "steps", (json_int_t)bug->steps,
+                      "preemptions", (json_int_t)bug->preemptions, "stale_loads",
+                      (json_int_t)bug->stale_loads, "weak_memory", bug->weak_memory, "story",
+                      bug->story, "file", bug->file));
     }
     return description;
 }
@@ -51,6 +52,12 @@ static json_t *describe_coverage(const coverage *covered)
                      "saturated", coverage_is_saturated(covered));
 }
 
+static json_t *describe_exhaustion(const result *found)
+{
+    return json_pack("{sb sI ss}", "finished", !found->unfinished, "executions",
+                     (json_int_t)found->executions, "bounds", found->bounds);
+}
+
 /* What a merge needs. */
 static json_t *describe_shard(const result *found)
 {
@@ -67,10 +74,11 @@ static json_t *describe(const result *found)
         json_array_append_new(others, describe_finding(&found->findings[i], found->native));
     }
     return json_pack(
-        "{ss ss sb sI sI sf so* so* so* so*}", "name", found->name, "outcome",
+        "{ss ss sb sI sI sf so* so* so* so* so*}", "name", found->name, "outcome",
         outcome_names[result_outcome(found)], "native", found->native, "runs",
         (json_int_t)found->runs, "steps", (json_int_t)found->steps, "seconds", found->seconds,
-        "coverage", found->native ? NULL : describe_coverage(&found->covered), "failure",
+        "coverage", found->native || found->bounds ? NULL : describe_coverage(&found->covered),
+        "exhaustive", found->bounds ? describe_exhaustion(found) : NULL, "failure",
         found->finding_count > 0 ? describe_finding(found->findings, found->native) : NULL,
         "other_failures", others, "shard", found->shard_count > 1 ? describe_shard(found) : NULL);
 }

@@ -1,7 +1,6 @@
 #include "report.h"
 #include "tool.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +32,11 @@ static void write_failure(FILE *stream, const finding *bug)
     free(text);
 }
 
+static bool is_skipped(const result *found)
+{
+    return found->finding_count == 0 && (found->interrupted || found->unfinished);
+}
+
 /* Most readers show one failure for a case, so each further cause has a case of its own. */
 static void write_case(FILE *stream, const char *suite, const result *found, size_t cause)
 {
@@ -46,11 +50,14 @@ static void write_case(FILE *stream, const char *suite, const result *found, siz
     fprintf(stream, "\" time=\"%.3f\">\n", cause == 0 ? found->seconds : 0);
     if (found->finding_count > 0) {
         write_failure(stream, &found->findings[cause]);
-    } else if (found->interrupted) {
-        fputs("      <skipped message=\"interrupted\"/>\n", stream);
+    } else if (is_skipped(found)) {
+        fprintf(stream, "      <skipped message=\"%s\"/>\n",
+                found->interrupted ? "interrupted" : "did not finish");
     } else if (!found->native) {
-        fprintf(stream, "      <system-out>%" PRIu64 " schedules: ", found->runs);
-        report_write_coverage(&found->covered, stream);
+        fputs("      <system-out>", stream);
+        report_write_extent(found, stream);
+        fputs(": ", stream);
+        report_write_coverage(found, stream);
         fputs("</system-out>\n", stream);
     }
     fputs("    </testcase>\n", stream);
@@ -66,7 +73,7 @@ static void write_suite_start(FILE *stream, const report *contents)
         for (size_t i = 0; i < found->finding_count; i++) {
             counts[finding_is_error(&found->findings[i]) ? OUTCOME_ERROR : OUTCOME_FAILED]++;
         }
-        counts[OUTCOME_INTERRUPTED] += result_outcome(found) == OUTCOME_INTERRUPTED;
+        counts[OUTCOME_INTERRUPTED] += is_skipped(found);
         tests += found->finding_count > 0 ? found->finding_count : 1;
         seconds += found->seconds;
     }

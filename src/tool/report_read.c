@@ -59,6 +59,8 @@ static finding read_finding(json_t *object)
                      .hash = digits_at(object, "schedule", 16),
                      .steps = number_at(object, "steps"),
                      .preemptions = number_at(object, "preemptions"),
+                     .stale_loads = number_at(object, "stale_loads"),
+                     .weak_memory = text_at(object, "weak_memory", true),
                      .story = text_at(object, "story", true),
                      .file = text_at(object, "file", true)};
 }

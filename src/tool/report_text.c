@@ -18,14 +18,39 @@ void report_write_account(const finding *bug, FILE *stream)
 {
     write_indented(bug->output, stream);
     if (bug->story) {
-        fprintf(stream, "story: %" PRIu64 " step%s, %" PRIu64 " preemption%s\n", bug->steps,
+        fprintf(stream, "story: %" PRIu64 " step%s, %" PRIu64 " preemption%s", bug->steps,
                 plural(bug->steps), bug->preemptions, plural(bug->preemptions));
+        if (bug->stale_loads > 0) {
+            fprintf(stream, ", %" PRIu64 " stale load%s", bug->stale_loads,
+                    plural(bug->stale_loads));
+        }
+        fputc('\n', stream);
         write_indented(bug->story, stream);
+    }
+    if (bug->weak_memory) {
+        fprintf(stream, "weak memory: %s\n", bug->weak_memory);
     }
 }
 
-void report_write_coverage(const coverage *covered, FILE *stream)
+void report_write_extent(const result *found, FILE *stream)
 {
+    if (!found->bounds) {
+        fprintf(stream, "%" PRIu64 " schedule%s", found->runs, plural(found->runs));
+    } else if (found->unfinished) {
+        fprintf(stream, "did not finish: after %" PRIu64 " execution%s, %s", found->executions,
+                plural(found->executions), found->unfinished);
+    } else {
+        fprintf(stream, "all %" PRIu64 " executions checked", found->executions);
+    }
+}
+
+void report_write_coverage(const result *found, FILE *stream)
+{
+    const coverage *covered = &found->covered;
+    if (found->bounds) {
+        fprintf(stream, "bounds: %s", found->bounds);
+        return;
+    }
     if (covered->pair_count == 0) {
         fputs("no two threads met at a lock or an atomic", stream);
         return;
@@ -45,6 +70,8 @@ static void print_finding(const result *found, const finding *bug)
     printf("%-6s %s: %s; ", finding_is_error(bug) ? "ERROR" : "FAILED", found->name, bug->summary);
     if (found->native) {
         printf("native, %.1f s\n", found->seconds);
+    } else if (found->bounds) {
+        printf("execution %" PRIu64 ", %.1f s\n", bug->run, found->seconds);
     } else {
         printf("seed %" PRIu64 ", %.1f s\n", bug->seed, found->seconds);
     }
@@ -68,13 +95,17 @@ void report_print(const result *found)
         print_finding(found, &found->findings[i]);
     }
     if (found->finding_count == 0) {
-        printf("%-6s %s: ", found->interrupted ? "interrupted" : "ok", found->name);
+        printf("%-6s %s: ",
+               found->interrupted  ? "interrupted"
+               : found->unfinished ? "unfinished"
+                                   : "ok",
+               found->name);
         if (found->native) {
             printf("native, %.1f s\n", found->seconds);
         } else {
-            printf("%" PRIu64 " schedule%s, %" PRIu64 " steps, %.1f s\n       ", found->runs,
-                   plural(found->runs), found->steps, found->seconds);
-            report_write_coverage(&found->covered, stdout);
+            report_write_extent(found, stdout);
+            printf(", %" PRIu64 " steps, %.1f s\n       ", found->steps, found->seconds);
+            report_write_coverage(found, stdout);
             putchar('\n');
         }
     }

@@ -14,7 +14,7 @@ bool finding_is_error(const finding *found)
 void finding_free(finding *found)
 {
     char *texts[] = {found->kind,   found->summary, found->cause, found->output,
-                     found->replay, found->story,   found->file};
+                     found->replay, found->story,   found->file,  found->weak_memory};
     for (size_t i = 0; i < COUNT(texts); i++) {
         free(texts[i]);
     }
@@ -70,6 +70,7 @@ void result_free(result *found)
     free(found->findings);
     free(found->name);
     free(found->search);
+    free(found->bounds);
     coverage_free(&found->covered);
     *found = (result){0};
 }

@@ -30,6 +30,8 @@ typedef struct finding {
     uint64_t hash;
     uint64_t steps;
     uint64_t preemptions;
+    uint64_t stale_loads;
+    char *weak_memory; /* whether it needs them, in words */
     char *story;
     char *file; /* the saved schedule */
 } finding;
@@ -44,6 +46,11 @@ typedef struct result {
     coverage covered;
     finding *findings;
     size_t finding_count;
+
+    /* Of an exhaustive search; otherwise `bounds` is NULL. */
+    uint64_t executions;    /* runs that went to their end and passed */
+    char *bounds;           /* in words */
+    const char *unfinished; /* why, or NULL */
 
     uint64_t shard_index;
     uint64_t shard_count;

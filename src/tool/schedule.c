@@ -93,6 +93,12 @@ static void write_plan(FILE *stream, const sim_plan *plan, const sim_choice *scr
             "steps %" PRIu64 "\nhash %016" PRIx64 "\n",
             plan->seed, plan->max_steps, plan->max_delay_ms, strategies[plan->strategy],
             plan->steps, plan->hash);
+    if (plan->sequential) {
+        fputs("sequential 1\n", stream);
+    }
+    if (plan->rounds > 0) {
+        fprintf(stream, "rounds %" PRIu64 "\n", plan->rounds);
+    }
     for (const sim_hint *hint = plan->hints; hint < plan->hints + plan->hint_count; hint++) {
         fprintf(stream, "%s %" PRIu32 " %" PRIu32 "\n", hints[hint->kind], hint->subject,
                 hint->detail);

@@ -122,14 +122,13 @@ static void assign(search_state *state, slot *idle)
     const search_options *options = state->options;
     idle->index = state->assigned++;
     idle->repeating = false;
-    idle->plan = (sim_plan){.seed = options->first_seed + options->shard_index +
-                                    idle->index * options->shard_count,
-                            .max_steps = options->max_steps,
-                            .max_delay_ms = options->max_delay_ms,
-                            .strategy = options->strategy};
+    idle->plan = search_plan(options, options->first_seed + options->shard_index +
+                                          idle->index * options->shard_count);
     portfolio_plan(&state->known, idle->index, &idle->plan);
+    search_weaken(options, &idle->plan);
     sim_request request = schedule_request(&idle->plan, options->timeout);
     request.trace = true;
+    request.list_orders = options->orders;
     bool is_due = options->ignore_races || idle->index % RUNS_PER_SHARING_CHECK == 0;
     request.find_shared = is_due && state->assigned < state->limit;
     job_assign(&idle->worker, &idle->plan, NULL, request);
@@ -159,6 +158,7 @@ static void note_run(search_state *state, slot *own)
     job *worker = &own->worker;
     bool diverged = own->repeating && !(job_passed(worker) && explain_went_as_planned(worker));
     explain_note_ending(worker, &own->plan);
+    orders_collect(state->options->orders, worker);
     if (!own->repeating && job_passed(worker) && is_due_for_repeat(state, own->index)) {
         own->repeating = true;
         job_assign(worker, &own->plan, NULL, worker->exchange->request);
@@ -235,24 +235,13 @@ static char *stop_jobs(search_state *state)
 static void explain_findings(search_state *state, char **command, const char *build_id)
 {
     job *worker = &state->slots[0].worker;
-    char *directory = absolute_path(".");
-    schedule failing = {.command = command,
-                        .build_id = build_id,
-                        .directory = directory,
-                        .sanitizer_options = getenv(ENV_SANITIZER)};
     job_start(worker, command);
     for (size_t i = 0; i < state->found.finding_count; i++) {
-        finding *bug = &state->found.findings[i];
-        failing.plan = *state->plans[i];
-        free(state->plans[i]);
-        explain(bug, &failing, worker, state->options->timeout);
-        char *file = schedule_save(&failing, state->found.name, state->options->save_directory);
-        bug->replay = explain_replay_line(&failing, file);
-        bug->file = file ? text_printable(file, strlen(file)) : NULL;
-        free(file);
+        schedule failing = {.plan = *state->plans[i], .command = command, .build_id = build_id};
+        explain_and_save(&state->found.findings[i], failing, worker, state->found.name,
+                         state->options);
     }
     job_stop(worker);
-    free(directory);
 }
 
 static char *identify(char *const *command, const char *build_id, const search_options *options)
@@ -281,8 +270,11 @@ result search(const char *name, char **command, const search_options *options)
     char *build_id = stop_jobs(&state);
     state.found.interrupted = process_interrupted();
     state.found.search = *build_id ? identify(command, build_id, options) : NULL;
-    if (state.found.finding_count > 0) {
+    if (state.found.finding_count > 0 && !options->unexplained) {
         explain_findings(&state, command, build_id);
+    }
+    for (size_t i = 0; i < state.found.finding_count; i++) {
+        free(state.plans[i]);
     }
     state.found.covered = state.known.covered;
     state.found.seconds = seconds_now() - state.started;

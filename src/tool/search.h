@@ -2,8 +2,8 @@
 #ifndef RONDO_TOOL_SEARCH_H
 #define RONDO_TOOL_SEARCH_H
 
-#include "options.h"
 #include "result.h"
+#include "search_options.h"
 
 /* The runs and the findings are the same however many jobs there are. `command` begins with an
  * absolute path. */

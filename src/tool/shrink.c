@@ -19,7 +19,8 @@ typedef struct complexity {
 bool shrink_is_surprise(const sim_recorded *made)
 {
     sim_choice_kind kind = made->choice.kind;
-    return made->preempts || kind == SIM_CHOICE_SPURIOUS || kind == SIM_CHOICE_DELAY;
+    return made->preempts || kind == SIM_CHOICE_SPURIOUS || kind == SIM_CHOICE_DELAY ||
+           kind == SIM_CHOICE_STALE;
 }
 
 static bool is_unusual(const sim_recorded *made)
@@ -95,14 +96,10 @@ static bool adopt(shrinker *state)
     state->has_best = true;
     state->surprises = measured.surprises;
     state->preemptions = exchange->reply.preemptions;
+    state->stale_loads = exchange->reply.stale_loads;
     state->plan.script_length = (uint32_t)state->best_count;
     explain_note_ending(state->worker, &state->plan);
     return true;
-}
-
-static int in_script_order(const void *left, const void *right)
-{
-    return sim_choice_order(left, right);
 }
 
 sim_choice *shrink_script(const shrinker *state)
@@ -187,12 +184,12 @@ static bool lower_values(shrinker *state)
     return false;
 }
 
-/* Only the shared sites still have a meaning. */
+/* Only the shared sites and the weakened orders still have a meaning. */
 static void drop_strategy(sim_plan *plan)
 {
     uint32_t kept = 0;
     for (size_t i = 0; i < plan->hint_count; i++) {
-        if (plan->hints[i].kind == SIM_HINT_SHARED) {
+        if (plan->hints[i].kind == SIM_HINT_SHARED || plan->hints[i].kind == SIM_HINT_WEAKEN) {
             plan->hints[kept++] = plan->hints[i];
         }
     }

@@ -1,8 +1,8 @@
 /* Finding a simpler schedule that fails for the same cause.
  *
  * A schedule becomes a script: its choices that differ from the usual, which is to let the running
- * thread go on. Its surprises are the preemptions, spurious failures and delays among them. A
- * script is simpler if it has fewer surprises, then fewer choices, then lower chosen values. */
+ * thread go on. Its surprises are the preemptions, stale loads, spurious failures and delays.
+ * A script is simpler if it has fewer surprises, then fewer choices, then lower chosen values. */
 #ifndef RONDO_TOOL_SHRINK_H
 #define RONDO_TOOL_SHRINK_H
 
@@ -23,6 +23,7 @@ typedef struct shrinker {
     size_t tour_length;
     uint64_t surprises;
     uint64_t preemptions;
+    uint64_t stale_loads;
     uint64_t runs;
     bool has_best;
     bool is_least; /* every schedule with fewer surprises was tried */

@@ -11,6 +11,7 @@
 enum { EXIT_CLEAN = 0, EXIT_BUG = 1, EXIT_WRONG_USE = 2 };
 
 /* Each command gets the words after its name, ending in NULL, and returns the exit status. */
+int command_audit(char **words);
 int command_bench(char **words);
 int command_kernels(char **words);
 int command_cc(char **words);

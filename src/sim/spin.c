@@ -1,0 +1,129 @@
+#include "spin.h"
+
+#include "moves.h"
+#include "run.h"
+
+enum {
+    MAX_LOOP_STEPS = 64,
+    /* A lock may guard progress that takes no step, so a loop of locks gets this many more. */
+    PATIENT_ROUNDS = 32,
+};
+
+typedef struct repeated_step {
+    sim_intent intent;
+    uint64_t rounds;
+    uint32_t version;
+    bool has_version;
+    bool needs_latest;
+} repeated_step;
+
+/* The steps of one thread since it last got somewhere. */
+typedef struct loop {
+    repeated_step steps[MAX_LOOP_STEPS]; /* a ring */
+    size_t added;
+    repeated_step *current;
+} loop;
+
+static loop loops[SIM_MAX_MOVERS];
+static uint64_t vain_wakings;
+
+static loop *own_loop(void)
+{
+    return rondo__sim_exhaustive ? &loops[rondo__sim_self->number] : NULL;
+}
+
+static size_t length_of(const loop *own)
+{
+    return own->added < MAX_LOOP_STEPS ? own->added : MAX_LOOP_STEPS;
+}
+
+static uint64_t most_rounds(const sim_intent *intent)
+{
+    sim_operation operation = intent->operation;
+    bool only_waits =
+        operation == SIM_OP_LOAD || operation == SIM_OP_UPDATE || operation == SIM_OP_YIELD;
+    return rondo__sim_exchange->plan.rounds + (only_waits ? 0 : PATIENT_ROUNDS);
+}
+
+static repeated_step *find_or_add(loop *own, const sim_intent *next)
+{
+    for (repeated_step *step = own->steps; step < own->steps + length_of(own); step++) {
+        if (step->intent.site == next->site && step->intent.object == next->object &&
+            step->intent.operation == next->operation && step->intent.operand == next->operand) {
+            return step;
+        }
+    }
+    repeated_step *added = &own->steps[own->added++ % MAX_LOOP_STEPS];
+    *added = (repeated_step){.intent = *next};
+    return added;
+}
+
+bool rondo__sim_spin_count(void)
+{
+    loop *own = own_loop();
+    if (!own) {
+        return false;
+    }
+    own->current = find_or_add(own, &rondo__sim_self->next);
+    bool rests = own->current->rounds++ >= most_rounds(&own->current->intent);
+    rondo__sim_exchange->reply.rested_in_loop |= rests;
+    return rests;
+}
+
+void rondo__sim_spin_resume(void)
+{
+    loop *own = own_loop();
+    for (repeated_step *step = own->steps; step < own->steps + length_of(own); step++) {
+        uint64_t last_round = most_rounds(&step->intent) - (step != own->current);
+        step->rounds = step->rounds < last_round ? step->rounds : last_round;
+        step->needs_latest = true;
+    }
+}
+
+bool rondo__sim_spin_needs_latest(void)
+{
+    const loop *own = own_loop();
+    return own && own->current && own->current->needs_latest;
+}
+
+void rondo__sim_spin_saw(uint32_t version)
+{
+    loop *own = own_loop();
+    if (!own || !own->current) {
+        return;
+    }
+    if (own->current->has_version && own->current->version != version) {
+        own->added = 0;
+        rondo__sim_spin_count();
+    }
+    own->current->version = version;
+    own->current->has_version = true;
+}
+
+void rondo__sim_spin_forget(void)
+{
+    loop *own = own_loop();
+    if (own) {
+        own->added = 0;
+        own->current = NULL;
+        vain_wakings = 0;
+    }
+}
+
+uint64_t rondo__sim_spin_vain_wakings(void)
+{
+    return vain_wakings;
+}
+
+bool rondo__sim_spin_wake_all(void)
+{
+    bool any = false;
+    for (size_t i = 0; i < rondo__sim_threads.count; i++) {
+        sim_thread *thread = rondo__sim_threads.items[i];
+        if (thread->wait && thread->wait->kind == SIM_WAIT_SPIN) {
+            any = thread->woken = true;
+        }
+    }
+    vain_wakings += any;
+    return any;
+}

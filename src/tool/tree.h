@@ -1,0 +1,43 @@
+/* The tree of a program's executions, walked depth first. Only the path to the last is kept.
+ *
+ * A switch is tried with another thread only where a race says that this matters, and threads that
+ * have been tried sleep until something conflicts with them: source sets and sleep sets (Abdulla,
+ * Aronis, Jonsson and Sagonas, 2014). Every value of any other choice is tried, except a stale load
+ * that is the same as an earlier one of the latest store.
+ *
+ * A bound on preemptions breaks all three, since the one order that stands for many may be past the
+ * bound. Then every switch that costs nothing is tried, and a thread is preempted only before a
+ * move that races: a preemption before any other can as well come after it. */
+#ifndef RONDO_TOOL_TREE_H
+#define RONDO_TOOL_TREE_H
+
+#include "sim/protocol.h"
+
+#define UNBOUNDED UINT64_MAX
+
+/* Starts as zero, but for its bounds. */
+typedef struct tree {
+    uint64_t max_preemptions;
+    uint64_t max_mishaps; /* spurious failures and early timeouts */
+    bool reached_preemptions;
+    bool reached_mishaps;
+
+    struct branch *path;
+    size_t depth;
+} tree;
+
+/* Takes in a run of the path, with all its choices and moves. False if it has left the path. */
+bool tree_learn(tree *walk, const sim_exchange *run);
+
+/* Moves on to the next path. False if there is none. */
+bool tree_advance(tree *walk);
+
+/* Fills in which threads are asleep in a run of the path. */
+void tree_list_sleepers(const tree *walk, sim_request *request, sim_touch *out_sleeping);
+
+/* The script of the path, which the caller frees. */
+sim_choice *tree_script(const tree *walk, uint32_t *out_length);
+
+void tree_free(tree *walk);
+
+#endif
