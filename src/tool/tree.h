@@ -12,6 +12,7 @@
 #define RONDO_TOOL_TREE_H
 
 #include "sim/protocol.h"
+#include <stddef.h>
 
 #define UNBOUNDED UINT64_MAX
 
