@@ -48,3 +48,7 @@ target_link_options(rondo_scheduled INTERFACE -fsanitize=thread -pthread -lm -Wl
                     "-Wl,--export-dynamic-symbol=__wrap_*,--export-dynamic-symbol=rondo_*")
 target_link_libraries(rondo_scheduled INTERFACE
                       -Wl,--whole-archive rondo_sim rondo_instrumented -Wl,--no-whole-archive)
+
+# For programs of this project that use fences or weak compare-and-swaps.
+add_library(rondo_prelude INTERFACE)
+target_compile_options(rondo_prelude INTERFACE -include ${CMAKE_CURRENT_SOURCE_DIR}/prelude.h)

@@ -104,6 +104,9 @@ void report_print(const result *found)
             printf("native, %.1f s\n", found->seconds);
         } else {
             report_write_extent(found, stdout);
+            if (found->bounds) {
+                printf("; %" PRIu64 " run%s", found->runs, plural(found->runs));
+            }
             printf(", %" PRIu64 " steps, %.1f s\n       ", found->steps, found->seconds);
             report_write_coverage(found, stdout);
             putchar('\n');

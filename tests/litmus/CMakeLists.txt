@@ -1,5 +1,5 @@
 add_executable(litmus_runner runner.c program.c)
-target_link_libraries(litmus_runner PRIVATE rondo_scheduled)
+target_link_libraries(litmus_runner PRIVATE rondo_scheduled rondo_prelude)
 set_target_properties(litmus_runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 rondo_test_program(test_tool_litmus test_litmus.c axioms.c interleave.c outcomes.c program.c)

@@ -206,10 +206,9 @@ static void reports_a_race_just_where_there_is_one(void **state)
 
 static size_t runs_of_last_search(void)
 {
-    static const char before[] = " in ";
-    const char *at = strstr(output(), "executions checked");
-    assert_non_null(at);
-    return strtoul(strstr(at, before) + strlen(before), NULL, 10);
+    static const char before[] = "executions checked; ";
+    expect_text(before);
+    return strtoul(strstr(output(), before) + strlen(before), NULL, 10);
 }
 
 static void agrees_with_brute_force_in_fewer_runs(void **state)
