@@ -29,6 +29,10 @@ if(RONDO_BUILD_TOOL)
     add_subdirectory(bench)
 endif()
 
+if(RONDO_BUILD_TOOL AND RONDO_BUILD_TESTS)
+    add_subdirectory(models/source)
+endif()
+
 if(RONDO_BUILD_TOOL OR RONDO_BUILD_TESTS)
     add_subdirectory(stress)
 endif()

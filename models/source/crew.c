@@ -1,0 +1,119 @@
+/* src/base/lane.c and crew.c: the workers' queues, and sleeping against waking. A lost wake-up
+ * shows as a deadlock. */
+#include "model.h"
+
+#include "base/crew.h"
+
+enum { MOST = 4 };
+
+typedef struct item {
+    rondo__link link;
+    int pushed;
+    int taken;
+} item;
+
+static rondo__lane lanes[2];
+static rondo__crew crew = {.lanes = lanes, .lane_count = 1};
+static item items[MOST];
+
+static rondo__link *fill(int place)
+{
+    items[place].pushed = 1;
+    return &items[place].link;
+}
+
+static void count(rondo__link *link)
+{
+    item *taken = (item *)link;
+    CHECK(taken->pushed && taken->taken++ == 0);
+}
+
+static void push(int place)
+{
+    rondo__lane_push(lanes, fill(place));
+}
+
+static void take(int place)
+{
+    (void)place;
+    rondo__link *link = rondo__lane_take(lanes, NULL, NULL);
+    if (link) {
+        count(link);
+    }
+}
+
+static void expect_each_taken_once(void)
+{
+    while (rondo__lane_has_work(lanes)) {
+        take(0);
+    }
+    for (int i = 0; i < MOST; i++) {
+        CHECK(items[i].taken == items[i].pushed);
+    }
+}
+
+static void push_vs_take(void)
+{
+    RACE_WITHOUT_HEAPS(push, push, take, take);
+    expect_each_taken_once();
+}
+
+static void look(int place)
+{
+    (void)place;
+    CHECK(rondo__lane_has_work(lanes));
+}
+
+/* One of the two entries is always left, wherever it is on its way. */
+static void look_vs_take(void)
+{
+    push(0);
+    push(1);
+    RACE_WITHOUT_HEAPS(take, look);
+    expect_each_taken_once();
+}
+
+static void offer(int place)
+{
+    rondo__crew_push(&crew, 0, fill(place));
+}
+
+static void offer_two(int place)
+{
+    offer(place);
+    offer(MOST - 1 - place);
+}
+
+/* It takes one piece of work and never comes back, like a worker with a long kernel. */
+static void work(int place)
+{
+    (void)place;
+    count(rondo__member_find(&(rondo__member){.crew = &crew}));
+}
+
+static void work_later(int place)
+{
+    await_rest();
+    offer_two(place);
+}
+
+static void sleep_vs_wake(void)
+{
+    RACE_WITHOUT_HEAPS(offer, work);
+    expect_each_taken_once();
+}
+
+/* The second push may find the first member searching, which must then wake the other. */
+static void last_searcher_wakes_another(void)
+{
+    RACE_WITHOUT_HEAPS(work_later, work, work);
+    expect_each_taken_once();
+}
+
+const harness crew_harnesses[] = {
+    {"push_vs_take", push_vs_take, false},
+    {"look_vs_take", look_vs_take, false},
+    {"sleep_vs_wake", sleep_vs_wake, false},
+    {"last_searcher_wakes_another", last_searcher_wakes_another, true},
+    {0},
+};

@@ -1,0 +1,2 @@
+#include "model.h"
+const harness handle_harnesses[] = {{0}};

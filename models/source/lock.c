@@ -1,0 +1,88 @@
+/* src/base/lock.c, once.c and ranges.c: the ways in which threads take turns. */
+#include "model.h"
+
+#include "base/lock.h"
+#include "base/once.h"
+#include "base/ranges.h"
+
+static rondo__lock lock = RONDO_LOCK_INIT(RONDO__RANK_QUEUE);
+static int turns;
+
+static void take_turn(int place)
+{
+    (void)place;
+    RONDO_LOCK(&lock);
+    turns++;
+    RONDO_UNLOCK(&lock);
+}
+
+static void lock_by_three(void)
+{
+    RACE_WITHOUT_HEAPS(take_turn, take_turn, take_turn);
+    CHECK(turns == 3);
+}
+
+static rondo__once once;
+static int attempts;
+static int failing_attempts;
+
+static rondo_status attempt(void *data)
+{
+    (void)data;
+    return attempts++ < failing_attempts ? RONDO_ERR_NO_MEMORY : RONDO_OK;
+}
+
+static void use(int place)
+{
+    (void)place;
+    if (rondo__once_run(&once, attempt, NULL) == RONDO_OK) {
+        CHECK(attempts == failing_attempts + 1);
+    }
+}
+
+static void once_by_three(void)
+{
+    RACE_WITHOUT_HEAPS(use, use, use);
+    CHECK(attempts == 1);
+}
+
+static void once_after_failure(void)
+{
+    failing_attempts = 1;
+    RACE_WITHOUT_HEAPS(use, use);
+    CHECK(attempts == 2);
+}
+
+static rondo__ranges ranges;
+static rondo__span span;
+
+static void change_ranges(int place)
+{
+    (void)place;
+    span = (rondo__span){64, 128};
+    CHECK(rondo__ranges_insert(&ranges, &span));
+    rondo__ranges_remove(&ranges, &span);
+    span = (rondo__span){0, 0};
+}
+
+static void search_ranges(int place)
+{
+    (void)place;
+    rondo__ranges_visit visit = rondo__ranges_enter(&ranges);
+    const rondo__span *found = rondo__ranges_find(visit, 100, 1);
+    CHECK(!found || found->begin == 64);
+    rondo__ranges_leave(visit);
+}
+
+static void search_vs_change(void)
+{
+    RACE_WITHOUT_HEAPS(change_ranges, search_ranges, search_ranges);
+}
+
+const harness lock_harnesses[] = {
+    {"lock_by_three", lock_by_three, false},
+    {"once_by_three", once_by_three, false},
+    {"once_after_failure", once_after_failure, false},
+    {"search_vs_change", search_vs_change, false},
+    {0},
+};

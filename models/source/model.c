@@ -1,0 +1,111 @@
+/* usage: rondo-models NAME | --list | --list-long */
+#include "model.h"
+
+#include "base/pool.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+/* A sleep longer than --max-delay ends only when every thread is at rest. */
+enum { MAX_ROLES = 4, REST_SECONDS = 60 };
+
+typedef struct racer {
+    role *play;
+    int place;
+    bool with_heap;
+    struct timespec start;
+    pthread_t thread;
+} racer;
+
+_Noreturn void check_failed(const char *condition, const char *file, int line)
+{
+    fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);
+    abort();
+}
+
+void await_rest(void)
+{
+    sleep(REST_SECONDS);
+}
+
+static void *run_racer(void *argument)
+{
+    const racer *self = argument;
+    if (self->with_heap) {
+        rondo__pool_slot slot;
+        void *block = rondo__pool_allocate(1 << 20, &slot);
+        rondo__pool_free(block, slot);
+    }
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &self->start, NULL);
+    self->play(self->place);
+    return NULL;
+}
+
+void race(role *const *roles, bool with_heaps)
+{
+    racer racers[MAX_ROLES];
+    struct timespec start;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    start.tv_sec += (time_t)(MAX_ROLES + 1) * REST_SECONDS;
+    int count = 0;
+    for (; roles[count + 1]; count++) {
+        CHECK(count < MAX_ROLES);
+        racers[count] = (racer){roles[count], count, with_heaps, start, 0};
+        CHECK(pthread_create(&racers[count].thread, NULL, run_racer, &racers[count]) == 0);
+        await_rest();
+    }
+    run_racer(&(racer){roles[count], count, with_heaps, start, 0});
+    for (int i = 0; i < count; i++) {
+        CHECK(pthread_join(racers[i].thread, NULL) == 0);
+    }
+}
+
+rondo_queue *idle_queue(uint32_t flags)
+{
+    rondo_device *device;
+    rondo_queue *queue;
+    setenv("RONDO_THREADS", "1", 1);
+    MUST(rondo_device_select("host:0", &device));
+    MUST(rondo_queue_create(device, flags, &queue));
+    await_rest();
+    return queue;
+}
+
+rondo_event *user_event(void)
+{
+    rondo_event *event;
+    MUST(rondo_user_event_create(&event));
+    return event;
+}
+
+rondo_event *submit_nothing(rondo_queue *queue, rondo_event *after)
+{
+    const rondo_options options = {sizeof options, .after = &after, .after_count = 1};
+    rondo_event *event;
+    MUST(rondo_copy(queue, NULL, NULL, 0, &options, &event));
+    return event;
+}
+
+int main(int argc, char **argv)
+{
+    static const harness *const tables[] = {chain_harnesses,  crew_harnesses, epoch_harnesses,
+                                            handle_harnesses, lock_harnesses, pool_harnesses,
+                                            tail_harnesses};
+    CHECK(argc == 2);
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        for (const harness *entry = tables[i]; entry->name; entry++) {
+            if (strcmp(argv[1], entry->is_long ? "--list-long" : "--list") == 0) {
+                puts(entry->name);
+            } else if (strcmp(argv[1], entry->name) == 0) {
+                entry->run();
+                return 0;
+            }
+        }
+    }
+    CHECK(argv[1][0] == '-');
+    return 0;
+}

@@ -1,0 +1,93 @@
+/* src/core/tail.h, submit.c and queue.c: the one word that orders an in-order queue. */
+#include "model.h"
+
+#include "base/pool.h"
+#include "core/recording.h"
+
+enum { SUBMITTERS = 2 };
+
+static rondo_queue *queue;
+static rondo_graph *graph;
+static rondo_event *gate;
+static rondo_event *events[SUBMITTERS];
+static int written[SUBMITTERS];
+
+static void submit(int place)
+{
+    written[place] = 1;
+    events[place] = submit_nothing(queue, NULL);
+}
+
+static void finish(void)
+{
+    for (int i = 0; i < SUBMITTERS; i++) {
+        CHECK(!events[i] || rondo__is_node(events[i]) || rondo_event_status(events[i]) == RONDO_OK);
+        rondo_event_release(events[i]);
+    }
+    CHECK(rondo_queue_is_empty(queue));
+    rondo_event_release(gate);
+    rondo_graph_release(graph);
+    rondo_queue_release(queue);
+    CHECK(rondo__pool_live_count() == 0);
+}
+
+static void begin_recording(int place)
+{
+    (void)place;
+    MUST(rondo_graph_begin_recording(graph, queue));
+}
+
+/* Each command is either live or a node, and never lost or both. */
+static void submit_vs_begin_recording(void)
+{
+    queue = idle_queue(RONDO_QUEUE_IN_ORDER);
+    MUST(rondo_graph_create(rondo_queue_device(queue), &graph));
+    RACE(submit, submit, begin_recording);
+    MUST(rondo_graph_end_recording(graph));
+    CHECK(rondo_graph_node_count(graph) ==
+          (size_t)rondo__is_node(events[0]) + rondo__is_node(events[1]));
+    finish();
+}
+
+static void read_last_event(int place)
+{
+    (void)place;
+    rondo_event *last;
+    MUST(rondo_queue_last_event(queue, &last));
+    CHECK(rondo_event_is_complete(last) || rondo_event_status(last) != RONDO_ERR_INVALID);
+    rondo_event_release(last);
+}
+
+/* The tail holds the only reference to the event that the reader pins. */
+static void pin_vs_replace(void)
+{
+    queue = idle_queue(RONDO_QUEUE_IN_ORDER);
+    rondo_event_release(submit_nothing(queue, NULL));
+    RACE(submit, read_last_event, read_last_event);
+    finish();
+}
+
+static void set_external_event(int place)
+{
+    (void)place;
+    MUST(rondo_queue_set_external_event(queue, gate));
+}
+
+/* The first command after the setting takes the event, and holds back any later one. */
+static void submit_vs_external_event(void)
+{
+    queue = idle_queue(RONDO_QUEUE_IN_ORDER);
+    gate = user_event();
+    RACE(submit, set_external_event);
+    events[1] = submit_nothing(queue, NULL);
+    CHECK(!rondo_event_is_complete(events[1]));
+    MUST(rondo_user_event_complete(gate));
+    finish();
+}
+
+const harness tail_harnesses[] = {
+    {"submit_vs_begin_recording", submit_vs_begin_recording, true},
+    {"pin_vs_replace", pin_vs_replace, false},
+    {"submit_vs_external_event", submit_vs_external_event, false},
+    {0},
+};
