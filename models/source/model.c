@@ -10,8 +10,12 @@
 #include <time.h>
 #include <unistd.h>
 
-/* A sleep longer than --max-delay ends only when every thread is at rest. */
-enum { MAX_ROLES = 4, REST_SECONDS = 60 };
+enum {
+    MAX_ROLES = 4,
+    REST_SECONDS = 60, /* past --max-delay, so it ends only when every thread is at rest */
+    STACK_BYTES = 64 << 10,
+    UNPOOLED_BYTES = 9000,
+};
 
 typedef struct racer {
     role *play;
@@ -37,7 +41,7 @@ static void *run_racer(void *argument)
     const racer *self = argument;
     if (self->with_heap) {
         rondo__pool_slot slot;
-        void *block = rondo__pool_allocate(1 << 20, &slot);
+        void *block = rondo__pool_allocate(UNPOOLED_BYTES, &slot);
         rondo__pool_free(block, slot);
     }
     clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &self->start, NULL);
@@ -51,11 +55,14 @@ void race(role *const *roles, bool with_heaps)
     struct timespec start;
     clock_gettime(CLOCK_MONOTONIC, &start);
     start.tv_sec += (time_t)(MAX_ROLES + 1) * REST_SECONDS;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     int count = 0;
     for (; roles[count + 1]; count++) {
         CHECK(count < MAX_ROLES);
         racers[count] = (racer){roles[count], count, with_heaps, start, 0};
-        CHECK(pthread_create(&racers[count].thread, NULL, run_racer, &racers[count]) == 0);
+        CHECK(pthread_create(&racers[count].thread, &attributes, run_racer, &racers[count]) == 0);
         await_rest();
     }
     run_racer(&(racer){roles[count], count, with_heaps, start, 0});
@@ -84,9 +91,8 @@ rondo_event *user_event(void)
 
 rondo_event *submit_nothing(rondo_queue *queue, rondo_event *after)
 {
-    const rondo_options options = {sizeof options, .after = &after, .after_count = 1};
     rondo_event *event;
-    MUST(rondo_copy(queue, NULL, NULL, 0, &options, &event));
+    MUST(rondo_copy(queue, NULL, NULL, 0, RONDO_AFTER(after), &event));
     return event;
 }
 

@@ -1,8 +1,8 @@
 #include "corpus.h"
 
-const behaviour *const behaviour_tables[] = {atomicity_bugs,   order_bugs,    wakeup_bugs,
-                                             reclamation_bugs, deadlock_bugs, timeout_bugs,
-                                             crowd_bugs,       NULL};
+const behaviour *const behaviour_tables[] = {atomicity_bugs,   order_bugs,       wakeup_bugs,
+                                             reclamation_bugs, deadlock_bugs,    timeout_bugs,
+                                             crowd_bugs,       weak_memory_bugs, NULL};
 
 bool fixed(void)
 {

@@ -8,7 +8,7 @@
 #include "../tool/subjects/subject.h"
 
 extern const behaviour atomicity_bugs[], order_bugs[], wakeup_bugs[], reclamation_bugs[],
-    deadlock_bugs[], timeout_bugs[], crowd_bugs[];
+    deadlock_bugs[], timeout_bugs[], crowd_bugs[], weak_memory_bugs[];
 
 /* Whether this is the corrected form. */
 bool fixed(void);
