@@ -22,6 +22,7 @@ typedef struct loop {
     repeated_step steps[MAX_LOOP_STEPS]; /* a ring */
     size_t added;
     repeated_step *current;
+    uint64_t yields; /* since it last rested, whatever else it has done */
 } loop;
 
 static loop loops[SIM_MAX_MOVERS];
@@ -66,6 +67,9 @@ bool rondo__sim_spin_count(void)
     }
     own->current = find_or_add(own, &rondo__sim_self->next);
     bool rests = own->current->rounds++ >= most_rounds(&own->current->intent);
+    if (own->current->intent.operation == SIM_OP_YIELD) {
+        rests |= own->yields++ >= rondo__sim_exchange->plan.rounds;
+    }
     rondo__sim_exchange->reply.rested_in_loop |= rests;
     return rests;
 }
@@ -73,6 +77,7 @@ bool rondo__sim_spin_count(void)
 void rondo__sim_spin_resume(void)
 {
     loop *own = own_loop();
+    own->yields = 0;
     for (repeated_step *step = own->steps; step < own->steps + length_of(own); step++) {
         uint64_t last_round = most_rounds(&step->intent) - (step != own->current);
         step->rounds = step->rounds < last_round ? step->rounds : last_round;

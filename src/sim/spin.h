@@ -3,7 +3,8 @@
  * A thread that comes to the same step again, having changed nothing and seen nothing new, rests
  * until no other can run. If it was only waiting, that loses nothing: the search also tries the
  * order in which its wait is over before it begins. If it was counting, the plan's `rounds` are a
- * bound of the search, and the reply says that it was reached. */
+ * bound of the search, and the reply says that it was reached. A thread that keeps yielding rests
+ * too, even if its loop writes. */
 #ifndef RONDO_SIM_SPIN_H
 #define RONDO_SIM_SPIN_H
 

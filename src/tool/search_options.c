@@ -32,7 +32,7 @@ const char search_options_help[] =
     "  --exhaustive    run every schedule that can differ from the others, within these bounds:\n"
     "  --preemptions N in one execution (default: any number)\n"
     "  --mishaps N     spurious failures and early timeouts in one execution (default 1)\n"
-    "  --rounds N      of a loop that changes nothing, before other threads go on (default 2)\n";
+    "  --rounds N      of a loop that yields or changes nothing, before others go on (default 2)\n";
 
 static void parse_shard(const char *text, search_options *options)
 {
