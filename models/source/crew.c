@@ -81,7 +81,7 @@ static void offer(int place)
 static void offer_two(int place)
 {
     offer(place);
-    offer(MOST - 1 - place);
+    offer(place + 1);
 }
 
 /* It takes one piece of work and never comes back, like a worker with a long kernel. */
@@ -91,10 +91,13 @@ static void work(int place)
     count(rondo__member_find(&(rondo__member){.crew = &crew}));
 }
 
-static void work_later(int place)
+/* Each role starts once those before it are at rest. */
+static void work_then_offer(int place)
 {
-    await_rest();
-    offer_two(place);
+    for (int i = 0; i < place; i++) {
+        await_rest();
+    }
+    (place < 2 ? work : offer_two)(place);
 }
 
 static void sleep_vs_wake(void)
@@ -106,7 +109,7 @@ static void sleep_vs_wake(void)
 /* The second push may find the first member searching, which must then wake the other. */
 static void last_searcher_wakes_another(void)
 {
-    RACE_WITHOUT_HEAPS(work_later, work, work);
+    RACE_WITHOUT_HEAPS(work_then_offer, work_then_offer, work_then_offer);
     expect_each_taken_once();
 }
 

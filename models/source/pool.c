@@ -3,7 +3,7 @@
 
 #include "base/pool.h"
 
-enum { SLAB_BLOCKS = 64, SMALL = 64, LARGE = 8192, KEPT_LARGE_SLABS = 32 };
+enum { SLAB_BLOCKS = 64, SMALL = 64, LARGE = 8000, KEPT_LARGE_SLABS = 32 };
 
 typedef struct block {
     int *memory;

@@ -4,6 +4,8 @@
 #include "base/pool.h"
 #include "core/recording.h"
 
+#include <string.h>
+
 enum { SUBMITTERS = 2 };
 
 static rondo_queue *queue;
@@ -63,7 +65,7 @@ static void pin_vs_replace(void)
 {
     queue = idle_queue(RONDO_QUEUE_IN_ORDER);
     rondo_event_release(submit_nothing(queue, NULL));
-    RACE(submit, read_last_event, read_last_event);
+    RACE(submit, read_last_event);
     finish();
 }
 
@@ -85,9 +87,33 @@ static void submit_vs_external_event(void)
     finish();
 }
 
+static void submit_failing(int place)
+{
+    (void)place;
+    MUST(rondo_user_event_fail(gate, "on purpose"));
+    rondo_event_release(submit_nothing(queue, gate));
+}
+
+static void wait_for_queue(int place)
+{
+    (void)place;
+    rondo_status status = rondo_queue_wait(queue);
+    CHECK(status == RONDO_OK || strstr(rondo_last_error(), "on purpose"));
+}
+
+/* A wait may report the failure of a command that came after it. */
+static void wait_vs_failure(void)
+{
+    queue = idle_queue(RONDO_QUEUE_IN_ORDER);
+    gate = user_event();
+    RACE(submit_failing, wait_for_queue);
+    finish();
+}
+
 const harness tail_harnesses[] = {
     {"submit_vs_begin_recording", submit_vs_begin_recording, true},
     {"pin_vs_replace", pin_vs_replace, false},
     {"submit_vs_external_event", submit_vs_external_event, false},
+    {"wait_vs_failure", wait_vs_failure, false},
     {0},
 };

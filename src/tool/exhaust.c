@@ -83,24 +83,25 @@ static const char *walk_tree(exhaustion *state, double started)
     return "it was interrupted";
 }
 
-static void write_bound(FILE *stream, const char *option, uint64_t value, bool reached)
+static void write_bound(FILE *stream, const char *name, bound limit)
 {
-    fprintf(stream, ", %s %" PRIu64 "%s", option, value, reached ? "" : " (not reached)");
+    if (limit.is_set) {
+        fprintf(stream, ", --%s %" PRIu64 "%s", name, limit.most,
+                limit.was_reached ? "" : " (not reached)");
+    }
 }
 
 static char *describe_bounds(const exhaustion *state)
 {
-    const tree *walk = &state->walk;
+    const bounds *within = &state->walk.within;
     text_builder builder;
     FILE *stream = text_open(&builder);
     fputs(state->plan.sequential ? "sequentially consistent" : "weak memory", stream);
-    if (walk->max_preemptions == UNBOUNDED) {
-        fputs(", any preemptions", stream);
-    } else {
-        write_bound(stream, "--preemptions", walk->max_preemptions, walk->reached_preemptions);
-    }
-    write_bound(stream, "--mishaps", walk->max_mishaps, walk->reached_mishaps);
-    write_bound(stream, "--rounds", state->plan.rounds, state->reached_rounds);
+    fputs(within->preemptions.is_set ? "" : ", any preemptions", stream);
+    write_bound(stream, "preemptions", within->preemptions);
+    write_bound(stream, "stale-loads", within->stale_loads);
+    write_bound(stream, "mishaps", within->mishaps);
+    write_bound(stream, "rounds", (bound){state->plan.rounds, true, state->reached_rounds});
     return text_close(&builder);
 }
 
@@ -122,11 +123,10 @@ result exhaust(const char *name, char **command, const search_options *options)
 {
     job_check_program(command[0]);
     double started = seconds_now();
-    exhaustion state = {
-        .options = options,
-        .walk = {.max_preemptions = options->max_preemptions, .max_mishaps = options->max_mishaps},
-        .plan = search_plan(options, options->first_seed),
-        .found = {.name = text_printable(name, strlen(name)), .shard_count = 1}};
+    exhaustion state = {.options = options,
+                        .walk = {.within = options->within},
+                        .plan = search_plan(options, options->first_seed),
+                        .found = {.name = text_printable(name, strlen(name)), .shard_count = 1}};
     state.plan.strategy = SIM_SCRIPT;
     search_weaken(options, &state.plan);
     job_start(&state.worker, command);

@@ -6,6 +6,7 @@
 #define RONDO_TOOL_RACES_H
 
 #include "sim/protocol.h"
+
 #include <stddef.h>
 
 typedef struct race {

@@ -3,7 +3,6 @@
 #include "launcher.h"
 #include "schedule.h"
 #include "tool.h"
-#include "tree.h"
 
 #include <inttypes.h>
 #include <sched.h>
@@ -31,6 +30,7 @@ const char search_options_help[] =
     "\n"
     "  --exhaustive    run every schedule that can differ from the others, within these bounds:\n"
     "  --preemptions N in one execution (default: any number)\n"
+    "  --stale-loads N in one execution (default: any number)\n"
     "  --mishaps N     spurious failures and early timeouts in one execution (default 1)\n"
     "  --rounds N      of a loop that yields or changes nothing, before others go on (default 2)\n";
 
@@ -79,21 +79,27 @@ static bool take_sampling_option(char ***words, search_options *options)
     return *words != first;
 }
 
+static bool take_bound(char ***words, const char *name, bound *out_limit)
+{
+    const char *value = take_option(words, name);
+    if (value) {
+        *out_limit = (bound){.most = parse_number(name, value, 0, SIM_MAX_MOVES), .is_set = true};
+    }
+    return value;
+}
+
 static bool take_exhaustive_option(char ***words, search_options *options)
 {
     const char *word = **words;
-    const char *value = NULL;
-    if ((value = take_option(words, "--preemptions"))) {
-        options->max_preemptions = parse_number("--preemptions", value, 0, SIM_MAX_MOVES);
-        options->has_max_preemptions = true;
-    } else if ((value = take_option(words, "--mishaps"))) {
-        options->max_mishaps = parse_number("--mishaps", value, 0, SIM_MAX_MOVES);
-        options->has_max_mishaps = true;
-    } else if ((value = take_option(words, "--rounds"))) {
-        options->rounds = parse_number("--rounds", value, 1, SIM_MAX_MOVES);
+    const char *rounds = take_option(words, "--rounds");
+    if (rounds) {
+        options->rounds = parse_number("--rounds", rounds, 1, SIM_MAX_MOVES);
     }
-    options->exhaustive_option = value ? word : options->exhaustive_option;
-    return value != NULL;
+    bool taken = rounds || take_bound(words, "--preemptions", &options->within.preemptions) ||
+                 take_bound(words, "--stale-loads", &options->within.stale_loads) ||
+                 take_bound(words, "--mishaps", &options->within.mishaps);
+    options->exhaustive_option = taken ? word : options->exhaustive_option;
+    return taken;
 }
 
 static bool take_scheduler_option(char ***words, search_options *options)
@@ -182,8 +188,9 @@ static void complete_exhaustive_options(search_options *options)
     options->max_steps = options->max_steps ? options->max_steps : SIM_MAX_MOVES - 1;
     options->seeds = options->seeds ? options->seeds : UINT64_MAX;
     options->shard_count = 1;
-    options->max_preemptions = options->has_max_preemptions ? options->max_preemptions : UNBOUNDED;
-    options->max_mishaps = options->has_max_mishaps ? options->max_mishaps : DEFAULT_MISHAPS;
+    if (!options->within.mishaps.is_set) {
+        options->within.mishaps = (bound){.most = DEFAULT_MISHAPS, .is_set = true};
+    }
     options->rounds = options->rounds ? options->rounds : DEFAULT_ROUNDS;
 }
 

@@ -4,6 +4,7 @@
 
 #include "options.h"
 #include "orders.h"
+#include "tree.h"
 
 /* Of a plan's hints, those that the portfolio leaves. */
 enum { MAX_WEAKENED = 256 };
@@ -29,10 +30,7 @@ typedef struct search_options {
     bool has_max_delay;
 
     bool exhaustive;
-    bool has_max_preemptions;
-    bool has_max_mishaps;
-    uint64_t max_preemptions;
-    uint64_t max_mishaps;
+    bounds within;
     uint64_t rounds;
 
     /* One that was given, and makes sense only with the scheduler, in a sampling search, or in an

@@ -11,6 +11,7 @@ typedef struct branch {
     sim_recorded made;
     uint64_t preemptions; /* on the path before it */
     uint64_t mishaps;
+    uint64_t stale_loads;
     uint32_t wanted;
     uint32_t tried;
     uint32_t asleep;
@@ -28,6 +29,11 @@ static bool is_mishap(const branch *at)
     return at->made.choice.kind == SIM_CHOICE_SPURIOUS || at->made.choice.kind == SIM_CHOICE_DELAY;
 }
 
+static bool is_load(const branch *at)
+{
+    return at->made.choice.kind == SIM_CHOICE_STALE;
+}
+
 static bool is_unusual(const branch *at)
 {
     return at->made.choice.value != at->made.usual;
@@ -35,7 +41,7 @@ static bool is_unusual(const branch *at)
 
 static bool is_reduced(const tree *walk)
 {
-    return walk->max_preemptions == UNBOUNDED;
+    return !walk->within.preemptions.is_set;
 }
 
 static bool follows_path(const tree *walk, const sim_exchange *run)
@@ -59,14 +65,14 @@ static void extend(tree *walk, const sim_exchange *run, const race_list *races)
         const branch *last = &walk->path[walk->depth - 1];
         added.preemptions = last->preemptions + (is_unusual(last) && last->made.preempts);
         added.mishaps = last->mishaps + (is_unusual(last) && is_mishap(last));
+        added.stale_loads = last->stale_loads + (is_unusual(last) && is_load(last));
     }
     if (is_switch(&added)) {
         added.tried = 1U << added.made.choice.value;
         bool tries_all = !is_reduced(walk) && !added.made.preempts;
         added.wanted = tries_all ? (uint32_t)added.made.options : added.tried;
         added.asleep = run->moves[added.made.move].asleep;
-    } else if (added.made.choice.kind == SIM_CHOICE_STALE && is_reduced(walk) &&
-               races->could_precede_store[added.made.move]) {
+    } else if (is_load(&added) && is_reduced(walk) && races->could_precede_store[added.made.move]) {
         added.made.count = 1;
     }
     walk->path[walk->depth++] = added;
@@ -134,27 +140,29 @@ bool tree_learn(tree *walk, const sim_exchange *run)
     return true;
 }
 
+static bool allows_more(bound *limit, uint64_t so_far)
+{
+    bool is_reached = limit->is_set && so_far >= limit->most;
+    limit->was_reached |= is_reached;
+    return !is_reached;
+}
+
 static bool try_next_thread(tree *walk, branch *at)
 {
     uint32_t left = at->wanted & ~at->tried & ~at->asleep;
-    if (left && at->made.preempts && at->preemptions >= walk->max_preemptions) {
-        walk->reached_preemptions = true;
+    if (!left || (at->made.preempts && !allows_more(&walk->within.preemptions, at->preemptions))) {
         return false;
     }
-    if (left) {
-        at->made.choice.value = (uint32_t)__builtin_ctz(left);
-        at->tried |= left & -left;
-    }
-    return left;
+    at->made.choice.value = (uint32_t)__builtin_ctz(left);
+    at->tried |= left & -left;
+    return true;
 }
 
 static bool try_next_value(tree *walk, branch *at)
 {
-    if (is_mishap(at) && at->mishaps >= walk->max_mishaps) {
-        walk->reached_mishaps = true;
-        return false;
-    }
-    return ++at->made.choice.value < at->made.count;
+    return ++at->made.choice.value < at->made.count &&
+           (!is_mishap(at) || allows_more(&walk->within.mishaps, at->mishaps)) &&
+           (!is_load(at) || allows_more(&walk->within.stale_loads, at->stale_loads));
 }
 
 bool tree_advance(tree *walk)

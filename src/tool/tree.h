@@ -12,17 +12,25 @@
 #define RONDO_TOOL_TREE_H
 
 #include "sim/protocol.h"
+
 #include <stddef.h>
 
-#define UNBOUNDED UINT64_MAX
+/* How many of something one execution may have. */
+typedef struct bound {
+    uint64_t most;
+    bool is_set;
+    bool was_reached; /* it has kept the walk from an execution */
+} bound;
+
+typedef struct bounds {
+    bound preemptions;
+    bound stale_loads;
+    bound mishaps; /* spurious failures and early timeouts */
+} bounds;
 
 /* Starts as zero, but for its bounds. */
 typedef struct tree {
-    uint64_t max_preemptions;
-    uint64_t max_mishaps; /* spurious failures and early timeouts */
-    bool reached_preemptions;
-    bool reached_mishaps;
-
+    bounds within;
     struct branch *path;
     size_t depth;
 } tree;
