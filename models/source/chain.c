@@ -105,10 +105,10 @@ static void two_waiters_vs_complete(void)
 }
 
 const harness chain_harnesses[] = {
-    {"add_vs_complete", add_vs_complete, false},
-    {"add_vs_two_completers", add_vs_two_completers, false},
-    {"wait_vs_complete", wait_vs_complete, false},
-    {"wait_vs_add_vs_complete", wait_vs_add_vs_complete, false},
-    {"two_waiters_vs_complete", two_waiters_vs_complete, false},
+    HARNESS(add_vs_complete, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(add_vs_two_completers, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(wait_vs_complete, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(wait_vs_add_vs_complete, NULL, ONE_MISHAP),
+    HARNESS(two_waiters_vs_complete, NULL, ONE_MISHAP),
     {0},
 };

@@ -114,9 +114,9 @@ static void last_searcher_wakes_another(void)
 }
 
 const harness crew_harnesses[] = {
-    {"push_vs_take", push_vs_take, false},
-    {"look_vs_take", look_vs_take, false},
-    {"sleep_vs_wake", sleep_vs_wake, false},
-    {"last_searcher_wakes_another", last_searcher_wakes_another, true},
+    HARNESS(push_vs_take, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(look_vs_take, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(sleep_vs_wake, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(last_searcher_wakes_another, NULL, AT_MOST(2)),
     {0},
 };

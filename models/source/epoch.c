@@ -96,7 +96,10 @@ static void look_vs_close(void)
 }
 
 const harness epoch_harnesses[] = {
-    {"close_vs_submit", close_vs_submit, false}, {"close_vs_complete", close_vs_complete, false},
-    {"close_vs_close", close_vs_close, false},   {"look_vs_complete", look_vs_complete, false},
-    {"look_vs_close", look_vs_close, false},     {0},
+    HARNESS(close_vs_submit, AT_MOST(1), AT_MOST(2)),
+    HARNESS(close_vs_complete, NULL, ONE_MISHAP),
+    HARNESS(close_vs_close, NULL, AT_MOST(2)),
+    HARNESS(look_vs_complete, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(look_vs_close, NULL, AT_MOST(2)),
+    {0},
 };

@@ -30,6 +30,6 @@ static void call_vs_exit(void)
 }
 
 const harness exit_harnesses[] = {
-    {"call_vs_exit", call_vs_exit, false},
+    HARNESS(call_vs_exit, ONE_MISHAP, ONE_MISHAP),
     {0},
 };

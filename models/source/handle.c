@@ -70,8 +70,16 @@ static void release_graph(int place)
 static void share_graph(void)
 {
     record();
+    rondo_event_release(event);
     rondo_graph_retain(graph);
-    RACE(release_graph, release_graph, release_event);
+    RACE(release_graph, release_graph);
+    expect_none(RONDO_OBJECT_GRAPH);
+}
+
+static void share_node(void)
+{
+    record();
+    RACE(release_graph, release_event);
     expect_none(RONDO_OBJECT_GRAPH);
 }
 
@@ -137,11 +145,12 @@ static void share_failure(void)
 }
 
 const harness handle_harnesses[] = {
-    {"share_user_event", share_user_event, false},
-    {"share_queue", share_queue, false},
-    {"share_graph", share_graph, false},
-    {"share_executable", share_executable, false},
-    {"share_resource", share_resource, false},
-    {"share_failure", share_failure, false},
+    HARNESS(share_user_event, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(share_queue, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(share_graph, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(share_node, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(share_executable, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(share_resource, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(share_failure, ONE_MISHAP, ONE_MISHAP),
     {0},
 };

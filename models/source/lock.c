@@ -80,9 +80,9 @@ static void search_vs_change(void)
 }
 
 const harness lock_harnesses[] = {
-    {"lock_by_three", lock_by_three, false},
-    {"once_by_three", once_by_three, false},
-    {"once_after_failure", once_after_failure, false},
-    {"search_vs_change", search_vs_change, false},
+    HARNESS(lock_by_three, NULL, NO_MISHAPS),
+    HARNESS(once_by_three, NULL, ONE_MISHAP),
+    HARNESS(once_after_failure, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(search_vs_change, NULL, ONE_MISHAP),
     {0},
 };

@@ -1,4 +1,5 @@
-/* usage: rondo-models NAME | --list | --list-long */
+/* usage: rondo-models NAME | --quick | --full
+ * Runs a harness once, or lists them with their bounds. */
 #include "model.h"
 
 #include "base/pool.h"
@@ -104,8 +105,9 @@ int main(int argc, char **argv)
     CHECK(argc == 2);
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         for (const harness *entry = tables[i]; entry->name; entry++) {
-            if (strcmp(argv[1], entry->is_long ? "--list-long" : "--list") == 0) {
-                puts(entry->name);
+            const char *bounds = strcmp(argv[1], "--full") == 0 ? entry->full : entry->quick;
+            if (argv[1][0] == '-' && bounds) {
+                printf("%s %s\n", entry->name, bounds);
             } else if (strcmp(argv[1], entry->name) == 0) {
                 entry->run();
                 return 0;

@@ -11,8 +11,17 @@
 typedef struct harness {
     const char *name;
     void (*run)(void);
-    bool is_long; /* too long for every commit */
+    const char *quick; /* its bounds in ci/test, or NULL if it is not run there */
+    const char *full;  /* those in ci/soak */
 } harness;
+
+/* clang-format off */
+#define HARNESS(run, quick, full) {#run, run, quick, full}
+/* clang-format on */
+
+#define ONE_MISHAP "--mishaps 1"
+#define NO_MISHAPS "--mishaps 0"
+#define AT_MOST(count) NO_MISHAPS " --preemptions " #count " --stale-loads 1"
 
 /* Each ends in an entry with no name. */
 extern const harness chain_harnesses[], crew_harnesses[], epoch_harnesses[], exit_harnesses[],

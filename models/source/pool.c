@@ -89,9 +89,9 @@ static void adopt_vs_exit(void)
 }
 
 const harness pool_harnesses[] = {
-    {"free_vs_reuse", free_vs_reuse, false},
-    {"free_vs_trim", free_vs_trim, false},
-    {"count_vs_new_heap", count_vs_new_heap, false},
-    {"adopt_vs_exit", adopt_vs_exit, false},
+    HARNESS(free_vs_reuse, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(free_vs_trim, NO_MISHAPS, NO_MISHAPS),
+    HARNESS(count_vs_new_heap, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(adopt_vs_exit, ONE_MISHAP, ONE_MISHAP),
     {0},
 };

@@ -111,9 +111,9 @@ static void wait_vs_failure(void)
 }
 
 const harness tail_harnesses[] = {
-    {"submit_vs_begin_recording", submit_vs_begin_recording, true},
-    {"pin_vs_replace", pin_vs_replace, false},
-    {"submit_vs_external_event", submit_vs_external_event, false},
-    {"wait_vs_failure", wait_vs_failure, false},
+    HARNESS(submit_vs_begin_recording, AT_MOST(1), AT_MOST(2)),
+    HARNESS(pin_vs_replace, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(submit_vs_external_event, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(wait_vs_failure, NULL, ONE_MISHAP),
     {0},
 };
