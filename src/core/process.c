@@ -1,21 +1,17 @@
 #include "core/process.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 bool rondo__forked;
 
-/* Not a rondo__once, which a fork in the middle would leave running for ever. */
-static pthread_once_t first_use = PTHREAD_ONCE_INIT;
-static bool watching_forks;
+/* Not a rondo__once, which a fork in the middle would leave running for ever, nor a pthread_once,
+ * which would not try again. Racing first users may each add the handler, which does no harm. */
+static _Atomic bool watching_forks;
 
 static void note_fork(void)
 {
     rondo__forked = true;
-}
-
-static void watch_forks(void)
-{
-    watching_forks = pthread_atfork(NULL, NULL, note_fork) == 0;
 }
 
 void rondo__explain_fork(const char *call)
@@ -31,6 +27,12 @@ rondo_status rondo__process_use(const char *call)
         rondo__explain_fork(call);
         return RONDO_ERR_FORKED;
     }
-    pthread_once(&first_use, watch_forks);
-    return watching_forks ? RONDO_OK : RONDO_OUT_OF_MEMORY(call);
+    /* acquire: pairs with the store below, so that a fork after this call finds the handler. */
+    if (!atomic_load_explicit(&watching_forks, memory_order_acquire)) {
+        if (pthread_atfork(NULL, NULL, note_fork) != 0) {
+            return RONDO_OUT_OF_MEMORY(call);
+        }
+        atomic_store_explicit(&watching_forks, true, memory_order_release);
+    }
+    return RONDO_OK;
 }
