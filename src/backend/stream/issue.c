@@ -224,18 +224,6 @@ static rondo__stream *choose_shared(rondo__stream_device *device, const rondo_qu
     return chosen;
 }
 
-/* For a stream on which the monitor makes no fence. */
-static void fence_now(rondo__stream_device *device, rondo__stream *stream)
-{
-    rondo__fence *fence;
-    if (rondo__fence_record(device, stream, false, &fence) == RONDO_OK) {
-        rondo__fence_release(device, fence);
-    } else if (rondo__stream_check(device, device->driver->finish_stream(
-                                               &device->device, stream->native)) == RONDO_OK) {
-        rondo__stream_land(device, stream, UINT64_MAX); /* only this thread adds to it now */
-    }
-}
-
 bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
 {
     rondo__stream_device *self = rondo__stream_device_of(device);
@@ -264,7 +252,7 @@ bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
         rondo__outcome_keep_first(&issue->outcome, failure);
     }
     if (t.stream->use != RONDO__PRIVATE) {
-        fence_now(self, t.stream);
+        rondo__stream_cover(self, t.stream); /* the monitor makes no fence on it */
     }
     return flies && !failure;
 }

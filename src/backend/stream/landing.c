@@ -102,6 +102,22 @@ void rondo__stream_land(rondo__stream_device *device, rondo__stream *stream, uin
     land(device, stream, serial, 0);
 }
 
+void rondo__stream_cover(rondo__stream_device *device, rondo__stream *stream)
+{
+    rondo__fence *fence;
+    if (rondo__fence_record(device, stream, false, &fence) == RONDO_OK) {
+        rondo__fence_release(device, fence);
+        return;
+    }
+    RONDO_LOCK(&device->lock);
+    const uint64_t serial = stream->issued;
+    RONDO_UNLOCK(&device->lock);
+    if (rondo__stream_check(
+            device, device->driver->finish_stream(&device->device, stream->native)) == RONDO_OK) {
+        land(device, stream, serial, 0);
+    }
+}
+
 /* A fence some way down the list whose passing shows that of all before it, or else the first. */
 static rondo__fence *far_fence_locked(const rondo__stream *stream)
 {
@@ -144,10 +160,10 @@ bool rondo__stream_look(rondo__stream_device *device, rondo__stream *stream)
     if (lost) {
         land(device, stream, UINT64_MAX, lost);
     } else if (!fence) {
-        const bool recorded =
-            needs_fence && rondo__fence_record(device, stream, false, &fence) == RONDO_OK;
-        rondo__fence_release(device, fence);
-        return recorded;
+        if (needs_fence) {
+            rondo__stream_cover(device, stream);
+        }
+        return needs_fence;
     } else if (is_passed(device, fence)) {
         fence = far != fence && is_passed(device, far) ? far : fence;
         land(device, stream, fence->serial, 0);

@@ -175,6 +175,10 @@ rondo_status rondo__stream_check(rondo__stream_device *device, rondo_status stat
 /* Lands a stream's flights up to `serial`, which the device has passed. */
 void rondo__stream_land(rondo__stream_device *device, rondo__stream *stream, uint64_t serial);
 
+/* Records a fence behind the stream's flights. Without one nothing would show that they are done,
+ * so if none is to be had, it waits for them in the driver and lands them. */
+void rondo__stream_cover(rondo__stream_device *device, rondo__stream *stream);
+
 /* Lands all that the stream's fences show to be done, and sees that a fence covers the rest. True
  * if it got anywhere. */
 bool rondo__stream_look(rondo__stream_device *device, rondo__stream *stream);
