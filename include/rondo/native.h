@@ -17,7 +17,7 @@ RONDO_API rondo_status rondo_queue_adopt(rondo_device *device, void *stream, uin
 
 /* Gives the stream of a queue that was adopted, or created with RONDO_QUEUE_NATIVE. After a flush
  * the caller may put work on it. Later commands follow that work, and later waits, marks and last
- * events cover it; rondo_queue_is_empty does not count it. */
+ * events cover it, also if they end in an error; rondo_queue_is_empty does not count it. */
 RONDO_API rondo_status rondo_queue_native(rondo_queue *queue, void **out_stream);
 
 /* Returns once each earlier command has reached the driver or is complete, or with the error that

@@ -112,7 +112,8 @@ struct rondo__backend {
     void (*close_queue)(rondo_device *device, struct rondo__stream *stream);
 
     /* Puts a ready issue's command on a stream, on the calling thread. True if that gave the device
-     * work, which it then ends with rondo__command_land. A failure goes in the issue's outcome. */
+     * work, which it then ends with rondo__command_land. A failure goes in the issue's outcome.
+     * On a stream that others use too, it also gets the issues that have been skipped. */
     bool (*issue)(rondo_device *device, rondo_event *issue);
 
     /* The host now waits for something that has been issued. May be called under a queue's lock. */

@@ -1,6 +1,7 @@
 #include "core/issue.h"
 
 #include "core/device.h"
+#include "core/queue.h"
 
 bool rondo__issue_create(rondo_event *command, uint32_t edge_count, bool wanted)
 {
@@ -50,7 +51,9 @@ bool rondo__issue_run(rondo_event *issue)
 {
     rondo__issue *work = rondo__issue_work(issue);
     rondo_device *device = rondo__device_by_slot(issue->job.device);
-    const bool flying = !rondo__event_outcome(issue) && device->backend->issue(device, issue);
+    const bool needed =
+        !rondo__event_outcome(issue) || work->command->queue->flags & RONDO_QUEUE_NATIVE;
+    const bool flying = needed && device->backend->issue(device, issue);
     for (uint32_t i = 0; i < work->follow_count; i++) {
         rondo__event_release(work->follows[i]);
     }

@@ -62,8 +62,8 @@ rondo_event *rondo__issue_follow(rondo_event *issue, rondo_event *dependency);
 /* For one more edge, once all the others are met. */
 rondo__linker rondo__issue_linker_again(rondo_event *issue);
 
-/* Hands a ready issue's command to the back end, unless it is skipped. True if the device now has
- * work for it, and will land it. */
+/* Hands a ready issue's command to the back end, unless it is skipped and has no foreign work
+ * to cover. True if the device now has work for it, and will land it. */
 bool rondo__issue_run(rondo_event *issue);
 
 /* Says that the host waits for a pending event, which may be of any kind. Runs nothing. */

@@ -5,6 +5,7 @@
 #include <rondo/rondo.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #define OK(call) REQUIRE((call) == RONDO_OK)
@@ -211,6 +212,49 @@ TEST(depending_on_an_event_does_not_wait_for_later_commands)
     assert_child_passes(depend_late, NULL);
 }
 
+static void spin_until_set(void *flag)
+{
+    while (!atomic_load((atomic_bool *)flag)) {
+        sched_yield();
+    }
+}
+
+/* Whoever gets the error goes on to free what that work uses. */
+static int fail_behind_own_work(void *through_refusal)
+{
+    static atomic_bool may_end;
+    int *cell;
+    rondo_queue *lent;
+    rondo_event *failed;
+    void *stream;
+    OK(rondo_device_select("virtual:0", &device));
+    OK(rondo_malloc(device, RONDO_MEMORY_HOST, sizeof *cell, (void **)&cell));
+    *cell = 0;
+    OK(rondo_user_event_create(&failed));
+    OK(rondo_user_event_fail(failed, NULL));
+    OK(rondo_queue_create(device, RONDO_QUEUE_NATIVE, &lent));
+    OK(rondo_queue_native(lent, &stream));
+    OK(rondo_virtual_enqueue(stream, spin_until_set, &may_end));
+    if (through_refusal) {
+        OK(rondo_virtual_inject_fault(device, RONDO_FAULT_REFUSE_CALL, 0));
+    }
+    OK(rondo_launch(lent, &bump, RONDO_RANGE(1), RONDO_ARGS(bump, cell),
+                    RONDO_AFTER(through_refusal ? NULL : failed), NULL));
+    REQUIRE(rondo_queue_wait_for(lent, 20000000) == RONDO_ERR_TIMEOUT);
+
+    atomic_store(&may_end, true);
+    REQUIRE(rondo_queue_wait(lent) == (through_refusal ? RONDO_ERR_NO_MEMORY : RONDO_ERR_SKIPPED));
+    rondo_event_release(failed);
+    rondo_queue_release(lent);
+    return *cell;
+}
+
+TEST(a_wait_that_fails_still_covers_the_callers_work_on_a_lent_stream)
+{
+    assert_child_passes(fail_behind_own_work, NULL);
+    assert_child_passes(fail_behind_own_work, &(bool){true});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +265,7 @@ int main(void)
         cmocka_unit_test(an_event_that_is_reused_too_early_is_reported),
         cmocka_unit_test(barriers_between_idle_queues_make_no_driver_call),
         cmocka_unit_test(depending_on_an_event_does_not_wait_for_later_commands),
+        cmocka_unit_test(a_wait_that_fails_still_covers_the_callers_work_on_a_lent_stream),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

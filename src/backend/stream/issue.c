@@ -224,6 +224,20 @@ static rondo__stream *choose_shared(rondo__stream_device *device, const rondo_qu
     return chosen;
 }
 
+/* A command that fails or is skipped still covers the caller's earlier work on the stream: whoever
+ * sees the error may free what that work uses. So an empty flight keeps it pending. */
+static void hold_behind_foreign_work(const take_off *t, rondo__job *job)
+{
+    rondo__flight *flight;
+    if (make_flight(job, &flight) != RONDO_OK) {
+        drain_after(t, RONDO_ERR_NO_MEMORY);
+        return;
+    }
+    /* relaxed: the issue's own share is not yet met, and the device's lock orders the landing. */
+    atomic_fetch_add_explicit(&job->unmet, 1, memory_order_relaxed);
+    add_flight(t, flight, false);
+}
+
 bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
 {
     rondo__stream_device *self = rondo__stream_device_of(device);
@@ -235,7 +249,8 @@ bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
     const bool works = has_work(job);
     const bool flies = works || t.stream->use != RONDO__PRIVATE;
 
-    rondo__outcome failure = failure_of(self, RONDO_OK);
+    const rondo__outcome skipped = rondo__event_outcome(issue);
+    rondo__outcome failure = skipped ? rondo__outcome_retain(skipped) : failure_of(self, RONDO_OK);
     rondo_status status = RONDO_OK;
     for (uint32_t i = 0; !failure && status == RONDO_OK && i < work->follow_count; i++) {
         status = wait_for(&t, rondo__issue_work(work->follows[i]));
@@ -252,6 +267,9 @@ bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
         rondo__outcome_keep_first(&issue->outcome, failure);
     }
     if (t.stream->use != RONDO__PRIVATE) {
+        if (failure) {
+            hold_behind_foreign_work(&t, job);
+        }
         rondo__stream_cover(self, t.stream); /* the monitor makes no fence on it */
     }
     return flies && !failure;
