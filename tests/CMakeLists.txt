@@ -25,5 +25,12 @@ if(RONDO_BUILD_TOOL)
     add_subdirectory(corpus)
     add_subdirectory(litmus)
     add_subdirectory(foreign)
+
+    # CI builds these once. With clang they are built on request, as tests/faults/run does.
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        add_subdirectory(faults)
+    else()
+        add_subdirectory(faults EXCLUDE_FROM_ALL)
+    endif()
 endif()
 add_subdirectory(packaging)
