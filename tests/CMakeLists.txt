@@ -18,6 +18,7 @@ add_subdirectory(conformance)
 add_subdirectory(gpu)
 add_subdirectory(soft_ze)
 add_subdirectory(portable)
+add_subdirectory(fuzz)
 
 if(RONDO_BUILD_TOOL)
     add_subdirectory(forms)
