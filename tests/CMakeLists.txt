@@ -20,6 +20,15 @@ add_subdirectory(soft_ze)
 add_subdirectory(portable)
 add_subdirectory(fuzz)
 
+# It is declared in every build, so that the linter has its flags.
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "\", \"" emulator_words)
+add_library(emulated OBJECT EXCLUDE_FROM_ALL emulated.c)
+target_compile_definitions(emulated PRIVATE "EMULATOR_WORDS=\"${emulator_words}\"")
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    target_sources(conformance PRIVATE $<TARGET_OBJECTS:emulated>)
+    target_link_options(conformance PRIVATE LINKER:--wrap=posix_spawn)
+endif()
+
 if(RONDO_BUILD_TOOL)
     add_subdirectory(forms)
     add_subdirectory(tool)
