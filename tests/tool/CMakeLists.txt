@@ -2,7 +2,8 @@
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-set(subject_sources subject.c tables.c buggy.c descriptors.c fences.c primitives.c processes.c)
+set(subject_sources subject.c tables.c buggy.c descriptors.c fences.c orders.c primitives.c
+    processes.c)
 list(TRANSFORM subject_sources PREPEND subjects/)
 
 # The tests compile these with rondo cc too. Here they try out rondo_scheduled, and meet the linter.
@@ -18,12 +19,13 @@ endforeach()
 
 add_library(tool_session OBJECT session.c)
 target_link_libraries(tool_session PUBLIC PkgConfig::CMOCKA)
-foreach(part scheduler cc explore commands replay shards builds harness)
+foreach(part scheduler cc explore commands replay shards builds harness weak)
     rondo_test_program(test_tool_${part} test_${part}.c)
     target_link_libraries(test_tool_${part} PRIVATE tool_session)
     add_dependencies(test_tool_${part} rondo_tool rondo_shared subject fake_stress)
 endforeach()
 target_link_libraries(test_tool_explore PRIVATE PkgConfig::JANSSON)
+target_link_libraries(test_tool_weak PRIVATE PkgConfig::JANSSON)
 target_link_libraries(test_tool_harness PRIVATE rondo_scheduled)
 rondo_test_program(test_tool_saved test_saved.c ${PROJECT_SOURCE_DIR}/src/sim/saved.c)
 
@@ -36,7 +38,7 @@ function(tool_test name part)
     set_tests_properties(tool.${name} PROPERTIES LABELS tool ENVIRONMENT "${environment}")
 endfunction()
 
-foreach(part explore replay shards)
+foreach(part explore replay shards weak)
     tool_test(${part} ${part} SUBJECT=$<TARGET_FILE:subject>)
 endforeach()
 tool_test(saved saved)

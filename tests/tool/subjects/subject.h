@@ -24,7 +24,7 @@ typedef struct behaviour {
 
 /* Each ends in an entry with no name. */
 extern const behaviour buggy_behaviours[], descriptor_behaviours[], fence_behaviours[],
-    primitive_behaviours[], process_behaviours[];
+    order_behaviours[], primitive_behaviours[], process_behaviours[];
 
 /* Those of this program, and then NULL. */
 extern const behaviour *const behaviour_tables[];
