@@ -86,6 +86,30 @@ static void look_vs_complete(void)
     finish();
 }
 
+/* The pending command is in a closed epoch. */
+static void look_back_vs_complete(void)
+{
+    begin();
+    MUST(rondo_queue_last_event(queue, &second));
+    RACE(look, open_gate);
+    finish();
+}
+
+static void expect_busy(int place)
+{
+    (void)place;
+    CHECK(!rondo_queue_is_empty(queue));
+}
+
+/* A command that comes and goes must not be taken for the one that is pending. */
+static void look_vs_submit(void)
+{
+    begin();
+    RACE(expect_busy, submit);
+    open_gate(0);
+    finish();
+}
+
 /* A wait never makes an idle queue look busy. */
 static void look_vs_close(void)
 {
@@ -100,6 +124,8 @@ const harness epoch_harnesses[] = {
     HARNESS(close_vs_complete, NULL, ONE_MISHAP),
     HARNESS(close_vs_close, NULL, AT_MOST(2)),
     HARNESS(look_vs_complete, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(look_back_vs_complete, NULL, ONE_MISHAP),
+    HARNESS(look_vs_submit, ONE_MISHAP, ONE_MISHAP),
     HARNESS(look_vs_close, NULL, AT_MOST(2)),
     {0},
 };

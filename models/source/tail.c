@@ -40,14 +40,36 @@ static void begin_recording(int place)
 }
 
 /* Each command is either live or a node, and never lost or both. */
-static void submit_vs_begin_recording(void)
+static void race_with_recording(role *const *roles)
 {
     queue = idle_queue(RONDO_QUEUE_IN_ORDER);
     MUST(rondo_graph_create(rondo_queue_device(queue), &graph));
-    RACE(submit, submit, begin_recording);
+    race(roles, true);
     MUST(rondo_graph_end_recording(graph));
     CHECK(rondo_graph_node_count(graph) ==
           (size_t)rondo__is_node(events[0]) + rondo__is_node(events[1]));
+    finish();
+}
+
+static void submit_vs_begin_recording(void)
+{
+    race_with_recording((role *const[]){submit, begin_recording, NULL});
+}
+
+static void two_submitters_vs_begin_recording(void)
+{
+    race_with_recording((role *const[]){submit, submit, begin_recording, NULL});
+}
+
+/* The later one links itself to the earlier, which is still pending. */
+static void submit_vs_submit(void)
+{
+    queue = idle_queue(RONDO_QUEUE_IN_ORDER);
+    gate = user_event();
+    rondo_event_release(submit_nothing(queue, gate));
+    RACE(submit, submit);
+    CHECK(!rondo_event_is_complete(events[0]) && !rondo_event_is_complete(events[1]));
+    MUST(rondo_user_event_complete(gate));
     finish();
 }
 
@@ -110,8 +132,35 @@ static void wait_vs_failure(void)
     finish();
 }
 
+static void submit_and_forget(int place)
+{
+    (void)place;
+    rondo_event_release(submit_nothing(queue, NULL));
+}
+
+static void clear_error(int place)
+{
+    (void)place;
+    rondo_queue_clear_error(queue); /* refused while the other's command is pending */
+}
+
+/* A command that comes after the clearing must not touch the error, which has been freed. */
+static void submit_vs_clear_error(void)
+{
+    queue = idle_queue(RONDO_QUEUE_IN_ORDER);
+    gate = user_event();
+    submit_failing(0);
+    rondo_event_release(gate);
+    gate = NULL;
+    RACE(submit_and_forget, clear_error);
+    finish();
+}
+
 const harness tail_harnesses[] = {
-    HARNESS(submit_vs_begin_recording, AT_MOST(1), AT_MOST(2)),
+    HARNESS(submit_vs_submit, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(submit_vs_begin_recording, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(two_submitters_vs_begin_recording, NULL, AT_MOST(1)),
+    HARNESS(submit_vs_clear_error, NULL, ONE_MISHAP),
     HARNESS(pin_vs_replace, NO_MISHAPS, ONE_MISHAP),
     HARNESS(submit_vs_external_event, NO_MISHAPS, ONE_MISHAP),
     HARNESS(wait_vs_failure, NULL, ONE_MISHAP),

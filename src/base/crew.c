@@ -27,12 +27,14 @@ static bool has_work(rondo__crew *crew)
 /* The sender counts the sleeper as searching, so that further pushes wake no more. */
 static void notify(rondo__crew *crew)
 {
-    /* seq_cst, on every operation on `state`: the handshake in crew.h. */
+    /* seq_cst: the handshake in crew.h. */
     uint32_t state = atomic_load_explicit(&crew->state, memory_order_seq_cst);
     while (state % ASLEEP == 0 && state >= ASLEEP) {
+        /* relaxed: whoever is searching by this value stops later than the load above too. */
         if (atomic_compare_exchange_weak_explicit(&crew->state, &state, state - ASLEEP + SEARCHING,
-                                                  memory_order_seq_cst, memory_order_seq_cst)) {
-            /* release: pairs with sleep_until_woken, so that the sleeper sees the work. */
+                                                  memory_order_relaxed, memory_order_relaxed)) {
+            /* release: pairs with sleep_until_woken, so that the sleeper's next change of `state`
+             * comes after this one. */
             atomic_fetch_add_explicit(&crew->wake_ups, 1, memory_order_release);
             rondo__futex_wake_one(&crew->wake_ups);
             return;
@@ -49,6 +51,7 @@ void rondo__crew_push(rondo__crew *crew, uint32_t lane, rondo__link *link)
 static void sleep_until_woken(rondo__crew *crew)
 {
     RONDO_ASSERT_UNLOCKED();
+    /* seq_cst: the handshake in crew.h. */
     atomic_fetch_add_explicit(&crew->state, ASLEEP - SEARCHING, memory_order_seq_cst);
     if (has_work(crew)) {
         notify(crew);   /* perhaps this very member */
@@ -69,7 +72,8 @@ void rondo__member_start_search(rondo__member *member)
 {
     if (!member->searching) {
         member->searching = true;
-        atomic_fetch_add_explicit(&member->crew->state, SEARCHING, memory_order_seq_cst);
+        /* relaxed: the handshake is with the end of the search, which comes after this. */
+        atomic_fetch_add_explicit(&member->crew->state, SEARCHING, memory_order_relaxed);
     }
 }
 
@@ -78,6 +82,7 @@ void rondo__member_stop_search(rondo__member *member)
     if (member->searching) {
         member->searching = false;
         rondo__crew *crew = member->crew;
+        /* seq_cst: the handshake in crew.h. */
         const uint32_t state =
             atomic_fetch_sub_explicit(&crew->state, SEARCHING, memory_order_seq_cst);
         if (state % ASLEEP == SEARCHING && state >= ASLEEP && has_work(crew)) {

@@ -8,7 +8,7 @@
  *   - a push is followed by a look at `state`;
  *   - a member counts itself asleep, and then looks at the lanes;
  *   - the last searcher to find work stops counting itself, and then looks at the lanes.
- * Each is a write and then a read of the other word. All four operations are seq_cst, so of two
+ * Each is a write and then a read of the other word. All these operations are seq_cst, so of two
  * threads that race, at least one sees the other's write. */
 #ifndef RONDO_BASE_CREW_H
 #define RONDO_BASE_CREW_H

@@ -244,7 +244,8 @@ void rondo__linker_add(rondo__linker *linker, rondo_event *dependency, rondo__ed
         rondo__edge *edge = linker->edge;
         edge->next = (rondo__edge *)(state & ~(uintptr_t)RONDO__SLEEPER);
         edge->successor = (uintptr_t)linker->event | kind;
-        /* release: publishes the edge and its event to that exchange. */
+        /* release: publishes the edge and its event to that exchange. C11 lets success be no weaker
+         * than failure, hence its acquire. */
         if (atomic_compare_exchange_weak_explicit(&dependency->state, &state,
                                                   (uintptr_t)edge | (state & RONDO__SLEEPER),
                                                   memory_order_acq_rel, memory_order_acquire)) {

@@ -159,10 +159,10 @@ rondo__placing rondo__epoch_place(rondo_queue *queue, rondo_event *command, bool
         if (rondo__tail_joined(tail) == RONDO__TAIL_MAX_JOINED) {
             return place_in_new_batch(queue, command, locked, out_place);
         }
-        /* acquire: pairs with the swap in replace_batch.
-         * release: pairs with the second look at the tail in rondo__epoch_all_complete. */
+        /* acquire: pairs with the swap in replace_batch. It needs no release, since whoever sees
+         * the command finish has acquired this from the batch's count. */
     } while (!atomic_compare_exchange_weak_explicit(&queue->tail, &tail, tail + RONDO__TAIL_JOINED,
-                                                    memory_order_acq_rel, memory_order_relaxed));
+                                                    memory_order_acquire, memory_order_relaxed));
 
     /* The command keeps the batch pending, and so keeps its barrier alive. */
     command->group = rondo__tail_event(tail);
@@ -237,7 +237,8 @@ bool rondo__epoch_all_complete(rondo_queue *queue)
         const uint32_t unmet = atomic_load_explicit(&batch->job.unmet, memory_order_acquire);
         const uint32_t epoch_unmet =
             atomic_load_explicit(&work_of(batch)->epoch->job.unmet, memory_order_acquire);
-        const rondo__tail tail = atomic_load_explicit(&queue->tail, memory_order_acquire);
+        /* relaxed: it is the last look, and nothing is read through it. */
+        const rondo__tail tail = atomic_load_explicit(&queue->tail, memory_order_relaxed);
         const bool still_open = rondo__tail_event(tail) == batch;
         rondo__event_release(batch);
 
