@@ -117,6 +117,6 @@ const harness crew_harnesses[] = {
     HARNESS(push_vs_take, NO_MISHAPS, ONE_MISHAP),
     HARNESS(look_vs_take, ONE_MISHAP, ONE_MISHAP),
     HARNESS(sleep_vs_wake, ONE_MISHAP, ONE_MISHAP),
-    HARNESS(last_searcher_wakes_another, NULL, AT_MOST(2)),
+    HARNESS(last_searcher_wakes_another, NULL, ONE_STALE_LOAD),
     {0},
 };

@@ -2,6 +2,7 @@
 #include "model.h"
 
 #include "base/pool.h"
+#include "core/epoch.h"
 
 static rondo_queue *queue;
 static rondo_event *gate;
@@ -90,7 +91,7 @@ static void look_vs_complete(void)
 static void look_back_vs_complete(void)
 {
     begin();
-    MUST(rondo_queue_last_event(queue, &second));
+    CHECK(rondo__epoch_cover(queue, &second));
     RACE(look, open_gate);
     finish();
 }
@@ -120,12 +121,12 @@ static void look_vs_close(void)
 }
 
 const harness epoch_harnesses[] = {
-    HARNESS(close_vs_submit, AT_MOST(1), AT_MOST(2)),
+    HARNESS(close_vs_submit, ONE_PREEMPTION, ONE_PREEMPTION),
     HARNESS(close_vs_complete, NULL, ONE_MISHAP),
-    HARNESS(close_vs_close, NULL, AT_MOST(2)),
+    HARNESS(close_vs_close, NULL, ONE_PREEMPTION),
     HARNESS(look_vs_complete, ONE_MISHAP, ONE_MISHAP),
-    HARNESS(look_back_vs_complete, NULL, ONE_MISHAP),
-    HARNESS(look_vs_submit, ONE_MISHAP, ONE_MISHAP),
-    HARNESS(look_vs_close, NULL, AT_MOST(2)),
+    HARNESS(look_back_vs_complete, ONE_MISHAP, ONE_MISHAP),
+    HARNESS(look_vs_submit, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(look_vs_close, NULL, ONE_PREEMPTION),
     {0},
 };

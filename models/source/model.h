@@ -21,7 +21,8 @@ typedef struct harness {
 
 #define ONE_MISHAP "--mishaps 1"
 #define NO_MISHAPS "--mishaps 0"
-#define AT_MOST(count) NO_MISHAPS " --preemptions " #count " --stale-loads 1"
+#define ONE_STALE_LOAD NO_MISHAPS " --stale-loads 1"
+#define ONE_PREEMPTION ONE_STALE_LOAD " --preemptions 1"
 
 /* Each ends in an entry with no name. */
 extern const harness chain_harnesses[], crew_harnesses[], epoch_harnesses[], exit_harnesses[],

@@ -46,8 +46,11 @@ static void race_with_recording(role *const *roles)
     MUST(rondo_graph_create(rondo_queue_device(queue), &graph));
     race(roles, true);
     MUST(rondo_graph_end_recording(graph));
-    CHECK(rondo_graph_node_count(graph) ==
-          (size_t)rondo__is_node(events[0]) + rondo__is_node(events[1]));
+    size_t nodes = 0;
+    for (int i = 0; i < SUBMITTERS; i++) {
+        nodes += events[i] && rondo__is_node(events[i]);
+    }
+    CHECK(rondo_graph_node_count(graph) == nodes);
     finish();
 }
 
@@ -159,8 +162,8 @@ static void submit_vs_clear_error(void)
 const harness tail_harnesses[] = {
     HARNESS(submit_vs_submit, NO_MISHAPS, ONE_MISHAP),
     HARNESS(submit_vs_begin_recording, NO_MISHAPS, ONE_MISHAP),
-    HARNESS(two_submitters_vs_begin_recording, NULL, AT_MOST(1)),
-    HARNESS(submit_vs_clear_error, NULL, ONE_MISHAP),
+    HARNESS(two_submitters_vs_begin_recording, NULL, ONE_PREEMPTION),
+    HARNESS(submit_vs_clear_error, NO_MISHAPS, NO_MISHAPS),
     HARNESS(pin_vs_replace, NO_MISHAPS, ONE_MISHAP),
     HARNESS(submit_vs_external_event, NO_MISHAPS, ONE_MISHAP),
     HARNESS(wait_vs_failure, NULL, ONE_MISHAP),

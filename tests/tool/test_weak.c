@@ -124,7 +124,7 @@ static void the_audit_tells_needed_orders_from_others(void **state)
     for (size_t i = 0; i < COUNT(searches); i++) {
         run(0, "rondo audit %s -- \"$SUBJECT\" generous_orders >rows", searches[i]);
         expect_row("unneeded", "publishes", "seq_cst -> release");
-        expect_row("needed", "publishes", "release -> relaxed");
+        expect_row("needed", "publishes", "seq_cst -> relaxed");
         expect_row("needed", "consumes", "acquire -> relaxed");
         expect_row("unneeded", "counts", "acq_rel -> acquire");
         expect_row("unneeded", "counts", "acq_rel -> release");
