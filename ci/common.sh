@@ -12,6 +12,7 @@ test_packages=("${build_packages[@]}" "${clang_packages[@]}" g++ make libcmocka-
     ocl-icd-opencl-dev pocl-opencl-icd libze-dev llvm-spirv-14 spirv-headers libamdhip64-dev hipcc
     intel-opencl-icd)
 test_packages+=(gdb openmpi-bin meson autoconf libconcurrentqueue-dev) # for the tests of the tool
+test_packages+=(spin patch)                                         # for models and planted bugs
 lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck jq)
 
 fail() {
