@@ -24,6 +24,10 @@ endif()
 if(RONDO_BUILD_TOOL)
     rondo_stress_program(rondo-stress-sim rondo_scheduled)
     target_compile_definitions(rondo-stress-sim PRIVATE STRESS_SANITIZED=1)
+    target_sources(rondo-stress-sim PRIVATE scheduled/scribble.c)
+    target_include_directories(rondo-stress-sim PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_options(rondo-stress-sim PRIVATE
+                        LINKER:--wrap=rondo__pool_allocate,--wrap=rondo__pool_free)
 endif()
 
 if(RONDO_BUILD_TESTS)

@@ -56,15 +56,18 @@ compile_runtime() {
     done
 }
 
-# link_program TREE TRIAL...: makes TREE/program, which has those trials' scenarios.
+# link_program TREE TRIAL...: makes TREE/program, as rondo-stress-sim with only those scenarios.
 link_program() {
-    local source objects=()
-    for source in clean/stress/harness/*.c \
-        $(printf '%s\n' "${@:2}" | sed 's|^\([^@]*\).*|clean/stress/scenarios/\1.c|;/\/\.c$/d' | sort -u); do
+    local trial source sources=(clean/stress/{harness,scheduled}/*.c) objects=()
+    for trial in $(printf '%s\n' "${@:2}" | cut -d@ -f1 | sort -u); do
+        sources+=("clean/stress/scenarios/$trial.c")
+    done
+    for source in "${sources[@]}"; do
         objects+=("${source%.c}.o")
         [[ -f ${objects[-1]} ]] ||
-            "$rondo" cc "${flags[@]}" -DSTRESS_SANITIZED=1 -Iclean/stress/harness -c "$source" \
-                -o "${objects[-1]}" || fail "$source does not compile"
+            "$rondo" cc "${flags[@]}" -DSTRESS_SANITIZED=1 -Iclean/{stress/harness,src} \
+                -c "$source" -o "${objects[-1]}" || fail "$source does not compile"
     done
-    "$rondo" cc "$1"/objects/*.o "${objects[@]}" -o "$1/program" || fail "the $1 copy does not link"
+    "$rondo" cc "$1"/objects/*.o "${objects[@]}" -o "$1/program" \
+        -Wl,--wrap=rondo__pool_allocate,--wrap=rondo__pool_free || fail "the $1 copy does not link"
 }
