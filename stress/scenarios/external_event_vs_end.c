@@ -25,7 +25,7 @@ SCENARIO(external_event_vs_end, STRESS_ONCE, "join by the external event as the 
     joiner = stress_queue();
     counter = stress_cells(1);
 
-    for (int round = 0; round < stress_size(1000, 1); round++) {
+    for (int round = 0; round < stress_size(1000, 3); round++) {
         *counter = 0;
         graph = stress_record(queue);
         OK(stress_turn(queue, counter, 0, NULL, &node));
