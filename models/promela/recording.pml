@@ -290,12 +290,7 @@ inline submit(q, listed) {
 #define END 16
 #define ANY 31
 
-/* At the small bounds, all that happens to queue 0 is that it begins to record again. */
-#ifdef LARGE
-#define CALLS_ON_QUEUE_0 (SUBMIT | SET_EXTERNAL | WAIT | BEGIN)
-#else
-#define CALLS_ON_QUEUE_0 BEGIN
-#endif
+byte calls_on_queue_0 = BEGIN; /* queue 1 takes any */
 
 /* Makes one of the calls in `first`, and then one of those in `second`. Its submissions are numbered
  * from `command`. */
@@ -306,7 +301,7 @@ proctype thread(byte command; byte first; byte second) {
     :: else ->
        if
        :: queue = 1
-       :: d_step { first & CALLS_ON_QUEUE_0 -> first = first & CALLS_ON_QUEUE_0 }
+       :: d_step { first & calls_on_queue_0 -> first = first & calls_on_queue_0 }
        fi;
        if
        :: first & SUBMIT ->
@@ -348,10 +343,17 @@ init {
         :: external[1] = LIVE_A; tail[1] = LOCKED
         fi;
 #ifdef LARGE
-        unfinished = 3;
-        run thread(1, ANY, ANY);
-        run thread(3, ANY, 0);
-        run thread(5, ANY, 0)
+        /* A third thread, or any call on either queue. Both at once outgrow 4 GB. */
+        if
+        :: unfinished = 3;
+           run thread(1, ANY, ANY);
+           run thread(3, ANY, 0);
+           run thread(5, ANY, 0)
+        :: unfinished = 2;
+           calls_on_queue_0 = ANY & ~END;
+           run thread(1, ANY, ANY);
+           run thread(3, ANY, ANY)
+        fi
 #else
         unfinished = 2;
         run thread(1, ANY, ANY);
