@@ -2,19 +2,18 @@
  * the history behind each of them. */
 #include "stress.h"
 
-#include <time.h>
+enum { EVENTS = 20000, LONG_LIST = 1000000 };
 
-enum { EVENTS = 20000 };
-
-/* For two submissions. It is far above what they take under a sanitizer, and does not count the
- * time that a busy machine gives to others. */
-enum { MAX_CPU_MS = 500 };
-
-static long long cpu_ms(void)
+/* So long that a submission which is quadratic in its list never returns. */
+static void list_over_and_over(rondo_queue *queue, rondo_event *const *events, int count)
 {
-    struct timespec used;
-    EQUAL(clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used), 0);
-    return used.tv_sec * 1000LL + used.tv_nsec / 1000000;
+    static rondo_event *list[LONG_LIST];
+    const int length = stress_size(LONG_LIST, count + 1);
+    for (int i = 0; i < length; i++) {
+        list[i] = events[i % count];
+    }
+    OK(rondo_partial_barrier(queue, RONDO_AFTER_N(list, (size_t)length), NULL));
+    OK(stress_wait_queue(queue));
 }
 
 SCENARIO(old_events, STRESS_BOTH_KINDS, "list thousands of complete events on another queue")
@@ -32,15 +31,14 @@ SCENARIO(old_events, STRESS_BOTH_KINDS, "list thousands of complete events on an
         const rondo_options *all = RONDO_AFTER_N(events, (size_t)count);
         cells[1] = 0;
         OK(stress_relay(other, &cells[0], &cells[1], all, NULL));
-        const long long began_ms = stress_small ? 0 : cpu_ms();
         OK(rondo_partial_barrier(other, all, NULL));
         OK(rondo_barrier(other, all, NULL));
-        CHECK(stress_small || cpu_ms() - began_ms < MAX_CPU_MS);
         OK(stress_wait_queue(other));
         EQUAL(cells[1], count + 1);
         rondo_queue_release(old);
         old = NULL;
     }
+    list_over_and_over(other, events, count);
     for (int i = 0; i < count; i++) {
         OK(rondo_event_status(events[i]));
         rondo_event_release(events[i]);
