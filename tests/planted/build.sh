@@ -1,6 +1,7 @@
 # How hunt builds a copy of the runtime. Only the files that a patch reaches are compiled: `rondo cc`
 # lets a program's own definitions win, so those objects stand in for their originals in its library.
-# A TREE is a folder with a copy of src/, in the current directory; `clean` has stress/ too.
+# A TREE is a folder with a copy of src/, in the current directory; `clean` has stress/ and
+# models/source too.
 # shellcheck shell=bash disable=SC2154 # hunt sets `root`
 
 flags=(-std=c11 -D_GNU_SOURCE -O1 -w)
@@ -56,18 +57,29 @@ compile_runtime() {
     done
 }
 
-# link_program TREE TRIAL...: makes TREE/program, as rondo-stress-sim with only those scenarios.
+# link_program TREE NAME SOURCE...
 link_program() {
-    local trial source sources=(clean/stress/{harness,scheduled}/*.c) objects=()
-    for trial in $(printf '%s\n' "${@:2}" | cut -d@ -f1 | sort -u); do
-        sources+=("clean/stress/scenarios/$trial.c")
-    done
-    for source in "${sources[@]}"; do
+    local source objects=()
+    for source in "${@:3}"; do
         objects+=("${source%.c}.o")
         [[ -f ${objects[-1]} ]] ||
             "$rondo" cc "${flags[@]}" -DSTRESS_SANITIZED=1 -Iclean/{stress/harness,src} \
                 -c "$source" -o "${objects[-1]}" || fail "$source does not compile"
     done
-    "$rondo" cc "$1"/objects/*.o "${objects[@]}" -o "$1/program" \
+    "$rondo" cc "$1"/objects/*.o "${objects[@]}" -o "$1/$2" \
         -Wl,--wrap=rondo__pool_allocate,--wrap=rondo__pool_free || fail "the $1 copy does not link"
+}
+
+# link_programs TREE TRIAL...: makes whichever the trials need of TREE/harnesses, which is like
+# rondo-models, and TREE/scenarios, which is like rondo-stress-sim with only those scenarios.
+link_programs() {
+    local scenarios
+    mapfile -t scenarios < <(printf '%s\n' "${@:2}" |
+        sed -E '/@harness$/d; s|([^@]+).*|clean/stress/scenarios/\1.c|' | sort -u)
+    if ((${#scenarios[@]})); then
+        link_program "$1" scenarios clean/stress/{harness,scheduled}/*.c "${scenarios[@]}"
+    fi
+    if [[ ${*:2} == *@harness* ]]; then
+        link_program "$1" harnesses clean/{models/source,stress/scheduled}/*.c
+    fi
 }
