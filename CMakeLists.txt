@@ -30,6 +30,7 @@ if(RONDO_BUILD_TOOL)
 endif()
 
 if(RONDO_BUILD_TOOL AND RONDO_BUILD_TESTS)
+    add_subdirectory(models/promela)
     add_subdirectory(models/source)
 endif()
 

@@ -35,6 +35,7 @@ if(RONDO_BUILD_TOOL)
     add_subdirectory(corpus)
     add_subdirectory(litmus)
     add_subdirectory(foreign)
+    add_subdirectory(planted)
 
     # CI builds these once. With clang they are built on request, as tests/faults/run does.
     if(CMAKE_C_COMPILER_ID STREQUAL GNU)
