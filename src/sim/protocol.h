@@ -25,7 +25,7 @@
 #define SIM_ENV_EXCHANGE "RONDO_EXCHANGE_FD"
 
 /* Also marks an executable as built with the scheduler. Change it when anything here changes. */
-#define SIM_GREETING "rondo scheduler, protocol 3"
+#define SIM_GREETING "rondo scheduler, protocol 4"
 
 #define SIM_CAUSES_OF_DIVERGENCE                                                                   \
     "the program is not deterministic by itself. It may depend on random numbers, process ids, "   \
@@ -40,6 +40,8 @@ enum {
     SIM_MAX_TRACE = 16384,
     SIM_MAX_SHARED_SITES = 256,
     SIM_STORY_BYTES = 32768,
+    SIM_MAX_SOURCES = 40,
+    SIM_SOURCE_PATH_BYTES = 1024,
     SIM_PLACES_BYTES = 8192,
     SIM_BUILD_ID_BYTES = 129,
     SIM_PHRASE_BYTES = 192,
@@ -114,6 +116,13 @@ typedef struct sim_order_use {
     char place[SIM_PHRASE_BYTES];
 } sim_order_use;
 
+/* Where to find a line of the program that the story names as `place`. */
+typedef struct sim_source {
+    char place[SIM_PHRASE_BYTES];
+    char path[SIM_SOURCE_PATH_BYTES];
+    uint32_t line;
+} sim_source;
+
 /* The run keeps this up to date, so that it holds however the run dies. Processes that the program
  * forks and the watchdog share it, and write only the atomic fields; those are relaxed, as each
  * stands alone. */
@@ -134,6 +143,7 @@ typedef struct sim_reply {
     uint32_t trace_length;
     uint32_t shared_count;
     uint32_t story_length;
+    uint32_t source_count;
     uint32_t places_length;
     uint32_t recorded_count;
     uint32_t leg_count;
@@ -150,6 +160,7 @@ typedef struct sim_exchange {
     uint32_t shared[SIM_MAX_SHARED_SITES]; /* plain accesses that nothing ordered */
     sim_traced trace[SIM_MAX_TRACE];
     char story[SIM_STORY_BYTES];
+    sim_source sources[SIM_MAX_SOURCES];
     /* For each stack that the run has printed, a line with the program's innermost two frames and a
      * tab between them. They tell causes apart. */
     char places[SIM_PLACES_BYTES];

@@ -9,6 +9,7 @@
 #include <execinfo.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_FRAMES = 48 };
@@ -88,20 +89,48 @@ static const named_address *name_address(void *address)
     return entry;
 }
 
-bool rondo__sim_name_place(const sim_place *place, sim_phrase *out_name)
+static const named_address *innermost_of(const sim_place *place)
 {
-    out_name->text[0] = '\0';
     for (size_t i = 0; i < SIM_PLACE_DEPTH && place->addresses[i]; i++) {
         if (!rondo__sim_is_instrumented(place->addresses[i])) {
             continue;
         }
         const named_address *named = name_address(place->addresses[i]);
         if (named->kind != SIM_OWNER_SYSTEM) {
-            *out_name = named->name;
-            return named->kind == SIM_OWNER_PROGRAM;
+            return named;
         }
     }
-    return false;
+    return NULL;
+}
+
+bool rondo__sim_name_place(const sim_place *place, sim_phrase *out_name)
+{
+    const named_address *named = innermost_of(place);
+    *out_name = named ? named->name : (sim_phrase){0};
+    return named && named->kind == SIM_OWNER_PROGRAM;
+}
+
+void rondo__sim_record_source(const sim_place *place)
+{
+    const named_address *named = innermost_of(place);
+    uint32_t *count = &rondo__sim_exchange->reply.source_count;
+    if (!named || named->kind != SIM_OWNER_PROGRAM || *count == SIM_MAX_SOURCES) {
+        return;
+    }
+    char frames[FRAMES_BYTES];
+    list_frames((void *)named->address, frames);
+    const char *frame = frames;
+    while (*frame && classify(frame) == SIM_OWNER_SYSTEM) {
+        frame += strlen(frame) + 1;
+    }
+    const char *function = strstr(frame, " in ");
+    const char *colon = function ? memrchr(frame, ':', (size_t)(function - frame)) : NULL;
+    if (colon) {
+        sim_source *source = &rondo__sim_exchange->sources[(*count)++];
+        snprintf(source->place, sizeof source->place, "%s", named->name.text);
+        snprintf(source->path, sizeof source->path, "%.*s", (int)(colon - frame), frame);
+        source->line = (uint32_t)strtoul(colon + 1, NULL, 10);
+    }
 }
 
 sim_owner rondo__sim_name_atomic_user(const sim_place *place, sim_phrase *out_name,

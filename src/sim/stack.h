@@ -17,7 +17,10 @@ void rondo__sim_print_stack(const void *handler_return);
  * Returns whether that frame is the program's own, and not in Rondo's runtime. */
 bool rondo__sim_name_place(const sim_place *place, sim_phrase *out_name);
 
-/* The same for the line that gave an atomic operation its order, whoever's that is, and how many of
+/* Adds that frame to the exchange's sources, if it is the program's own. */
+void rondo__sim_record_source(const sim_place *place);
+
+/* The name of the line that gave an atomic operation its order, whoever's that is, and how many of
  * the place's addresses come before that line's. */
 sim_owner rondo__sim_name_atomic_user(const sim_place *place, sim_phrase *out_name,
                                       unsigned *out_depth);

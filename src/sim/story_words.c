@@ -181,4 +181,5 @@ void rondo__sim_story_write_episode(size_t index, size_t times)
     sim_phrase place;
     rondo__sim_name_place(&episode->place, &place);
     WRITE(*place.text ? "  [%s]\n" : "%s\n", place.text);
+    rondo__sim_record_source(&episode->place);
 }

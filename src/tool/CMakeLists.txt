@@ -21,6 +21,12 @@ list(JOIN compile_options "\", \"" compile_options)
 list(JOIN link_options "\", \"" link_options)
 configure_file(config.h.in config.h @ONLY)
 
+# The page's style sheet, as the elements of an array.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS html.css)
+file(READ html.css style HEX)
+string(REGEX REPLACE ".." "0x\\0," style "${style}")
+file(CONFIGURE OUTPUT html_style.inc CONTENT "${style}\n")
+
 add_executable(rondo_tool
     main.c tool.c options.c search_options.c
     command_audit.c command_bench.c command_cc.c command_devices.c command_explore.c
@@ -29,6 +35,7 @@ add_executable(rondo_tool
     coverage.c diagnose.c explain.c explore.c frames.c orders.c portfolio.c schedule.c search.c
     exhaust.c races.c tree.c
     shrink.c shrink_search.c shrink_tour.c ../sim/saved.c
+    html_lanes.c html_plot.c html_run.c report_html.c sources.c story.c
     report.c report_json.c report_junit.c report_read.c report_text.c result.c)
 set_target_properties(rondo_tool PROPERTIES OUTPUT_NAME rondo)
 target_include_directories(rondo_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/src)

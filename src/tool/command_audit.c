@@ -169,7 +169,7 @@ static int audit(auditor *state)
 
 static void check_options(const search_options *options)
 {
-    if (options->reports.json || options->reports.junit) {
+    if (options->reports.json || options->reports.junit || options->reports.html) {
         fail("audit writes no report; its output has a line for each order, with tabs");
     }
     if (options->sequential || options->ignore_races) {

@@ -26,7 +26,7 @@ int command_explore(char **words)
     process_defer_interrupts();
     result found = explore(name, words, &options);
     report_print(&found);
-    report_save(&(report){"rondo.explore", &found, 1}, &options.reports);
+    report_save(&(report){"rondo.explore", &found, .count = 1}, &options.reports);
     process_honour_interrupt();
     int status = results_status(&found, 1);
     result_free(&found);

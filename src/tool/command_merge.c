@@ -99,6 +99,7 @@ static void complete(result *whole, table *shards)
                 "\n",
                 whole->name, present, whole->shard_count, missing);
         whole->interrupted = true;
+        whole->unfinished = "a shard is missing";
     }
     whole->shard_count = 1;
     table_free(shards);

@@ -105,11 +105,14 @@ int command_replay(char **words)
         request.stop_at = parse_number("--stop-at", options.stop_at, 1, last);
     }
     if (options.gdb || is_debugged()) {
+        if (options.saved.html) {
+            fail("--html has no meaning in a debugger");
+        }
         debug(&saved, file, &options);
     }
     process_defer_interrupts();
     schedule_start_job(&saved, options.saved.path, &worker);
-    int status = explain_replay(&worker, &saved, file, request);
+    int status = explain_replay(&worker, &saved, file, request, options.saved.html);
     job_stop(&worker);
     free(file);
     process_honour_interrupt();

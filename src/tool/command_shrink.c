@@ -58,6 +58,9 @@ static shrink_options parse(char **words)
     char *relative = output ? text_format("%s", output) : default_output(options.saved.path);
     options.output = absolute_path(relative);
     free(relative);
+    if (options.saved.html && strcmp(options.saved.html, options.output) == 0) {
+        fail("--output and --html both name %s", options.output);
+    }
     return options;
 }
 
@@ -96,7 +99,7 @@ static void print_outcome(const shrinker *state, uint64_t preemptions_before)
 }
 
 /* The best is saved before it runs again, so that an interrupt loses nothing. */
-static int conclude(const shrinker *state, schedule shrunk, const char *path)
+static int conclude(const shrinker *state, schedule shrunk, const char *path, const char *html)
 {
     sim_choice *script = shrink_script(state);
     shrunk.plan = state->plan;
@@ -107,7 +110,7 @@ static int conclude(const shrinker *state, schedule shrunk, const char *path)
     char *file = text_printable(path, strlen(path));
     printf("saved: %s\n", file);
     sim_request request = schedule_request(&shrunk.plan, state->timeout);
-    int status = explain_replay(state->worker, &shrunk, path, request);
+    int status = explain_replay(state->worker, &shrunk, path, request, html);
     free(file);
     free(script);
     return status;
@@ -131,7 +134,7 @@ int command_shrink(char **words)
     int status = EXIT_WRONG_USE;
     if (shrink(&state)) {
         print_outcome(&state, bug.preemptions);
-        status = conclude(&state, saved, options.output);
+        status = conclude(&state, saved, options.output, options.saved.html);
     } else if (!process_interrupted()) {
         fail("%s makes more than %d choices, too many to shrink; explore with a lower --max-steps",
              options.saved.path, SIM_MAX_CHOICES);

@@ -137,9 +137,9 @@ static int run_all(char *program, const scenario_list *scenarios, stress_request
     if (scenarios->count > 1) {
         printf("%zu of %zu scenarios passed\n", passed, scenarios->count);
     }
-    report_save(
-        &(report){request.search.native ? "rondo.stress.native" : "rondo.stress", results, count},
-        &request.search.reports);
+    report_save(&(report){request.search.native ? "rondo.stress.native" : "rondo.stress", results,
+                          count, scenarios->count - count},
+                &request.search.reports);
     process_honour_interrupt();
 
     int status = results_status(results, count);

@@ -141,6 +141,9 @@ void coverage_add_run(coverage *covered, const sim_traced *trace, size_t length)
         }
     }
     covered->quiet_runs = covered->seen_count > seen_before ? 0 : covered->quiet_runs + 1;
+    if (covered->quiet_runs == 0) {
+        APPEND(covered->gains, covered->gain_count, (gain){covered->runs, covered->seen_count});
+    }
 }
 
 bool coverage_is_saturated(const coverage *covered)
@@ -151,6 +154,7 @@ bool coverage_is_saturated(const coverage *covered)
 void coverage_free(coverage *covered)
 {
     free(covered->pairs);
+    free(covered->gains);
     table_free(&covered->numbers);
     table_free(&covered->shapes);
     *covered = (coverage){0};

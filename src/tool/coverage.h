@@ -15,14 +15,22 @@ typedef struct pair {
     uint64_t tries;    /* runs that aimed for it */
 } pair;
 
+/* A run that showed a new pair, and how many had been seen after it. */
+typedef struct gain {
+    uint64_t run;
+    size_t seen_count;
+} gain;
+
 typedef struct coverage {
     pair *pairs;
     size_t pair_count;
     size_t seen_count;
     uint64_t runs;
     uint64_t quiet_runs; /* since one showed a new pair */
-    table numbers;       /* of the pairs */
-    table shapes;        /* the sets of sites whose pairs are all listed */
+    gain *gains;         /* none in a union of coverages */
+    size_t gain_count;
+    table numbers; /* of the pairs */
+    table shapes;  /* the sets of sites whose pairs are all listed */
 } coverage;
 
 void coverage_add_run(coverage *covered, const sim_traced *trace, size_t length);

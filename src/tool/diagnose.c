@@ -147,6 +147,7 @@ finding diagnose_run(const job *worker)
     found.preemptions = reply->preemptions;
     found.stale_loads = reply->stale_loads;
     found.story = reply->story_length ? text_printable(exchange->story, reply->story_length) : NULL;
+    found.sources = sources_read(exchange, worker->program);
     return found;
 }
 

@@ -45,7 +45,9 @@ static void explain(finding *bug, const schedule *failing, job *worker, double t
     if (explain_went_as_planned(worker) && strcmp(again.kind, bug->kind) == 0 &&
         again.exit_status == bug->exit_status) {
         bug->story = again.story;
+        bug->sources = again.sources;
         again.story = NULL;
+        again.sources = (source_list){0};
     } else if (process_can_fix_addresses()) {
         diagnose_divergence(bug);
     } else {
@@ -109,7 +111,12 @@ void explain_and_save(finding *bug, schedule failing, job *worker, const char *n
     free(directory);
 }
 
-static int tell(const job *worker, const schedule *saved, const char *file)
+static void save_page(result found, const char *html)
+{
+    report_save(&(report){"rondo.replay", &found, .count = 1}, &(report_paths){.html = html});
+}
+
+static int tell(const job *worker, const schedule *saved, const char *file, const char *html)
 {
     bool stopped = job_verdict(worker) == SIM_STOPPED;
     bool diverged = !stopped && !explain_went_as_planned(worker);
@@ -122,12 +129,22 @@ static int tell(const job *worker, const schedule *saved, const char *file)
     report_write_account(&bug, stdout);
     fflush(stdout);
     fprintf(stderr, "schedule: %016" PRIx64 "\n", bug.hash);
+    bug.replay = replay_line(saved, file);
+    bug.file = text_printable(file, strlen(file));
+    if (diverged) {
+        diagnose_divergence(&bug);
+    }
+    save_page((result){.name = name,
+                       .replayed = &bug,
+                       .findings = &bug,
+                       .finding_count = failed || diverged,
+                       .unfinished = stopped ? "--stop-at ended it" : NULL},
+              html);
     if (diverged) {
         fail("the replay diverged from the saved schedule, %016" PRIx64 ": %s", saved->plan.hash,
              explain_divergence());
     }
     if (failed) {
-        bug.replay = replay_line(saved, file);
         printf("replay: %s\n", bug.replay);
     }
     int status = finding_is_error(&bug) ? EXIT_WRONG_USE : failed ? EXIT_BUG : EXIT_CLEAN;
@@ -136,9 +153,13 @@ static int tell(const job *worker, const schedule *saved, const char *file)
     return status;
 }
 
-int explain_replay(job *worker, const schedule *saved, const char *file, sim_request request)
+int explain_replay(job *worker, const schedule *saved, const char *file, sim_request request,
+                   const char *html)
 {
     request.narration = SIM_NARRATE_ALL;
     bool ended = job_run(worker, &saved->plan, saved->script, request);
-    return ended ? tell(worker, saved, file) : EXIT_WRONG_USE;
+    if (!ended) {
+        save_page((result){.name = saved->command[0], .interrupted = true}, html);
+    }
+    return ended ? tell(worker, saved, file, html) : EXIT_WRONG_USE;
 }

@@ -20,7 +20,9 @@ const char *explain_divergence(void);
 void explain_and_save(finding *bug, schedule failing, job *worker, const char *name,
                       const search_options *options);
 
-/* Runs the schedule that is saved in `file`, prints how it went, and returns the exit status. */
-int explain_replay(job *worker, const schedule *saved, const char *file, sim_request request);
+/* Runs the schedule that is saved in `file`, prints how it went, and returns the exit status. Also
+ * writes it as a page to `html`, unless that is NULL. */
+int explain_replay(job *worker, const schedule *saved, const char *file, sim_request request,
+                   const char *html);
 
 #endif

@@ -108,9 +108,10 @@ static void check_reply(const job *worker)
 {
     const sim_reply *reply = &worker->exchange->reply;
     if (reply->trace_length > SIM_MAX_TRACE || reply->shared_count > SIM_MAX_SHARED_SITES ||
-        reply->story_length > SIM_STORY_BYTES || reply->places_length > SIM_PLACES_BYTES ||
-        reply->recorded_count > SIM_MAX_CHOICES || reply->leg_count > SIM_MAX_LEGS ||
-        reply->move_count > SIM_MAX_MOVES || reply->touch_count > SIM_MAX_TOUCHES) {
+        reply->source_count > SIM_MAX_SOURCES || reply->story_length > SIM_STORY_BYTES ||
+        reply->places_length > SIM_PLACES_BYTES || reply->recorded_count > SIM_MAX_CHOICES ||
+        reply->leg_count > SIM_MAX_LEGS || reply->move_count > SIM_MAX_MOVES ||
+        reply->touch_count > SIM_MAX_TOUCHES) {
         fail("%s has overwritten the scheduler's memory", worker->program);
     }
 }

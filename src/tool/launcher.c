@@ -40,5 +40,6 @@ void launcher_shard(search_options *options)
     if (options->shard_count > 1) {
         options->reports.junit = with_rank(options->reports.junit, options->shard_index);
         options->reports.json = with_rank(options->reports.json, options->shard_index);
+        options->reports.html = with_rank(options->reports.html, options->shard_index);
     }
 }

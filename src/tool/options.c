@@ -69,6 +69,8 @@ bool take_report_option(char ***words, report_paths *paths)
         paths->junit = value;
     } else if ((value = take_option(words, "--json"))) {
         paths->json = value;
+    } else if ((value = take_option(words, "--html"))) {
+        paths->html = value;
     }
     return value != NULL;
 }
@@ -83,6 +85,9 @@ void take_saved_option(char ***words, saved_options *options, const char *comman
         exit(EXIT_CLEAN);
     } else if ((value = take_option(words, "--program"))) {
         options->program = value;
+    } else if ((value = take_option(words, "--html"))) {
+        report_check_path("--html", value);
+        options->html = absolute_path(value);
     } else if ((value = take_option(words, "--timeout"))) {
         options->timeout = parse_seconds("--timeout", value);
     } else if (word[0] == '-') {

@@ -6,20 +6,23 @@
 
 #define SPACES " \t\r\n"
 
+#define HTML_OPTION_HELP "  --html FILE     write the result as one self-contained web page\n"
+
 #define REPORT_OPTIONS_HELP                                                                        \
     "  --junit FILE    write the result as JUnit XML\n"                                            \
-    "  --json FILE     write the result as JSON\n"
+    "  --json FILE     write the result as JSON\n" HTML_OPTION_HELP
 
 /* What replay and shrink share. */
 typedef struct saved_options {
     const char *path;
     const char *program;
+    const char *html; /* absolute, since the program runs in another directory */
     double timeout;
 } saved_options;
 
 #define SAVED_OPTIONS_HELP                                                                         \
     "  --program PATH  where the program is now, if it has moved\n"                                \
-    "  --timeout S     report a hang after S seconds, as in explore\n"
+    "  --timeout S     report a hang after S seconds, as in explore\n" HTML_OPTION_HELP
 
 bool asks_for_help(const char *word);
 
@@ -42,7 +45,7 @@ bool is_named(const char *typed, const char *name);
 void take_saved_option(char ***words, saved_options *options, const char *command,
                        const char *usage);
 
-/* Takes --junit or --json. */
+/* Takes --junit, --json or --html. */
 bool take_report_option(char ***words, report_paths *paths);
 
 #endif

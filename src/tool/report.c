@@ -29,11 +29,25 @@ void report_check_path(const char *option, const char *path)
 
 void report_check_paths(const report_paths *paths)
 {
-    report_check_path("--junit", paths->junit);
-    report_check_path("--json", paths->json);
-    if (paths->junit && paths->json && strcmp(paths->junit, paths->json) == 0) {
-        fail("--junit and --json both name %s", paths->json);
+    static const char *const options[] = {"--junit", "--json", "--html"};
+    const char *files[] = {paths->junit, paths->json, paths->html};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        report_check_path(options[i], files[i]);
+        for (size_t earlier = 0; files[i] && earlier < i; earlier++) {
+            if (files[earlier] && strcmp(files[earlier], files[i]) == 0) {
+                fail("%s and %s both name %s", options[earlier], options[i], files[i]);
+            }
+        }
     }
+}
+
+void report_write_escaped(FILE *stream, const char *text)
+{
+    char *printable = text_printable(text, strlen(text));
+    for (const char *at = printable; *at; at++) {
+        fprintf(stream, strchr("&<>\"", *at) ? "&#%d;" : "%c", *at);
+    }
+    free(printable);
 }
 
 static void save(const report *contents, const char *path, void (*write)(const report *, FILE *))
@@ -54,4 +68,5 @@ void report_save(const report *contents, const report_paths *paths)
 {
     save(contents, paths->junit, report_write_junit);
     save(contents, paths->json, report_write_json);
+    save(contents, paths->html, report_write_html);
 }

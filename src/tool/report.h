@@ -10,12 +10,14 @@ typedef struct report {
     const char *suite;
     result *results;
     size_t count;
+    size_t unstarted; /* scenarios that an interrupt kept from having a result */
 } report;
 
 /* Where to write; NULL for nowhere. */
 typedef struct report_paths {
     const char *junit;
     const char *json;
+    const char *html;
 } report_paths;
 
 /* Fails now, not after a long search, if one of the files cannot be written. */
@@ -33,10 +35,17 @@ void report_print(const result *found);
 /* The program's output and the story, each line indented. */
 void report_write_account(const finding *bug, FILE *stream);
 
+/* The steps, preemptions and stale loads of its run, without a line end. */
+void report_write_length(const finding *bug, FILE *stream);
+
+/* As the text of an XML or HTML element, or of an attribute in double quotes. */
+void report_write_escaped(FILE *stream, const char *text);
+
 /* How far a search that found nothing went, and what that covers, each without a line end. */
 void report_write_extent(const result *found, FILE *stream);
 void report_write_coverage(const result *found, FILE *stream);
 
+void report_write_html(const report *contents, FILE *stream);
 void report_write_json(const report *contents, FILE *stream);
 void report_write_junit(const report *contents, FILE *stream);
 

@@ -10,6 +10,19 @@ static const char *const outcome_names[] = {[OUTCOME_PASSED] = "passed",
                                             [OUTCOME_ERROR] = "error",
                                             [OUTCOME_INTERRUPTED] = "interrupted"};
 
+static json_t *describe_sources(const source_list *sources)
+{
+    json_t *list = sources->count > 0 ? json_array() : NULL;
+    for (size_t i = 0; i < sources->count; i++) {
+        const source *own = &sources->items[i];
+        json_array_append_new(list, json_pack("{ss sI sI ss sb}", "place", own->place, "line",
+                                              (json_int_t)own->line, "first_line",
+                                              (json_int_t)own->first_line, "text", own->text,
+                                              "newer", own->is_newer));
+    }
+    return list;
+}
+
 /* A seed is a string, since many readers round a number above 2^53. */
 static json_t *describe_finding(const finding *bug, bool native)
 {
@@ -19,12 +32,12 @@ static json_t *describe_finding(const finding *bug, bool native)
     if (!native) {
         json_object_update_new(
             description,
-            json_pack("{sI so so sI sI sI ss* ss* ss*}", "run", (json_int_t)bug->run, "seed",
+            json_pack("{sI so so sI sI sI ss* ss* so* ss*}", "run", (json_int_t)bug->run, "seed",
                       json_sprintf("%" PRIu64, bug->seed), "schedule",
                       json_sprintf("%016" PRIx64, bug->hash), "steps", (json_int_t)bug->steps,
                       "preemptions", (json_int_t)bug->preemptions, "stale_loads",
                       (json_int_t)bug->stale_loads, "weak_memory", bug->weak_memory, "story",
-                      bug->story, "file", bug->file));
+                      bug->story, "sources", describe_sources(&bug->sources), "file", bug->file));
     }
     return description;
 }

@@ -2,16 +2,6 @@
 #include "tool.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static void write_escaped(FILE *stream, const char *text)
-{
-    char *printable = text_printable(text, strlen(text));
-    for (const char *at = printable; *at; at++) {
-        fprintf(stream, strchr("&<>\"", *at) ? "&#%d;" : "%c", *at);
-    }
-    free(printable);
-}
 
 static void write_failure(FILE *stream, const finding *bug)
 {
@@ -23,11 +13,11 @@ static void write_failure(FILE *stream, const finding *bug)
 
     const char *element = finding_is_error(bug) ? "error" : "failure";
     fprintf(stream, "      <%s type=\"", element);
-    write_escaped(stream, bug->kind);
+    report_write_escaped(stream, bug->kind);
     fputs("\" message=\"", stream);
-    write_escaped(stream, bug->summary);
+    report_write_escaped(stream, bug->summary);
     fputs("\">", stream);
-    write_escaped(stream, text);
+    report_write_escaped(stream, text);
     fprintf(stream, "</%s>\n", element);
     free(text);
 }
@@ -41,9 +31,9 @@ static bool is_skipped(const result *found)
 static void write_case(FILE *stream, const char *suite, const result *found, size_t cause)
 {
     fputs("    <testcase classname=\"", stream);
-    write_escaped(stream, suite);
+    report_write_escaped(stream, suite);
     fputs("\" name=\"", stream);
-    write_escaped(stream, found->name);
+    report_write_escaped(stream, found->name);
     if (cause > 0) {
         fprintf(stream, " (cause %zu)", cause + 1);
     }
@@ -78,7 +68,7 @@ static void write_suite_start(FILE *stream, const report *contents)
         seconds += found->seconds;
     }
     fputs("  <testsuite name=\"", stream);
-    write_escaped(stream, contents->suite);
+    report_write_escaped(stream, contents->suite);
     fprintf(
         stream, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
         tests, counts[OUTCOME_FAILED], counts[OUTCOME_ERROR], counts[OUTCOME_INTERRUPTED], seconds);

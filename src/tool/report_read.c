@@ -46,6 +46,21 @@ static uint64_t digits_at(json_t *object, const char *key, int base)
     return strtoull(text, NULL, base);
 }
 
+static source_list read_sources(json_t *list)
+{
+    source_list sources = {0};
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *object = json_array_get(list, i);
+        APPEND(sources.items, sources.count,
+               (source){.place = text_at(object, "place", false),
+                        .line = number_at(object, "line"),
+                        .first_line = number_at(object, "first_line"),
+                        .text = text_at(object, "text", false),
+                        .is_newer = json_is_true(json_object_get(object, "newer"))});
+    }
+    return sources;
+}
+
 static finding read_finding(json_t *object)
 {
     return (finding){.kind = text_at(object, "kind", false),
@@ -62,6 +77,7 @@ static finding read_finding(json_t *object)
                      .stale_loads = number_at(object, "stale_loads"),
                      .weak_memory = text_at(object, "weak_memory", true),
                      .story = text_at(object, "story", true),
+                     .sources = read_sources(json_object_get(object, "sources")),
                      .file = text_at(object, "file", true)};
 }
 

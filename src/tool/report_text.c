@@ -14,16 +14,21 @@ static void write_indented(const char *text, FILE *stream)
     }
 }
 
+void report_write_length(const finding *bug, FILE *stream)
+{
+    fprintf(stream, "%" PRIu64 " step%s, %" PRIu64 " preemption%s", bug->steps, plural(bug->steps),
+            bug->preemptions, plural(bug->preemptions));
+    if (bug->stale_loads > 0) {
+        fprintf(stream, ", %" PRIu64 " stale load%s", bug->stale_loads, plural(bug->stale_loads));
+    }
+}
+
 void report_write_account(const finding *bug, FILE *stream)
 {
     write_indented(bug->output, stream);
     if (bug->story) {
-        fprintf(stream, "story: %" PRIu64 " step%s, %" PRIu64 " preemption%s", bug->steps,
-                plural(bug->steps), bug->preemptions, plural(bug->preemptions));
-        if (bug->stale_loads > 0) {
-            fprintf(stream, ", %" PRIu64 " stale load%s", bug->stale_loads,
-                    plural(bug->stale_loads));
-        }
+        fputs("story: ", stream);
+        report_write_length(bug, stream);
         fputc('\n', stream);
         write_indented(bug->story, stream);
     }

@@ -18,6 +18,7 @@ void finding_free(finding *found)
     for (size_t i = 0; i < COUNT(texts); i++) {
         free(texts[i]);
     }
+    sources_free(&found->sources);
     *found = (finding){0};
 }
 

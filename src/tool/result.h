@@ -3,6 +3,7 @@
 #define RONDO_TOOL_RESULT_H
 
 #include "coverage.h"
+#include "sources.h"
 
 #define KIND_UNSUPPORTED "unsupported"
 #define KIND_NONDETERMINISTIC "nondeterministic"
@@ -33,7 +34,8 @@ typedef struct finding {
     uint64_t stale_loads;
     char *weak_memory; /* whether it needs them, in words */
     char *story;
-    char *file; /* the saved schedule */
+    source_list sources; /* of the story */
+    char *file;          /* the saved schedule */
 } finding;
 
 typedef struct result {
@@ -47,7 +49,10 @@ typedef struct result {
     finding *findings;
     size_t finding_count;
 
-    /* Of an exhaustive search; otherwise `bounds` is NULL. */
+    const finding *replayed; /* the one run of a replay, even if it did not fail; or NULL */
+
+    /* Of an exhaustive search; otherwise `bounds` is NULL. A replay or a merge can be unfinished
+     * too. */
     uint64_t executions;    /* runs that went to their end and passed */
     char *bounds;           /* in words */
     const char *unfinished; /* why, or NULL */
