@@ -10,7 +10,7 @@
 
 /* Up to the first, a lane is wide enough for its events' words. Past the second, its number does
  * not fit above it on a phone. */
-enum { FEW_LANES = 4, MANY_LANES = 8, HUES = 6 };
+enum { FEW_LANES = 3, MANY_LANES = 8, HUES = 5 };
 
 static const struct surprise {
     const char *words;

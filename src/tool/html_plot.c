@@ -24,8 +24,8 @@ static void write_curve(FILE *page, const coverage *covered)
     fprintf(page, "<path class=\"curve\" d=\"M%d %d", LEFT, BOTTOM);
     for (size_t i = 0; i < covered->gain_count; i++) {
         const gain *own = &covered->gains[i];
-        int x = x_of(covered, own->run);
-        if (i + 1 == covered->gain_count || x_of(covered, own[1].run) > x) {
+        int x = x_of(covered, own->run - 1);
+        if (i + 1 == covered->gain_count || x_of(covered, own[1].run - 1) > x) {
             fprintf(page, "H%dV%.1f", x,
                     BOTTOM - (BOTTOM - TOP) * share(own->seen_count, covered->pair_count));
         }
@@ -38,6 +38,7 @@ static void write_axes(FILE *page, const coverage *covered)
     fprintf(page, "<path class=\"ceiling\" d=\"M%d %dH%d\"/>", LEFT, TOP, RIGHT);
     fprintf(page, "<path class=\"axis\" d=\"M%d %dH%d\"/>", LEFT, BOTTOM, RIGHT);
     fprintf(page, "<text x=\"%d\" y=\"%d\">%zu</text>", LEFT - 5, TOP + 4, covered->pair_count);
+    fprintf(page, "<text x=\"%d\" y=\"%d\">pairs</text>", LEFT - 5, (TOP + BOTTOM) / 2 + 3);
     fprintf(page, "<text x=\"%d\" y=\"%d\">0</text>", LEFT - 5, BOTTOM + 3);
     fprintf(page, "<text x=\"%d\" y=\"%d\">%" PRIu64 " schedule%s</text>", RIGHT, HEIGHT - 2,
             covered->runs, plural(covered->runs));

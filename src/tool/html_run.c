@@ -21,7 +21,7 @@ static void write_discovery(FILE *page, const result *found, const finding *run)
     } else if (!found->replayed) {
         fprintf(page,
                 "<dt>found</dt><dd>at seed %" PRIu64 "; %" PRIu64 " of %" PRIu64
-                " schedule%s ended so</dd>\n",
+                " schedule%s ended this way</dd>\n",
                 run->seed, run->count, found->runs, plural(found->runs));
     }
 }
