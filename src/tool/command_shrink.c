@@ -110,7 +110,8 @@ static int conclude(const shrinker *state, schedule shrunk, const char *path, co
     char *file = text_printable(path, strlen(path));
     printf("saved: %s\n", file);
     sim_request request = schedule_request(&shrunk.plan, state->timeout);
-    int status = explain_replay(state->worker, &shrunk, path, request, html);
+    int status =
+        explain_replay(state->worker, &shrunk, path, request, process_interrupted() ? NULL : html);
     free(file);
     free(script);
     return status;

@@ -2,7 +2,8 @@
 "use strict";
 
 const PAGES = ["hostile", "lost", "stale", "crowd", "clean", "exhausted", "unfinished", "causes",
-               "race", "error", "replayed", "stopped", "merged", "half", "hundred", "interrupted"];
+               "race", "error", "replayed", "stopped", "merged", "widest", "half", "hundred",
+               "interrupted"];
 const HOSTILE = '\n<script>alert("x")<img src=x onerror=alert(1)>\'&amp;\uFFFD\n<!--';
 const TAGS = new Set(("html head meta title style body header main footer section div span p h1 " +
     "h2 h3 ul ol li dl dt dd a b i code pre mark details summary svg path rect text").split(" "));
@@ -106,7 +107,7 @@ function eventsLieUnderTheirThreads(name) {
     for (const width of [TABLET, DESKTOP]) {
         const page = view(name, width);
         const heads = new Map(all(page, ".names b").map(head => [head.textContent, box(head)]));
-        expect(heads.size >= (name === "crowd" ? 10 : 2), `only ${heads.size} lanes`);
+        expect(heads.size >= (name === "widest" ? 40 : 2), `only ${heads.size} lanes`);
         for (const event of all(page, ".event")) {
             const head = heads.get(text(event, ".deed b"));
             const rails = event.querySelector(".rails");
@@ -156,7 +157,7 @@ addEventListener("load", () => {
     const cases = [
         ...[hasOnlyItsOwnMarkup, fitsAnyWidth, isLegible].flatMap(
             check => PAGES.map(name => [check, name])),
-        ...["lost", "stale", "crowd"].map(name => [eventsLieUnderTheirThreads, name]),
+        ...["lost", "stale", "crowd", "widest"].map(name => [eventsLieUnderTheirThreads, name]),
         [hostileTextStaysText], [surprisesStandOut], [aSourceLineOpens],
         [theFailureLeadsAHundredScenarios], [theCurveReachesWhatWasSeen]];
     const failures = [];
