@@ -21,7 +21,13 @@ typedef struct startup_report {
     double resident_bytes;
 } startup_report;
 
-static const char usage[] = "usage: rondo bench [NAME...] [--list] [--device SELECTOR]";
+static const char usage[] =
+    "usage: rondo bench [NAME...] [OPTION...]\n\n"
+    "Measures the named workloads, or all that suit the device. Prints a line for each: its name,\n"
+    "a tab and the value.\n\n"
+    "  --list          name the workloads\n"
+    "  --device SEL    the device to measure, such as cuda:0\n"
+    "  --first-task    run one task and exit; the workloads that measure start-up use this";
 
 static char *device_selector;
 

@@ -10,7 +10,7 @@ static const char usage[] =
     "usage: rondo explore [OPTION...] -- PROGRAM [ARGUMENT...]\n\n"
     "Runs a program that was built with `rondo cc` under one schedule after another. Stops at the\n"
     "first race, crash, deadlock, livelock or exit status other than 0, tells its story, and\n"
-    "prints the command that replays it.\n\n";
+    "prints the command that replays it.\n\n" EXPLORE_OPTIONS_HELP;
 
 int command_explore(char **words)
 {

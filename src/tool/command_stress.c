@@ -24,7 +24,7 @@ static const char usage[] =
     "  --list          name and describe the scenarios\n"
     "  --native        run each once at full size, without the scheduler; one that has not ended\n"
     "                  after --time seconds (default 300) has hung\n"
-    "  --device SEL    the device to use, such as host:0\n";
+    "  --device SEL    the device to use, such as host:0\n" EXPLORE_OPTIONS_HELP;
 
 typedef struct stress_request {
     search_options search;

@@ -20,13 +20,11 @@ const char search_options_help[] =
     "  --max-steps N   report a livelock after N steps (default 1000000)\n"
     "  --timeout S     report a hang after S seconds (default: 60 for each million of those)\n"
     "  --max-delay MS  how long a run may hold up its threads to let timeouts fire (default 2000)\n"
-    "  --ignore-races  switch off the sanitizer's reports, and search for what the races lead to\n"
     "  --strategy S    only random-walk, pct, pos, contended or reads-from (default: all)\n"
     "  --jobs J        run J schedules at once (default: one for each core)\n"
     "  --shard I/N     run only every Nth seed, starting with the Ith; I counts from 0 (default:\n"
     "                  the rank under mpirun or srun)\n"
     "  --save DIR      where failing schedules go (default rondo-schedules)\n"
-    "  --sequential    no weak memory: every load returns the latest store\n" REPORT_OPTIONS_HELP
     "\n"
     "  --exhaustive    run every schedule that can differ from the others, within these bounds:\n"
     "  --preemptions N in one execution (default: any number)\n"

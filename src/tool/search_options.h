@@ -46,7 +46,13 @@ typedef struct search_options {
     bool unexplained; /* a failure is neither run again nor saved */
 } search_options;
 
+/* The second has those that an audit refuses. */
 extern const char search_options_help[];
+#define EXPLORE_OPTIONS_HELP                                                                       \
+    REPORT_OPTIONS_HELP                                                                            \
+    "  --ignore-races  switch off the sanitizer's reports, and search for what the races lead "    \
+    "to\n"                                                                                         \
+    "  --sequential    no weak memory: every load returns the latest store\n"
 
 /* If **words is one, steps past it and returns true. `options` start as all zero. */
 bool take_search_option(char ***words, search_options *options);
