@@ -42,3 +42,4 @@ target_include_directories(rondo_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJ
 target_link_libraries(rondo_tool PRIVATE rondo_static PkgConfig::JANSSON)
 add_dependencies(rondo_tool rondo_sim rondo_instrumented)
 install(TARGETS rondo_tool RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+install(FILES ${PROJECT_SOURCE_DIR}/docs/rondo.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

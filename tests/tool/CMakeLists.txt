@@ -46,6 +46,8 @@ add_test(NAME tool.html.browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pages/browse
 get_test_property(tool.html ENVIRONMENT environment)
 set_tests_properties(tool.html.browser PROPERTIES LABELS "tool;browser" SKIP_RETURN_CODE 77
                      ENVIRONMENT "${environment}")
+add_test(NAME tool.help COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/help)
+set_tests_properties(tool.help PROPERTIES LABELS tool ENVIRONMENT "${environment}")
 tool_test(saved saved)
 tool_test(builds builds)
 # It has races on purpose, each of which would make the sanitizer change the exit status.
