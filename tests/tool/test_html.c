@@ -124,8 +124,8 @@ static void text_stays_text(void **state)
     expect_in("hostile", "string(//*[@class='name'])",
               "\n<script>alert(\"x\")<img src=x onerror=alert(1)>'&amp;\uFFFD\n<!--/program");
     expect_in("hostile", "string(//*[@class='output'])", "<!--\n</pre></title></style>\nwide");
-    expect_in("hostile", "string(" LOAD "//*[@class='place'])", "<b>\"&amp;.c:");
-    expect_in("hostile", "string(" LOAD "//summary/code)",
+    expect_in("lost", "string(" LOAD "//*[@class='place'])", "<b>\"&amp;.c:");
+    expect_in("lost", "string(" LOAD "//summary/code)",
               "</code></pre><script>alert(\"source\")</script> &lt; \uFFFD */");
     run(0, "cat *.html | iconv -f UTF-8 -t UTF-8 >pages");
     run(1, "grep -E '<(script|img|link|!--)|url\\(|@import|href=\"[^#]' pages");

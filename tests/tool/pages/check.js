@@ -97,7 +97,8 @@ function hostileTextStaysText() {
     expectEqual(text(page, ".result .name"), `${HOSTILE}/program`);
     expectEqual(text(page, ".output"),
                 `${HOSTILE}\n</pre></title></style>\n${"wide".repeat(100)}\n`);
-    const load = all(page, ".event").find(event => text(event, ".deed").includes(" loads 0 "));
+    const load = all(view("lost", DESKTOP), ".event").find(
+        event => text(event, ".deed").includes(" loads 0 "));
     expect(text(load, ".place").startsWith('<b>"&amp;.c:'), text(load, ".place"));
     expectEqual(text(load, "summary code"), "int before = atomic_load(&STALE); " +
                 '/* </code></pre><script>alert("source")</script> &lt; \uFFFD */');
