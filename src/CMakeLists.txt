@@ -79,6 +79,17 @@ set(runtime_sources
     backend/virtual/engine.c
     backend/virtual/graph.c
     backend/virtual/virtual.c
+    algo/agenda.c
+    algo/check.c
+    algo/elementwise.c
+    algo/extreme.c
+    algo/fold.c
+    algo/histogram.c
+    algo/host_operators.c
+    algo/operators.c
+    algo/policy.c
+    algo/select.c
+    algo/sort.c
     ${CMAKE_CURRENT_BINARY_DIR}/kernels/dialect.c)
 
 # The build for the scheduler leaves these out.
@@ -135,6 +146,9 @@ endfunction()
 add_library(rondo_objects OBJECT ${runtime_sources} ${driver_sources})
 rondo_compile_runtime(rondo_objects)
 rondo_sanitize(rondo_objects)
+rondo_add_kernels(rondo_objects algo/kernels/extreme.h algo/kernels/family_f32.h
+                  algo/kernels/family_f64.h algo/kernels/family_u32.h algo/kernels/family_u64.h
+                  algo/kernels/histogram.h algo/kernels/select.h algo/kernels/sort.h)
 
 add_library(rondo_static STATIC $<TARGET_OBJECTS:rondo_objects>)
 add_library(rondo_shared SHARED $<TARGET_OBJECTS:rondo_objects>)

@@ -18,6 +18,7 @@ add_subdirectory(conformance)
 add_subdirectory(gpu)
 add_subdirectory(soft_ze)
 add_subdirectory(portable)
+add_subdirectory(algorithms)
 add_subdirectory(fuzz)
 
 # It is declared in every build, so that the linter has its flags.

@@ -14,6 +14,7 @@
 #include <rondo/memory.h>
 #include <rondo/module.h>
 #include <rondo/native.h>
+#include <rondo/policy.h>
 #include <rondo/queue.h>
 #include <rondo/virtual.h>
 

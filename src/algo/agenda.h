@@ -1,0 +1,83 @@
+/* An algorithm is a short chain of steps, with scratch memory around it.
+ *
+ * A recipe lists the steps, and is run twice: to check them and size the scratch, and to submit
+ * them. So all that can be foreseen is refused before anything runs. Live, the steps go to the
+ * queue one by one. Recorded, they become one subgraph node, which can be given edges, disabled or
+ * timed like any command. A recipe lists the same kernels for every count, with empty ranges where
+ * it needs fewer, so that such a graph can be updated to another count. */
+#ifndef RONDO_ALGO_AGENDA_H
+#define RONDO_ALGO_AGENDA_H
+
+#include "base/error.h"
+
+#include <rondo/algorithm.h>
+
+typedef struct rondo__agenda {
+    const char *call;
+    rondo_device *device;
+    int form; /* RONDO__SERIAL or RONDO__TILED */
+
+    /* The rest is for agenda.c */
+    rondo_queue *queue;
+    rondo_options options;
+    rondo_event **out_event;
+    rondo_status status; /* after a failure, steps do nothing */
+    bool rehearsing, uses_scratch, keeps_empty_steps;
+    uint32_t steps, busy_steps, steps_left;
+    char *scratch;
+    size_t scratch_bytes;
+    rondo_event *previous; /* a reference to the latest command, or NULL */
+    struct {
+        void *to, *from;
+        size_t bytes;
+    } staged;
+} rondo__agenda;
+
+/* Opens each algorithm, and is the policy's use. The agenda holds nothing until it is run. */
+rondo_status rondo__agenda_open(rondo__agenda *out_agenda, const char *call, rondo_policy *policy,
+                                const rondo_options *options, rondo_event **out_event);
+
+typedef void rondo__recipe(rondo__agenda *agenda, const void *job);
+rondo_status rondo__agenda_run(rondo__agenda *agenda, rondo__recipe *recipe, const void *job);
+
+/* For recipes. Scratch is NULL in the first run, so they must not look at it. */
+
+void *rondo__agenda_scratch(rondo__agenda *agenda, size_t bytes);
+
+/* Where kernels are to write the call's one result. If they cannot reach `result`, that is scratch,
+ * and a last step copies it. */
+void *rondo__agenda_result(rondo__agenda *agenda, void *result, size_t bytes);
+
+void rondo__agenda_zero(rondo__agenda *agenda, void *to, size_t bytes);
+
+/* `count` is of work-groups if the kernel has a size of its own, and otherwise of items. */
+void rondo__agenda_launch(rondo__agenda *agenda, size_t count, const rondo_args *args);
+
+/* For a kernel that a description names. `values` point to its first arguments, and end with NULL.
+ * The rest come from `users_args`, which may be NULL if there are no more. */
+void rondo__agenda_launch_described(rondo__agenda *agenda, size_t count, const rondo_kernel *kernel,
+                                    const void *const values[], const rondo_args *users_args);
+
+/* Cuts `count` elements into spans: of `serial_length` on the host, and elsewhere of whole tiles.
+ * Nothing but the count and the device's hardware decides it. */
+rondo__spans rondo__agenda_spans(const rondo__agenda *agenda, size_t count, size_t serial_length,
+                                 size_t tile_length);
+
+/* A kernel refers to its GPU forms weakly, which takes nothing from a static library. So the file
+ * that launches those of kernels/NAME.h has this. The build for the scheduler has no forms. */
+#ifdef RONDO__SCHEDULED
+#define RONDO__LINK_FORMS(name) extern const char rondo__kernels_Rondo_src_algo_kernels_##name##_h
+#else
+#define RONDO__LINK_FORMS(name)                                                                    \
+    extern const char rondo__kernels_Rondo_src_algo_kernels_##name##_h;                            \
+    __attribute__((used)) static const char *const forms_of_##name =                               \
+        &rondo__kernels_Rondo_src_algo_kernels_##name##_h
+#endif
+
+/* Zero for no elements. */
+static inline size_t rondo__span_count(rondo__spans spans)
+{
+    return (spans.count + spans.length - 1) / spans.length;
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* For-each, transform and combine: one kernel each. */
+#include "algo/check.h"
+#include "algo/fold.h"
+
+typedef struct mapping {
+    const rondo_kernel *kernel;
+    size_t count;
+    const void *values[3];
+    const rondo_args *users_args;
+} mapping;
+
+static void map_step(rondo__agenda *agenda, const void *data)
+{
+    const mapping *job = data;
+    rondo__agenda_launch_described(agenda, job->count, job->kernel, job->values, job->users_args);
+}
+
+rondo_status rondo_for_each(rondo_policy *policy, void *elements, size_t count,
+                            const rondo_function *action, const rondo_args *args,
+                            const rondo_options *options, rondo_event **out_event)
+{
+    rondo__agenda agenda;
+    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_TRY(rondo__check_function(&agenda, action, RONDO__ACTION, args));
+    RONDO_CHECK_OPERANDS(&agenda, {"the array", elements, count, action->to, RONDO__OUTPUT, 0});
+    return rondo__agenda_run(&agenda, map_step,
+                             &(mapping){action->kernels[agenda.form], count, {&elements}, args});
+}
+
+rondo_status rondo_transform(rondo_policy *policy, void *to, const void *from, size_t count,
+                             const rondo_function *transform, const rondo_args *args,
+                             const rondo_options *options, rondo_event **out_event)
+{
+    rondo__agenda agenda;
+    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_TRY(rondo__check_function(&agenda, transform, RONDO__TRANSFORM, args));
+    RONDO_CHECK_OPERANDS(&agenda, {"the input", from, count, transform->from, RONDO__INPUT, 1},
+                         {"the output", to, count, transform->to, RONDO__OUTPUT, 1});
+    return rondo__agenda_run(
+        &agenda, map_step, &(mapping){transform->kernels[agenda.form], count, {&to, &from}, args});
+}
+
+static void combine_step(rondo__agenda *agenda, const void *data)
+{
+    const rondo__fold *fold = data;
+    const rondo_kernel *kernel = fold->kernels.combine;
+    const rondo__spans spans = rondo__fold_spans(agenda, fold);
+    rondo__fold_launch(agenda, kernel->group[0] ? rondo__span_count(spans) : fold->count, kernel,
+                       spans, fold);
+}
+
+rondo_status rondo_combine(rondo_policy *policy, void *to, const void *left, const void *right,
+                           size_t count, const rondo_operator *op, const rondo_options *options,
+                           rondo_event **out_event)
+{
+    rondo__agenda agenda;
+    rondo__fold fold = {.to = to, .from = left, .carries = right, .count = count};
+    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_TRY(rondo__operator_kernels(&agenda, op, &fold.kernels));
+    const rondo__element element = fold.kernels.element;
+    RONDO_CHECK_OPERANDS(&agenda, {"the left input", left, count, element, RONDO__INPUT, 1},
+                         {"the right input", right, count, element, RONDO__INPUT, 1},
+                         {"the output", to, count, element, RONDO__OUTPUT, 1});
+    return rondo__agenda_run(&agenda, combine_step, &fold);
+}

@@ -1,0 +1,145 @@
+/* Histograms: zero the counts, and add to them. Sums of integers are the same in any order. */
+#include "algo/kernels/histogram.h"
+
+#include "algo/check.h"
+
+RONDO__LINK_FORMS(histogram);
+
+enum {
+    HOST_SPAN_LENGTH = 256 << 10,
+    HOST_TABLE_BINS = 64 << 10, /* on a worker's stack */
+};
+
+/* Inlined with a constant method and width, which leaves neither choice in the loop. */
+RONDO__INLINE void count_as(uint32_t method, bool is_wide, binning job, const uint8_t *keys,
+                            const uint8_t *edges, size_t span, uint32_t *table)
+{
+    job.method = method;
+    job.format.is_wide = is_wide;
+    const size_t end = rondo__span_end(job.spans, span);
+    for (size_t i = rondo__span_begin(job.spans, span); i < end; i++) {
+        const uint64_t bin = bin_of(job, edges, key_at(job.format, keys, i));
+        table[bin < job.bins ? bin : job.bins]++;
+    }
+}
+
+static void count_in_table(binning job, const uint8_t *keys, const uint8_t *edges, size_t span,
+                           uint32_t *table)
+{
+    if (job.method == BY_FLOAT) {
+        count_as(BY_FLOAT, false, job, keys, edges, span, table);
+    } else if (job.method == BY_SHIFT && !job.format.is_wide) {
+        count_as(BY_SHIFT, false, job, keys, edges, span, table);
+    } else {
+        count_as(job.method, job.format.is_wide, job, keys, edges, span, table);
+    }
+}
+
+RONDO_SIZED_KERNEL((1), rondo__serial_histogram, RONDO_VALUE(binning, job), RONDO_IN(uint8_t, keys),
+                   RONDO_IN(uint8_t, edges), RONDO_INOUT(uint32_t, halves))
+{
+    const size_t span = RONDO_GROUP_ID(0);
+    if (job.bins <= HOST_TABLE_BINS) {
+        uint32_t table[HOST_TABLE_BINS + 1]; /* the last takes what is in no bin */
+        memset(table, 0, (job.bins + 1) * sizeof *table);
+        count_in_table(job, keys, edges, span, table);
+        for (size_t bin = 0; bin < job.bins; bin++) {
+            add_to_bin(halves, bin, table[bin]);
+        }
+        return;
+    }
+    for (size_t i = rondo__span_begin(job.spans, span); i < rondo__span_end(job.spans, span); i++) {
+        const uint64_t bin = bin_of(job, edges, key_at(job.format, keys, i));
+        add_to_bin(halves, bin, bin < job.bins);
+    }
+}
+
+typedef struct histogram {
+    uint64_t *counts;
+    size_t bins;
+    const void *from;
+    size_t count;
+    rondo_type type;
+    const void *edges;
+    binning rule;
+} histogram;
+
+static void histogram_steps(rondo__agenda *agenda, const void *data)
+{
+    const histogram *job = data;
+    binning rule = job->rule;
+    rule.spans = rondo__agenda_spans(agenda, job->bins ? job->count : 0, HOST_SPAN_LENGTH,
+                                     (size_t)HISTOGRAM_RUN * RONDO__GROUP);
+    rule.format = rondo__type_format(job->type);
+    rule.bins = (uint32_t)job->bins;
+    const size_t bytes = job->bins * sizeof *job->counts;
+    void *counts = bytes ? rondo__agenda_result(agenda, job->counts, bytes) : NULL;
+
+    rondo__agenda_zero(agenda, counts, bytes);
+    rondo__agenda_launch(
+        agenda, rondo__span_count(rule.spans),
+        agenda->form == RONDO__SERIAL
+            ? RONDO_ARGS(rondo__serial_histogram, rule, job->from, job->edges, counts)
+            : RONDO_ARGS(rondo__tiled_histogram, rule, job->from, job->edges, counts));
+}
+
+static rondo_status run_histogram(rondo__agenda *agenda, const histogram *job)
+{
+    if (job->bins > RONDO_MAX_BINS) {
+        return RONDO_FAIL(RONDO_ERR_LIMIT, "%s: %zu bins are past the limit of 2^31", agenda->call,
+                          job->bins);
+    }
+    const rondo__element element = rondo__type_element(job->type);
+    const size_t edge_count = job->rule.method == BY_EDGES && job->bins ? job->bins + 1 : 0;
+    RONDO_CHECK_OPERANDS(
+        agenda, {"the input", job->from, job->count, element, RONDO__INPUT, 0},
+        {"the array of edges", job->edges, edge_count, element, RONDO__INPUT, 0},
+        {"the array of counts", job->counts, job->bins, RONDO__COUNTER, RONDO__RESULT, 0});
+    return rondo__agenda_run(agenda, histogram_steps, job);
+}
+
+static rondo_status choose_method(const char *call, key_format format, binning *rule)
+{
+    if (format.infinity && ((rule->lowest & ~KEY_SIGN) >= format.infinity ||
+                            (rule->width & ~KEY_SIGN) >= format.infinity)) {
+        return RONDO_REFUSE("%s: the lowest value and the width must be finite", call);
+    }
+    if (rule->width == 0 || (format.is_signed && rule->width & KEY_SIGN)) {
+        return RONDO_REFUSE("%s: the width of a bin must be above zero", call);
+    }
+    if (format.infinity) {
+        rule->method = format.is_wide ? BY_DOUBLE : BY_FLOAT;
+    } else if (rule->width & (rule->width - 1)) {
+        rule->method = BY_DIVISION;
+    } else {
+        rule->method = BY_SHIFT;
+        rule->width = (uint64_t)__builtin_ctzll(rule->width);
+    }
+    return RONDO_OK;
+}
+
+rondo_status rondo_histogram(rondo_policy *policy, uint64_t *counts, size_t bins, const void *from,
+                             size_t count, rondo_type type, const void *lowest, const void *width,
+                             const rondo_options *options, rondo_event **out_event)
+{
+    rondo__agenda agenda;
+    histogram job = {counts, bins, from, count, type, .edges = NULL};
+    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_TRY(rondo__check_type(&agenda, type));
+    RONDO_TRY(rondo__read_key(&agenda, "the lowest value", lowest, type, &job.rule.lowest));
+    RONDO_TRY(rondo__read_key(&agenda, "the width", width, type, &job.rule.width));
+    RONDO_TRY(choose_method(__func__, rondo__type_format(type), &job.rule));
+    return run_histogram(&agenda, &job);
+}
+
+rondo_status rondo_histogram_edges(rondo_policy *policy, uint64_t *counts, size_t bins,
+                                   const void *from, size_t count, rondo_type type,
+                                   const void *edges, const rondo_options *options,
+                                   rondo_event **out_event)
+{
+    rondo__agenda agenda;
+    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_TRY(rondo__check_type(&agenda, type));
+    return run_histogram(
+        &agenda, &(histogram){counts, bins, from, count, type, edges, {.method = BY_EDGES}});
+}

@@ -1,0 +1,121 @@
+/* The built-in operators on the host: a loop for each, and the three kernels that call them.
+ *
+ * Reductions are compiled again for AVX2, which is chosen at run time and gives the same bits. */
+#include "algo/kernels/family.h"
+#include "algo/operators.h"
+
+#if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#define WIDE_VECTORS __attribute__((target("avx2")))
+#define HAS_WIDE_VECTORS() CPU_FEATURE_ACTIVE(AVX2)
+#else
+#define WIDE_VECTORS
+#define HAS_WIDE_VECTORS() false
+#endif
+
+/* `start` is NULL for the identity. */
+typedef void span_loop(const void *start, void *to, const void *from, size_t count, bool exclusive);
+typedef void pair_loop(void *to, const void *left, const void *right, size_t count);
+
+typedef struct operator_loops {
+    span_loop *fold, *wide_fold, *scan;
+    pair_loop *combine;
+} operator_loops;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and attributes. */
+
+#define DEFINE_FOLD(name, op, attributes)                                                          \
+    attributes static void name(const void *start, void *to, const void *from, size_t count,       \
+                                RONDO__UNUSED bool exclusive)                                      \
+    {                                                                                              \
+        *(RONDO__T(op) *)to = rondo__span_fold_##op(start_##op(start), from, 0, count);            \
+    }
+
+#define DEFINE_LOOPS(variant, op)                                                                  \
+    RONDO__DEFINE_PLAIN_READ(op)                                                                   \
+    RONDO__DEFINE_SPAN_FOLD(op, RONDO__T(op), op, x)                                               \
+    RONDO__DEFINE_SPAN_SCAN(op, RONDO__T(op))                                                      \
+    RONDO__INLINE RONDO__T(op) start_##op(const void *start)                                       \
+    {                                                                                              \
+        RONDO__T(op) value = rondo__identity_##op(0);                                              \
+        if (start) {                                                                               \
+            memcpy(&value, start, sizeof value);                                                   \
+        }                                                                                          \
+        return value;                                                                              \
+    }                                                                                              \
+    DEFINE_FOLD(fold_##op, op, )                                                                   \
+    DEFINE_FOLD(wide_fold_##op, op, WIDE_VECTORS)                                                  \
+    static void scan_##op(const void *start, void *to, const void *from, size_t count,             \
+                          bool exclusive)                                                          \
+    {                                                                                              \
+        rondo__span_scan_##op(start_##op(start), to, from, 0, count, exclusive);                   \
+    }                                                                                              \
+    static void combine_##op(void *to, const void *left, const void *right, size_t count)          \
+    {                                                                                              \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            ((RONDO__T(op) *)to)[i] = rondo__combine_##op(0, ((const RONDO__T(op) *)left)[i],      \
+                                                          ((const RONDO__T(op) *)right)[i]);       \
+        }                                                                                          \
+    }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+RONDO__INTEGER_MEMBERS(DEFINE_LOOPS, 32)
+RONDO__INTEGER_MEMBERS(DEFINE_LOOPS, 64)
+RONDO__FLOATING_MEMBERS(DEFINE_LOOPS, 32)
+RONDO__FLOATING_MEMBERS(DEFINE_LOOPS, 64)
+
+#define LIST_LOOPS(variant, op) [variant] = {fold_##op, wide_fold_##op, scan_##op, combine_##op},
+
+static const operator_loops loops[][RONDO__VARIANTS] = {
+    [RONDO__FAMILY_U32] = {RONDO__INTEGER_MEMBERS(LIST_LOOPS, 32)},
+    [RONDO__FAMILY_U64] = {RONDO__INTEGER_MEMBERS(LIST_LOOPS, 64)},
+    [RONDO__FAMILY_F32] = {RONDO__FLOATING_MEMBERS(LIST_LOOPS, 32)},
+    [RONDO__FAMILY_F64] = {RONDO__FLOATING_MEMBERS(LIST_LOOPS, 64)},
+};
+
+/* What one work-group is to do. */
+typedef struct host_span {
+    const operator_loops *loops;
+    size_t offset, count; /* in bytes, and in elements */
+    size_t slot;          /* the offset of its total, or of its carry */
+} host_span;
+
+static host_span span_of(rondo__spans spans, size_t index)
+{
+    const uint32_t family = spans.variant / RONDO__VARIANTS;
+    const size_t bytes = family == RONDO__FAMILY_U64 || family == RONDO__FAMILY_F64 ? 8 : 4;
+    const size_t begin = rondo__span_begin(spans, index);
+    return (host_span){&loops[family][spans.variant % RONDO__VARIANTS], begin * bytes,
+                       rondo__span_end(spans, index) - begin, index * bytes};
+}
+
+RONDO_SIZED_KERNEL((1), rondo__host_reduce, RONDO__SPAN_PARAMS(uint8_t, uint64_t))
+{
+    const host_span span = span_of(spans_, RONDO_GROUP_ID(0));
+    span_loop *fold = HAS_WIDE_VECTORS() ? span.loops->wide_fold : span.loops->fold;
+    fold(spans_.mode & RONDO__FROM_INITIAL ? &initial_ : NULL, (char *)to_ + span.slot,
+         span.count ? from_ + span.offset : NULL, span.count, false);
+}
+
+RONDO_SIZED_KERNEL((1), rondo__host_scan, RONDO__SPAN_PARAMS(uint8_t, uint64_t))
+{
+    const host_span span = span_of(spans_, RONDO_GROUP_ID(0));
+    const void *start = spans_.mode & RONDO__FROM_INITIAL ? &initial_ : NULL;
+    span.loops->scan(spans_.mode & RONDO__FROM_CARRIES ? (const char *)carries_ + span.slot : start,
+                     (char *)to_ + span.offset, from_ + span.offset, span.count,
+                     spans_.mode & RONDO__EXCLUSIVE);
+}
+
+RONDO_SIZED_KERNEL((1), rondo__host_combine, RONDO__SPAN_PARAMS(uint8_t, uint64_t))
+{
+    const host_span span = span_of(spans_, RONDO_GROUP_ID(0));
+    span.loops->combine((char *)to_ + span.offset, from_ + span.offset,
+                        (const char *)carries_ + span.offset, span.count);
+}
+
+rondo__kernel_set rondo__host_kernels(uint32_t family, uint32_t variant)
+{
+    return (rondo__kernel_set){&rondo__host_reduce, &rondo__host_scan, &rondo__host_combine,
+                               .variant = family * RONDO__VARIANTS + variant};
+}

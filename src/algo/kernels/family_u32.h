@@ -1,0 +1,4 @@
+/* A module of its own, so that a GPU compiles it only for a program that uses it. */
+#include "family.h"
+
+RONDO__DEFINE_FAMILY(rondo_u32, uint32_t, INTEGER, 32)

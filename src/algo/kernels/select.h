@@ -1,0 +1,110 @@
+/* Copy-if: a predicate leaves a byte for each element, and these count and follow those flags. */
+#ifndef RONDO_ALGO_KERNELS_SELECT_H
+#define RONDO_ALGO_KERNELS_SELECT_H
+
+#include "tally.h"
+
+/* How an element can compare with a value. A comparison is the set of outcomes that it accepts. */
+enum { IS_LESS = 1, IS_EQUAL = 2, IS_GREATER = 4, IS_UNORDERED = 8 };
+
+RONDO_KERNEL(rondo__compare, RONDO_OUT(uint8_t, flags), RONDO_IN(uint8_t, keys),
+             RONDO_VALUE(key_format, format), RONDO_VALUE(uint64_t, value),
+             RONDO_VALUE(uint32_t, accepted))
+{
+    const uint64_t pivot = key_rank(format, value);
+    RONDO_FOR_EACH_ITEM(i) {
+        const uint64_t key = key_at(format, keys, i);
+        const uint64_t rank = key_rank(format, key);
+        const uint32_t order = 1U << ((rank >= pivot) + (rank > pivot));
+        const bool unordered = key_is_nan(format, key) || key_is_nan(format, value);
+        flags[i] = (accepted & (unordered ? (uint32_t)IS_UNORDERED : order)) != 0;
+    }
+}
+
+RONDO_TRANSFORM_REDUCE(rondo_count_flags, uint8_t, rondo_sum_u64, flag)
+{
+    return flag;
+}
+
+enum { SELECT_RUN = 15, SELECT_TILE = SELECT_RUN * RONDO__GROUP };
+
+/* Elements are copied as `units` pieces of `unit_bytes`, which is 1, 4 or 8. */
+typedef struct selection {
+    rondo__spans spans;
+    uint32_t unit_bytes, units;
+} selection;
+
+RONDO__INLINE void copy_unit(RONDO_GLOBAL_SPACE void *to, size_t to_index,
+                             RONDO_GLOBAL_SPACE const void *from, size_t index, uint32_t bytes)
+{
+    if (bytes == 8) {
+        ((RONDO_GLOBAL_SPACE uint64_t *)to)[to_index] =
+            ((RONDO_GLOBAL_SPACE const uint64_t *)from)[index];
+    } else if (bytes == 4) {
+        ((RONDO_GLOBAL_SPACE uint32_t *)to)[to_index] =
+            ((RONDO_GLOBAL_SPACE const uint32_t *)from)[index];
+    } else {
+        ((RONDO_GLOBAL_SPACE uint8_t *)to)[to_index] =
+            ((RONDO_GLOBAL_SPACE const uint8_t *)from)[index];
+    }
+}
+
+/* The flags of the item's run, a bit each. Posts their number. */
+RONDO__INLINE uint32_t gather_flags(RONDO_LOCAL_SPACE tally *sums,
+                                    RONDO_GLOBAL_SPACE const uint8_t *flags, uint32_t count,
+                                    uint32_t item)
+{
+    uint32_t bits = 0;
+    uint32_t set = 0;
+    RONDO__UNROLL
+    for (uint32_t k = 0; k < SELECT_RUN; k++) {
+        const uint32_t flag = item * SELECT_RUN + k < count ? flags[item * SELECT_RUN + k] : 0;
+        bits |= flag << k;
+        set += flag;
+    }
+    tally_post(sums, item, set);
+    return bits;
+}
+
+/* `starts` has the number kept before each span, unless there is only one. */
+RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_select, RONDO_VALUE(selection, job),
+                   RONDO_IN(uint8_t, flags), RONDO_IN(uint64_t, starts), RONDO_IN(uint8_t, from),
+                   RONDO_OUT(uint8_t, to), RONDO_OUT(uint64_t, kept))
+{
+    RONDO_LOCAL(tally, sums);
+    RONDO_LOCAL(uint16_t, places[SELECT_TILE]); /* of the kept elements, in the tile */
+    RONDO_PRIVATE(uint32_t, bits);
+    const size_t span = RONDO_GROUP_ID(0);
+    const size_t end = rondo__span_end(job.spans, span);
+    size_t next = span > 0 ? starts[span] : 0;
+    for (size_t at = rondo__span_begin(job.spans, span); at < end; at += SELECT_TILE) {
+        const uint32_t count = rondo__tile_count(at, end, SELECT_TILE);
+        RONDO_FOR_EACH_ITEM(i) {
+            RONDO_MINE(bits) = gather_flags(&sums, flags + at, count, RONDO__ITEM);
+        }
+        TALLY_UP(&sums);
+        RONDO_FOR_EACH_ITEM(i) {
+            uint32_t rank = tally_before(&sums, RONDO__ITEM);
+            for (uint32_t k = 0; k < SELECT_RUN; k++) {
+                if (RONDO_MINE(bits) >> k & 1) {
+                    places[rank++] = (uint16_t)(RONDO__ITEM * SELECT_RUN + k);
+                }
+            }
+        }
+        RONDO_FOR_EACH_ITEM(i) {
+            for (uint32_t u = RONDO__ITEM; u < sums.total * job.units; u += RONDO__GROUP) {
+                const uint32_t rank = job.units == 1 ? u : u / job.units;
+                copy_unit(to, next * job.units + u, from,
+                          (at + places[rank] - rank) * job.units + u, job.unit_bytes);
+            }
+        }
+        next += sums.total;
+    }
+    RONDO_LEADER {
+        if (end == job.spans.count) {
+            *kept = next;
+        }
+    }
+}
+
+#endif

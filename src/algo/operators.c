@@ -1,0 +1,74 @@
+#include "algo/operators.h"
+
+#include "algo/check.h"
+#include "algo/kernels/family_f32.h"
+#include "algo/kernels/family_f64.h"
+#include "algo/kernels/family_u32.h"
+#include "algo/kernels/family_u64.h"
+
+RONDO__LINK_FORMS(family_f32);
+RONDO__LINK_FORMS(family_f64);
+RONDO__LINK_FORMS(family_u32);
+RONDO__LINK_FORMS(family_u64);
+
+#define TILED_KERNELS(family)                                                                      \
+    {                                                                                              \
+        .reduce = &rondo__tiled_reduce_##family, .scan = &rondo__tiled_scan_##family,              \
+        .combine = &rondo__each_##family                                                           \
+    }
+
+static rondo__kernel_set builtin_kernels(const rondo__agenda *agenda, rondo_type type,
+                                         uint32_t variant)
+{
+    static const rondo__kernel_set tiled[] = {
+        [RONDO__FAMILY_U32] = TILED_KERNELS(rondo_u32),
+        [RONDO__FAMILY_U64] = TILED_KERNELS(rondo_u64),
+        [RONDO__FAMILY_F32] = TILED_KERNELS(rondo_f32),
+        [RONDO__FAMILY_F64] = TILED_KERNELS(rondo_f64),
+    };
+    const key_format format = rondo__type_format(type);
+    const uint32_t family =
+        (format.infinity ? RONDO__FAMILY_F32 : RONDO__FAMILY_U32) + format.is_wide;
+    if (format.is_signed && !format.infinity && (variant == RONDO__MIN || variant == RONDO__MAX)) {
+        variant += RONDO__SIGNED_MIN - RONDO__MIN;
+    }
+    rondo__kernel_set set = tiled[family];
+    set.variant = variant;
+    if (agenda->form == RONDO__SERIAL) {
+        set = rondo__host_kernels(family, variant);
+    }
+    set.element = rondo__type_element(type);
+    set.is_commutative = true;
+    return set;
+}
+
+rondo_status rondo__operator_kernels(const rondo__agenda *agenda, const rondo_operator *op,
+                                     rondo__kernel_set *out_set)
+{
+    if (!op) {
+        return RONDO_REFUSE("%s: the operator is NULL", agenda->call);
+    }
+    if (op->size < sizeof *op || op->type > RONDO_F64 ||
+        op->operation > (op->type >= RONDO_F32 ? RONDO__MAX : RONDO__XOR)) {
+        return RONDO_REFUSE("%s: %p is not an operator; pass one such as &rondo_sum_f32, or define "
+                            "one with RONDO_OPERATOR",
+                            agenda->call, (const void *)op);
+    }
+    const int form = agenda->form;
+    *out_set = op->reduce[form] ? (rondo__kernel_set){op->reduce[form], op->scan[form],
+                                                      op->combine[form], .element = op->element}
+                                : builtin_kernels(agenda, (rondo_type)op->type, op->operation);
+    return RONDO_OK;
+}
+
+rondo__kernel_set rondo__counting_kernels(const rondo__agenda *agenda)
+{
+    return builtin_kernels(agenda, RONDO_U64, RONDO__SUM);
+}
+
+rondo__kernel_set rondo__extreme_kernels(const rondo__agenda *agenda, rondo_type type,
+                                         bool greatest)
+{
+    const uint32_t least = rondo__type_format(type).infinity ? RONDO__LEAST : RONDO__MIN;
+    return builtin_kernels(agenda, type, least + greatest);
+}

@@ -1,0 +1,27 @@
+/* From an operator's description to the kernels that a device runs for it. */
+#ifndef RONDO_ALGO_OPERATORS_H
+#define RONDO_ALGO_OPERATORS_H
+
+#include "algo/agenda.h"
+
+/* Each kernel has RONDO__SPAN_PARAMS. */
+typedef struct rondo__kernel_set {
+    const rondo_kernel *reduce, *scan, *combine;
+    rondo__element element;
+    uint32_t variant;
+    bool is_commutative; /* known to be */
+} rondo__kernel_set;
+
+rondo_status rondo__operator_kernels(const rondo__agenda *agenda, const rondo_operator *op,
+                                     rondo__kernel_set *out_set);
+
+/* For the library's own steps. The extreme of floating-point elements is NaN if they all are. */
+rondo__kernel_set rondo__counting_kernels(const rondo__agenda *agenda);
+rondo__kernel_set rondo__extreme_kernels(const rondo__agenda *agenda, rondo_type type,
+                                         bool greatest);
+
+/* The host's kernels for built-in operators. Their variant also says which family. */
+enum { RONDO__FAMILY_U32, RONDO__FAMILY_U64, RONDO__FAMILY_F32, RONDO__FAMILY_F64 };
+rondo__kernel_set rondo__host_kernels(uint32_t family, uint32_t variant);
+
+#endif

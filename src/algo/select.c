@@ -1,0 +1,150 @@
+/* Copy-if: flag each element, count each span's flags, scan the counts, and copy. So a predicate
+ * runs once for each element, and the user's program holds only that one kernel. */
+#include "algo/kernels/select.h"
+
+#include "algo/check.h"
+#include "algo/fold.h"
+
+RONDO__LINK_FORMS(select);
+
+enum { HOST_SPAN_LENGTH = 32 << 10 };
+
+/* Copies every element, and moves on only past the kept ones, which needs no branch. The last one
+ * is kept, so nothing is written past them. */
+RONDO__INLINE size_t keep_flagged(uint8_t *to, size_t next, const uint8_t *from,
+                                  const uint8_t *flags, size_t i, size_t end, size_t bytes)
+{
+    for (; i < end; i++) {
+        memcpy(to + next * bytes, from + i * bytes, bytes);
+        next += flags[i];
+    }
+    return next;
+}
+
+RONDO_SIZED_KERNEL((1), rondo__serial_select, RONDO_VALUE(selection, job), RONDO_IN(uint8_t, flags),
+                   RONDO_IN(uint64_t, starts), RONDO_IN(uint8_t, from), RONDO_OUT(uint8_t, to),
+                   RONDO_OUT(uint64_t, kept))
+{
+    const size_t span = RONDO_GROUP_ID(0);
+    const size_t bytes = (size_t)job.unit_bytes * job.units;
+    const size_t begin = rondo__span_begin(job.spans, span);
+    size_t end = rondo__span_end(job.spans, span);
+    while (end > begin && !flags[end - 1]) {
+        end--;
+    }
+    size_t next = span > 0 ? starts[span] : 0;
+    next = bytes == 4   ? keep_flagged(to, next, from, flags, begin, end, 4)
+           : bytes == 8 ? keep_flagged(to, next, from, flags, begin, end, 8)
+                        : keep_flagged(to, next, from, flags, begin, end, bytes);
+    if (span + 1 == RONDO_GROUP_COUNT(0)) {
+        *kept = next;
+    }
+}
+
+typedef struct filter {
+    void *to;
+    uint64_t *kept;
+    const void *from;
+    size_t count;
+    rondo__element element;
+
+    const rondo_function *predicate; /* or NULL, for the comparison below */
+    const rondo_args *users_args;
+
+    key_format format;
+    uint64_t value;
+    uint32_t accepted;
+} filter;
+
+static void flag_step(rondo__agenda *agenda, const filter *job, uint8_t *flags)
+{
+    if (job->predicate) {
+        rondo__agenda_launch_described(agenda, job->count, job->predicate->kernels[agenda->form],
+                                       (const void *const[]){&flags, &job->from, NULL},
+                                       job->users_args);
+    } else {
+        rondo__agenda_launch(
+            agenda, job->count,
+            RONDO_ARGS(rondo__compare, flags, job->from, job->format, job->value, job->accepted));
+    }
+}
+
+static void filter_steps(rondo__agenda *agenda, const void *data)
+{
+    const filter *job = data;
+    const rondo__spans spans =
+        rondo__agenda_spans(agenda, job->count, HOST_SPAN_LENGTH, SELECT_TILE);
+    const size_t start_count = rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
+    uint8_t *flags = rondo__agenda_scratch(agenda, job->count);
+    uint64_t *starts = rondo__agenda_scratch(agenda, start_count * sizeof *starts);
+    uint64_t *kept = rondo__agenda_result(agenda, job->kept, sizeof *kept);
+
+    flag_step(agenda, job, flags);
+    rondo__fold_launch(agenda, start_count, rondo_count_flags.kernels[agenda->form], spans,
+                       &(rondo__fold){.to = starts, .from = flags});
+    rondo__scan_few_counts(agenda, starts, start_count);
+
+    const uint32_t alignment = job->element.alignment;
+    const uint32_t unit_bytes = alignment >= 8 ? 8 : alignment == 4 ? 4 : 1;
+    const selection copying = {spans, unit_bytes, job->element.bytes / unit_bytes};
+    const void *from = rondo__unless_empty(job->from, job->count);
+    void *to = job->count ? job->to : NULL;
+    rondo__agenda_launch(
+        agenda, start_count ? start_count : 1,
+        agenda->form == RONDO__SERIAL
+            ? RONDO_ARGS(rondo__serial_select, copying, flags, starts, from, to, kept)
+            : RONDO_ARGS(rondo__tiled_select, copying, flags, starts, from, to, kept));
+}
+
+static rondo_status run_filter(rondo__agenda *agenda, const filter *job)
+{
+    if (job->element.bytes > RONDO_MAX_COPIED_BYTES) {
+        return RONDO_FAIL(
+            RONDO_ERR_LIMIT,
+            "%s: an element has %u bytes, past the limit of %d; select indices instead",
+            agenda->call, job->element.bytes, RONDO_MAX_COPIED_BYTES);
+    }
+    RONDO_CHECK_OPERANDS(agenda,
+                         {"the input", job->from, job->count, job->element, RONDO__INPUT, 0},
+                         {"the output", job->to, job->count, job->element, RONDO__OUTPUT, 0},
+                         {"the number kept", job->kept, 1, RONDO__COUNTER, RONDO__RESULT, 0});
+    return rondo__agenda_run(agenda, filter_steps, job);
+}
+
+rondo_status rondo_copy_if(rondo_policy *policy, void *to, uint64_t *kept, const void *from,
+                           size_t count, const rondo_function *predicate, const rondo_args *args,
+                           const rondo_options *options, rondo_event **out_event)
+{
+    rondo__agenda agenda;
+    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_TRY(rondo__check_function(&agenda, predicate, RONDO__PREDICATE, args));
+    return run_filter(
+        &agenda, &(filter){to, kept, from, count, predicate->from, predicate, .users_args = args});
+}
+
+rondo_status rondo_copy_where(rondo_policy *policy, void *to, uint64_t *kept, const void *from,
+                              size_t count, rondo_type type, rondo_comparison comparison,
+                              const void *value, const rondo_options *options,
+                              rondo_event **out_event)
+{
+    static const uint32_t accepted[] = {
+        [RONDO_LESS] = IS_LESS,
+        [RONDO_LESS_EQUAL] = IS_LESS | IS_EQUAL,
+        [RONDO_EQUAL] = IS_EQUAL,
+        [RONDO_NOT_EQUAL] = IS_LESS | IS_GREATER | IS_UNORDERED,
+        [RONDO_GREATER_EQUAL] = IS_GREATER | IS_EQUAL,
+        [RONDO_GREATER] = IS_GREATER,
+    };
+    rondo__agenda agenda;
+    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_TRY(rondo__check_type(&agenda, type));
+    if ((unsigned)comparison > RONDO_GREATER) {
+        return RONDO_REFUSE("%s: comparison %d is unknown; use one such as RONDO_LESS", __func__,
+                            (int)comparison);
+    }
+    filter job = {
+        to, kept, from, count, rondo__type_element(type), .accepted = accepted[comparison]};
+    job.format = rondo__type_format(type);
+    RONDO_TRY(rondo__read_key(&agenda, "the value", value, type, &job.value));
+    return run_filter(&agenda, &job);
+}

@@ -1,0 +1,112 @@
+/* A least-significant-digit radix sort, a byte at a time. Each pass counts the digits of each span,
+ * scans the counts, and moves the keys. The number of passes is even, and the first writes to
+ * scratch, so the output may be the input. */
+#include "algo/check.h"
+#include "algo/fold.h"
+#include "algo/host_sort.h"
+
+RONDO__LINK_FORMS(sort);
+
+/* A span's table and rows cost as much as a few thousand keys. */
+enum { HOST_SPAN_LENGTH = 64 << 10 };
+
+typedef struct sorting {
+    void *keys_to, *values_to;
+    const void *keys, *values;
+    size_t count;
+    rondo_type type;
+    rondo_order order;
+    uint32_t value_bytes;
+} sorting;
+
+static void set_digit(sort_pass *pass, const sorting *job, uint32_t byte)
+{
+    const key_format format = rondo__type_format(job->type);
+    const uint32_t reverse = job->order == RONDO_DESCENDING ? DIGITS - 1 : 0;
+    const uint32_t sign = format.is_signed && byte + 1 == pass->key_bytes ? DIGITS / 2 : 0;
+    pass->shift = 8 * byte;
+    pass->flips[0] = reverse ^ sign;
+    pass->flips[1] = reverse ^ (format.infinity ? DIGITS - 1 : sign);
+}
+
+/* From `job`'s inputs to its outputs. */
+static void pass_steps(rondo__agenda *agenda, sort_pass pass, uint64_t *table, const sorting *job)
+{
+    const size_t spans = rondo__span_count(pass.spans);
+    const bool serial = agenda->form == RONDO__SERIAL;
+    rondo__agenda_launch(agenda, spans,
+                         serial ? RONDO_ARGS(rondo__serial_count_digits, pass, job->keys, table)
+                                : RONDO_ARGS(rondo__tiled_count_digits, pass, job->keys, table));
+    rondo__scan_counts(agenda, table, spans * DIGITS);
+    rondo__agenda_launch(agenda, spans,
+                         serial ? RONDO_ARGS(rondo__serial_scatter, pass, table, job->keys,
+                                             job->keys_to, job->values, job->values_to)
+                                : RONDO_ARGS(rondo__tiled_scatter, pass, table, job->keys,
+                                             job->keys_to, job->values, job->values_to));
+}
+
+static void sort_steps(rondo__agenda *agenda, const void *data)
+{
+    const sorting *job = data;
+    sort_pass pass;
+    memset(&pass, 0, sizeof pass); /* its padding too, so that equal arguments compare equal */
+    pass.spans = rondo__agenda_spans(agenda, job->count, HOST_SPAN_LENGTH, SORT_TILE);
+    pass.key_bytes = rondo__type_element(job->type).bytes;
+    pass.value_bytes = job->value_bytes;
+    void *spare_keys = rondo__agenda_scratch(agenda, job->count * pass.key_bytes);
+    void *spare_values = rondo__agenda_scratch(agenda, job->count * pass.value_bytes);
+    uint64_t *table =
+        rondo__agenda_scratch(agenda, rondo__span_count(pass.spans) * DIGITS * sizeof *table);
+
+    sorting step = *job;
+    for (uint32_t byte = 0; byte < pass.key_bytes; byte++) {
+        step.keys_to = byte % 2 ? job->keys_to : spare_keys;
+        step.values_to = byte % 2 ? job->values_to : spare_values;
+        set_digit(&pass, job, byte);
+        pass_steps(agenda, pass, table, &step);
+        step.keys = step.keys_to;
+        step.values = step.values_to;
+    }
+}
+
+static rondo_status sort(rondo__agenda *agenda, const sorting *job)
+{
+    RONDO_TRY(rondo__check_type(agenda, job->type));
+    if ((unsigned)job->order > RONDO_DESCENDING) {
+        return RONDO_REFUSE("%s: order %d is unknown; use RONDO_ASCENDING or RONDO_DESCENDING",
+                            agenda->call, (int)job->order);
+    }
+    const rondo__element key = rondo__type_element(job->type);
+    const rondo__element value = {job->value_bytes, job->value_bytes, false};
+    const size_t value_count = job->value_bytes ? job->count : 0;
+    RONDO_CHECK_OPERANDS(
+        agenda, {"the input", job->keys, job->count, key, RONDO__INPUT, 1},
+        {"the output", job->keys_to, job->count, key, RONDO__OUTPUT, 1},
+        {"the input of values", job->values, value_count, value, RONDO__INPUT, 2},
+        {"the output of values", job->values_to, value_count, value, RONDO__OUTPUT, 2});
+    return rondo__agenda_run(agenda, sort_steps, job);
+}
+
+rondo_status rondo_sort(rondo_policy *policy, void *to, const void *from, size_t count,
+                        rondo_type type, rondo_order order, const rondo_options *options,
+                        rondo_event **out_event)
+{
+    rondo__agenda agenda;
+    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    return sort(&agenda, &(sorting){to, NULL, from, NULL, count, type, order, 0});
+}
+
+rondo_status rondo_sort_pairs(rondo_policy *policy, void *keys_to, void *values_to,
+                              const void *keys_from, const void *values_from, size_t count,
+                              rondo_type key_type, size_t value_bytes, rondo_order order,
+                              const rondo_options *options, rondo_event **out_event)
+{
+    rondo__agenda agenda;
+    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    if (value_bytes != 4 && value_bytes != 8) {
+        return RONDO_REFUSE("%s: a value has %zu bytes, not 4 or 8; sort indices instead", __func__,
+                            value_bytes);
+    }
+    return sort(&agenda, &(sorting){keys_to, values_to, keys_from, values_from, count, key_type,
+                                    order, (uint32_t)value_bytes});
+}
