@@ -140,15 +140,12 @@ static int compare_figures(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static double measure(const bench_workload *workload)
+double bench_median(double (*run)(void))
 {
-    const double first = workload->run();
-    if (workload->method == BENCH_ONCE) {
-        return first;
-    }
+    run();
     double figures[REPETITIONS];
     for (size_t i = 0; i < REPETITIONS; i++) {
-        figures[i] = workload->run();
+        figures[i] = run();
     }
     qsort(figures, REPETITIONS, sizeof figures[0], compare_figures);
     return figures[REPETITIONS / 2];
@@ -170,7 +167,9 @@ static void run_in_child(const bench_suite *suite, const bench_workload *workloa
     require(child >= 0, "fork");
     if (child == 0) {
         select_device(suite);
-        printf("%s\t%.2f\n", workload->name, measure(workload));
+        const double figure =
+            workload->method == BENCH_ONCE ? workload->run() : bench_median(workload->run);
+        printf("%s\t%.*f\n", workload->name, figure > 0 && figure < 1 ? 6 : 2, figure);
         require(fflush(stdout) == 0, "write the result");
         _exit(0);
     }
@@ -258,7 +257,7 @@ int bench_main(int argc, char **argv, const bench_suite *suite)
             return BENCH_EXIT_USAGE;
         }
     }
-    if (first_task) {
+    if (first_task && suite->first_task) {
         select_device(suite);
         suite->first_task();
     } else if (optind < argc) {

@@ -31,7 +31,7 @@ typedef struct bench_suite {
     size_t workload_count;
 
     /* Runs one task on a runtime that has not been used yet, and calls bench_started as soon as
-     * that task is done. */
+     * that task is done. NULL if the suite has no workload of starting. */
     void (*first_task)(void);
 
     /* Called first in each process, with the value of --device or NULL. A peer has none. */
@@ -46,6 +46,9 @@ int bench_main(int argc, char **argv, const bench_suite *suite);
 /* Ends the process with a message. */
 __attribute__((noreturn, format(printf, 2, 3))) void bench_exit(int status, const char *format,
                                                                 ...);
+
+/* What BENCH_REPEATED does, for a workload that sets up once. */
+double bench_median(double (*run)(void));
 
 double bench_now_ns(void);
 double bench_resident_bytes(void);

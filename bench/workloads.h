@@ -26,6 +26,11 @@ double graph_node_bytes(void);
 /* triad.c */
 double triad(void);
 
+/* algorithms.c */
+double reduce(void);
+double scan(void);
+double sort(void);
+
 /* raw_cuda.c: the same workloads, with no Rondo in them */
 double raw_chain(void);
 double raw_chain_events(void);

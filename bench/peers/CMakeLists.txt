@@ -10,7 +10,7 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion)
 
 find_package(Threads REQUIRED)
-add_library(harness STATIC ../harness.c ../problems.c)
+add_library(harness STATIC ../harness.c ../problems.c ../keys.c)
 target_link_libraries(harness PUBLIC Threads::Threads)
 
 # peer(NAME SOURCE LIBRARY HOW_TO_GET_IT)
@@ -26,6 +26,7 @@ endfunction()
 
 find_package(TBB QUIET)
 peer(oneTBB tbb.cpp TBB::tbb "install Debian's libtbb-dev")
+peer(ParallelSTL parallel_stl.cpp TBB::tbb "install Debian's libtbb-dev")
 
 find_package(Taskflow 4 QUIET)
 peer(Taskflow taskflow.cpp Taskflow::Taskflow
@@ -36,3 +37,15 @@ peer(OpenCL opencl.c OpenCL::OpenCL "install Debian's ocl-icd-opencl-dev")
 
 find_package(OpenMP QUIET COMPONENTS C)
 peer(OpenMP openmp.c OpenMP::OpenMP_C "use a C compiler that has it")
+
+# Only on request, since it takes nvcc half a minute. CUB is tuned for each architecture.
+set(CUB_ARCHITECTURE sm_90 CACHE STRING "The GPU that the CUB peer is built for")
+find_program(NVCC nvcc PATHS /usr/local/cuda/bin)
+if(NVCC)
+    add_custom_command(OUTPUT CUB DEPENDS cub.cu harness VERBATIM
+                       COMMAND ${NVCC} -O3 -std=c++17 -arch=${CUB_ARCHITECTURE} -o CUB
+                               ${PROJECT_SOURCE_DIR}/cub.cu $<TARGET_FILE:harness>)
+    add_custom_target(cub_peer DEPENDS CUB)
+else()
+    add_custom_target(cub_peer COMMAND ${CMAKE_COMMAND} -E echo "CUB is absent: install nvcc")
+endif()

@@ -1,11 +1,9 @@
 set(topics commands custom folds policies refusals searches sorts)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE topic_sources)
 
-rondo_test_program(algorithms ../conformance/main.c ../conformance/checks.c ../conformance/fixture.c
-                   ../conformance/submit.c
-                   trials.c numbers.c ${topic_sources})
-target_link_libraries(algorithms PRIVATE rondo_static m)
-rondo_add_kernels(algorithms functions.h ../conformance/kernels/submit.h)
+rondo_test_program(algorithms trials.c numbers.c ${topic_sources})
+target_link_libraries(algorithms PRIVATE conformance_harness m)
+rondo_add_kernels(algorithms functions.h)
 
 foreach(topic IN LISTS topics)
     add_test(NAME algorithms.${topic} COMMAND algorithms --only ${topic}.*)
