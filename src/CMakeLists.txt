@@ -146,9 +146,9 @@ endfunction()
 add_library(rondo_objects OBJECT ${runtime_sources} ${driver_sources})
 rondo_compile_runtime(rondo_objects)
 rondo_sanitize(rondo_objects)
-rondo_add_kernels(rondo_objects algo/kernels/extreme.h algo/kernels/family_f32.h
-                  algo/kernels/family_f64.h algo/kernels/family_u32.h algo/kernels/family_u64.h
-                  algo/kernels/histogram.h algo/kernels/select.h algo/kernels/sort.h)
+foreach(module extreme family_f32 family_f64 family_u32 family_u64 histogram histogram_f64 select sort)
+    rondo_add_kernels(rondo_objects algo/kernels/${module}.h)
+endforeach()
 
 add_library(rondo_static STATIC $<TARGET_OBJECTS:rondo_objects>)
 add_library(rondo_shared SHARED $<TARGET_OBJECTS:rondo_objects>)

@@ -40,7 +40,7 @@ static rondo_status check_operand(const rondo__agenda *agenda, const rondo__oper
                             operand->name, operand->count, element.bytes);
     }
     RONDO_TRY(rondo__memory_check(agenda->call, agenda->device, operand->name, operand->pointer,
-                                  bytes, &(rondo__reach){NULL, false}));
+                                  bytes, &(rondo__reach){0}));
     if (operand->count > RONDO_MAX_RANGE_ITEMS) {
         return RONDO_FAIL(RONDO_ERR_LIMIT, "%s: %s has %zu elements, past the limit of 2^48",
                           agenda->call, operand->name, operand->count);

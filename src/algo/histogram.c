@@ -2,13 +2,21 @@
 #include "algo/kernels/histogram.h"
 
 #include "algo/check.h"
+#include "algo/kernels/histogram_f64.h"
 
 RONDO__LINK_FORMS(histogram);
+RONDO__LINK_FORMS(histogram_f64);
 
 enum {
     HOST_SPAN_LENGTH = 256 << 10,
     HOST_TABLE_BINS = 64 << 10, /* on a worker's stack */
 };
+
+RONDO__INLINE uint64_t bin_at(binning job, const uint8_t *keys, const uint8_t *edges, size_t i)
+{
+    const uint64_t key = key_at(job.format, keys, i);
+    return job.method == BY_DOUBLE ? f64_bin(job, key) : bin_of(job, edges, key);
+}
 
 /* Inlined with a constant method and width, which leaves neither choice in the loop. */
 RONDO__INLINE void count_as(uint32_t method, bool is_wide, binning job, const uint8_t *keys,
@@ -18,7 +26,7 @@ RONDO__INLINE void count_as(uint32_t method, bool is_wide, binning job, const ui
     job.format.is_wide = is_wide;
     const size_t end = rondo__span_end(job.spans, span);
     for (size_t i = rondo__span_begin(job.spans, span); i < end; i++) {
-        const uint64_t bin = bin_of(job, edges, key_at(job.format, keys, i));
+        const uint64_t bin = bin_at(job, keys, edges, i);
         table[bin < job.bins ? bin : job.bins]++;
     }
 }
@@ -35,8 +43,7 @@ static void count_in_table(binning job, const uint8_t *keys, const uint8_t *edge
     }
 }
 
-RONDO_SIZED_KERNEL((1), rondo__serial_histogram, RONDO_VALUE(binning, job), RONDO_IN(uint8_t, keys),
-                   RONDO_IN(uint8_t, edges), RONDO_INOUT(uint32_t, halves))
+RONDO_SIZED_KERNEL((1), rondo__serial_histogram, HISTOGRAM_PARAMS)
 {
     const size_t span = RONDO_GROUP_ID(0);
     if (job.bins <= HOST_TABLE_BINS) {
@@ -49,7 +56,7 @@ RONDO_SIZED_KERNEL((1), rondo__serial_histogram, RONDO_VALUE(binning, job), ROND
         return;
     }
     for (size_t i = rondo__span_begin(job.spans, span); i < rondo__span_end(job.spans, span); i++) {
-        const uint64_t bin = bin_of(job, edges, key_at(job.format, keys, i));
+        const uint64_t bin = bin_at(job, keys, edges, i);
         add_to_bin(halves, bin, bin < job.bins);
     }
 }
@@ -76,11 +83,12 @@ static void histogram_steps(rondo__agenda *agenda, const void *data)
     void *counts = bytes ? rondo__agenda_result(agenda, job->counts, bytes) : NULL;
 
     rondo__agenda_zero(agenda, counts, bytes);
-    rondo__agenda_launch(
-        agenda, rondo__span_count(rule.spans),
-        agenda->form == RONDO__SERIAL
-            ? RONDO_ARGS(rondo__serial_histogram, rule, job->from, job->edges, counts)
-            : RONDO_ARGS(rondo__tiled_histogram, rule, job->from, job->edges, counts));
+    const rondo_kernel *kernel = agenda->form == RONDO__SERIAL ? &rondo__serial_histogram
+                                 : rule.method == BY_DOUBLE    ? &rondo__tiled_histogram_f64
+                                                               : &rondo__tiled_histogram;
+    rondo__agenda_launch_described(
+        agenda, rondo__span_count(rule.spans), kernel,
+        (const void *const[]){&rule, &job->from, &job->edges, &counts, NULL}, NULL);
 }
 
 static rondo_status run_histogram(rondo__agenda *agenda, const histogram *job)

@@ -118,6 +118,7 @@
             RONDO_FOR_EACH_ITEM(i_) {                                                              \
                 rondo__store_tile_##op(to_ + at_, tile_, stored_, RONDO__ITEM);                    \
             }                                                                                      \
+            RONDO_BARRIER(); \
         }                                                                                          \
         RONDO_LEADER {                                                                             \
             if (spans_.mode & RONDO__TOTALS_ONLY) {                                                \

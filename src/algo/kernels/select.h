@@ -73,10 +73,14 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_select, RONDO_VALUE(selection, j
 {
     RONDO_LOCAL(tally, sums);
     RONDO_LOCAL(uint16_t, places[SELECT_TILE]); /* of the kept elements, in the tile */
+    /* Where the next one goes. PoCL 3.1 miscompiles a uniform variable in its place. */
+    RONDO_LOCAL(uint64_t, next);
     RONDO_PRIVATE(uint32_t, bits);
     const size_t span = RONDO_GROUP_ID(0);
     const size_t end = rondo__span_end(job.spans, span);
-    size_t next = span > 0 ? starts[span] : 0;
+    RONDO_LEADER {
+        next = span > 0 ? starts[span] : 0;
+    }
     for (size_t at = rondo__span_begin(job.spans, span); at < end; at += SELECT_TILE) {
         const uint32_t count = rondo__tile_count(at, end, SELECT_TILE);
         RONDO_FOR_EACH_ITEM(i) {
@@ -98,7 +102,10 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_select, RONDO_VALUE(selection, j
                           (at + places[rank] - rank) * job.units + u, job.unit_bytes);
             }
         }
-        next += sums.total;
+        RONDO_LEADER {
+            next += sums.total;
+        }
+        RONDO_BARRIER();
     }
     RONDO_LEADER {
         if (end == job.spans.count) {

@@ -302,6 +302,7 @@ RONDO_SIZED_KERNEL((DIGITS), rondo__tiled_scatter, RONDO_VALUE(sort_pass, pass),
                     ? deliver_wide(to, &memory, bases, &RONDO_MINE(tags), count, RONDO__ITEM)
                     : deliver_narrow(to, &memory, bases, &RONDO_MINE(tags), count, RONDO__ITEM);
             }
+            RONDO_BARRIER();
         }
     }
 }

@@ -1,0 +1,5 @@
+/* A module of its own, since a device that lacks `double` refuses all SPIR-V that has it. */
+#include "bins.h"
+
+DEFINE_FLOATING_BIN(f64, double, uint64_t, 0)
+DEFINE_TILED_HISTOGRAM(rondo__tiled_histogram_f64, f64_bin(job, key))
