@@ -42,7 +42,7 @@ static void apply(const builtin *op, number *a, const void *element)
     if (op->symbol == '<' || op->symbol == '>') {
         const long double x = number_at(op->type, a, 0);
         const long double y = number_at(op->type, &b, 0);
-        *a = (op->symbol == '<' ? y < x : y > x) ? b : *a;
+        *a = isnan(x) || (op->symbol == '<' ? y < x : y > x) ? b : *a;
     } else if (op->type == RONDO_F32) {
         a->f32 = op->symbol == '+' ? a->f32 + b.f32 : a->f32 * b.f32;
     } else if (op->type == RONDO_F64) {
@@ -66,7 +66,7 @@ static char *new_input(const builtin *op, size_t count)
         const double factor = (i < 20 ? 2 : 1) * (random_below(2) ? 1 : -1);
         const number value = bytes == 4 ? (number){.f32 = op->symbol == '*' ? (float)factor : NAN}
                                         : (number){.f64 = op->symbol == '*' ? factor : NAN};
-        if (floating && (op->symbol == '*' || (op->symbol != '+' && i % 5 == 1))) {
+        if (floating && (op->symbol == '*' || (op->symbol != '+' && random_below(5) == 0 && count > 1))) {
             memcpy(input + i * bytes, &value, bytes);
         } else if (op->symbol == '*') {
             input[i * bytes] |= 1;

@@ -1,9 +1,11 @@
 #include "trials.h"
 
+#include "core/backend.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { GUARD_BYTES = 64, GUARD = 0xA5, MOST_ARRAYS = 16 };
+enum { GUARD_BYTES = 64, GUARD = 0xA5, MOST_ARRAYS = 16, SPANS_OF_ONE_UNIT = 4 };
 
 rondo_policy *policy;
 
@@ -132,12 +134,8 @@ geometry fold_geometry(size_t element_bytes)
 
 static size_t list_counts(geometry shape, size_t counts[])
 {
-    /* Spans of several tiles begin at 32 tiles for each compute unit of a GPU, and 4 of others.
-     * The first is left to tests/algorithms/huge.c. */
-    uint64_t units;
-    assert_ok(rondo_device_query(device, RONDO_DEVICE_COMPUTE_UNITS, &units));
     const size_t unit = device_is_host() ? shape.host_span : shape.tile;
-    const size_t many = device_is_host() ? 2 : units < 16 ? 4 * units : 8;
+    const size_t many = device_is_host() ? 2 : SPANS_OF_ONE_UNIT;
     const size_t boundaries[] = {1, 32, 256, unit, many * unit};
     size_t listed = 0;
     for (size_t i = 0; i < COUNT_OF(boundaries); i++) {
@@ -158,6 +156,15 @@ static uint64_t setting(const char *name)
 void run_trials(void (*trial)(size_t count, size_t turn), geometry shape, size_t least_trials)
 {
     const bool recorded = rondo_queue_is_recording(open_policy());
+
+    /* A real GPU has spans of several tiles only past some 16 million elements. As a CPU of one
+     * unit, it has them past four tiles. */
+    const uint32_t units = device->compute_units;
+    const rondo__device_type type = device->type;
+    if (!device_is_host()) {
+        device->compute_units = 1;
+        device->type = RONDO__CPU;
+    }
     for (uint64_t round = 0; round < setting("ALGORITHMS_ROUNDS"); round++) {
         current.seed = setting("ALGORITHMS_SEED") + round;
         state = current.seed << 8 | queue_kind << 1 | recorded;
@@ -169,6 +176,10 @@ void run_trials(void (*trial)(size_t count, size_t turn), geometry shape, size_t
             trial(current.count, current.turn);
             free_arrays();
         }
+    }
+    if (!device_is_host()) {
+        device->compute_units = units;
+        device->type = type;
     }
     close_policy();
 }

@@ -22,23 +22,26 @@
         return result;                                                                             \
     }
 
-/* Arithmetic is done in `Wrapping`. A total starts from the identity and stands on the left, so
- * that the least or greatest so far is never NaN. */
-#define RONDO__DEFINE_ARITHMETIC(tag, T, Wrapping, least, greatest)                                \
+/* Of two numbers, `a` unless `b` is beyond it, or `a` is NaN. */
+#define RONDO__INTEGER_EXTREME(a, beyond, b) ((b beyond a) ? b : a)
+#define RONDO__FLOATING_EXTREME(a, beyond, b) (((b beyond a) | (a != a)) ? b : a)
+
+/* Arithmetic is done in `Wrapping`. */
+#define RONDO__DEFINE_ARITHMETIC(tag, T, Wrapping, EXTREME, least, greatest)                                \
     RONDO__DEFINE_BUILTIN(rondo_sum_##tag, T, 0, (T)((Wrapping)a_ + (Wrapping)b_))                 \
     RONDO__DEFINE_BUILTIN(rondo_product_##tag, T, 1, (T)((Wrapping)a_ * (Wrapping)b_))             \
-    RONDO__DEFINE_BUILTIN(rondo_min_##tag, T, greatest, b_ < a_ ? b_ : a_)                         \
-    RONDO__DEFINE_BUILTIN(rondo_max_##tag, T, least, b_ > a_ ? b_ : a_)
+    RONDO__DEFINE_BUILTIN(rondo_min_##tag, T, greatest, EXTREME(a_, <, b_))                         \
+    RONDO__DEFINE_BUILTIN(rondo_max_##tag, T, least, EXTREME(a_, >, b_))
 
 #define RONDO__DEFINE_INTEGER(tag, T, Wrapping, least)                                             \
-    RONDO__DEFINE_ARITHMETIC(tag, T, Wrapping, (T)(least), ~(T)(least))                            \
+    RONDO__DEFINE_ARITHMETIC(tag, T, Wrapping, RONDO__INTEGER_EXTREME, (T)(least), ~(T)(least))                            \
     RONDO__DEFINE_BUILTIN(rondo_and_##tag, T, ~(T)0, (a_ & b_))                                    \
     RONDO__DEFINE_BUILTIN(rondo_or_##tag, T, 0, a_ | b_)                                           \
     RONDO__DEFINE_BUILTIN(rondo_xor_##tag, T, 0, a_ ^ b_)
 
 #define RONDO__DEFINE_FLOATING(tag, T, Bits, infinity)                                             \
     RONDO__DEFINE_FROM_BITS(tag, T, Bits)                                                          \
-    RONDO__DEFINE_ARITHMETIC(tag, T, T, -rondo__##tag##_from_bits(infinity),                       \
+    RONDO__DEFINE_ARITHMETIC(tag, T, T, RONDO__FLOATING_EXTREME, -rondo__##tag##_from_bits(infinity),                       \
                              rondo__##tag##_from_bits(infinity))
 
 /* NOLINTEND(bugprone-macro-parentheses) */

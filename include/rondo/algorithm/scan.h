@@ -84,8 +84,8 @@
         RONDO_LEADER {                                                                             \
             rows_[RONDO__SIDE] = RONDO__SCAN_START(op, span_);                                     \
         }                                                                                          \
-        for (size_t at_ = rondo__span_begin(spans_, span_); at_ < end_;                            \
-             at_ += RONDO__TILE(sizeof initial_)) {                                                \
+        size_t at_ = rondo__span_begin(spans_, span_); \
+        do { \
             const uint32_t count_ = rondo__tile_count(at_, end_, RONDO__TILE(sizeof initial_));    \
             const uint32_t stored_ = spans_.mode & RONDO__TOTALS_ONLY ? 0 : count_;                \
             RONDO_FOR_EACH_ITEM(i_) {                                                              \
@@ -119,7 +119,8 @@
                 rondo__store_tile_##op(to_ + at_, tile_, stored_, RONDO__ITEM);                    \
             }                                                                                      \
             RONDO_BARRIER(); \
-        }                                                                                          \
+            at_ += RONDO__TILE(sizeof initial_); \
+        } while (at_ < end_);                                                                                         \
         RONDO_LEADER {                                                                             \
             if (spans_.mode & RONDO__TOTALS_ONLY) {                                                \
                 to_[span_] = rows_[RONDO__SIDE];                                                   \

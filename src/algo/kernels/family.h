@@ -20,9 +20,9 @@ enum { RONDO__LEAST = 4, RONDO__SIGNED_MIN = 7, RONDO__VARIANTS = 9 }; /* each, 
 /* Like min and max, but NaN if there is no number. So they tell that from an infinite element. */
 #define RONDO__DEFINE_EXTREMES(tag, T, nan)                                                        \
     RONDO__DEFINE_BUILTIN(least_##tag, T, rondo__##tag##_from_bits(nan),                           \
-                          ((b_ < a_) | (a_ != a_)) ? b_ : a_)                                      \
+                          RONDO__FLOATING_EXTREME(a_, <, b_))                                      \
     RONDO__DEFINE_BUILTIN(greatest_##tag, T, rondo__##tag##_from_bits(nan),                        \
-                          ((b_ > a_) | (a_ != a_)) ? b_ : a_)
+                          RONDO__FLOATING_EXTREME(a_, >, b_))
 
 RONDO__DEFINE_EXTREMES(f32, float, ~0U)
 RONDO__WITH_DOUBLE(RONDO__DEFINE_EXTREMES(f64, double, ~(uint64_t)0))

@@ -81,7 +81,8 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_select, RONDO_VALUE(selection, j
     RONDO_LEADER {
         next = span > 0 ? starts[span] : 0;
     }
-    for (size_t at = rondo__span_begin(job.spans, span); at < end; at += SELECT_TILE) {
+    size_t at = rondo__span_begin(job.spans, span);
+    do {
         const uint32_t count = rondo__tile_count(at, end, SELECT_TILE);
         RONDO_FOR_EACH_ITEM(i) {
             RONDO_MINE(bits) = gather_flags(&sums, flags + at, count, RONDO__ITEM);
@@ -106,7 +107,8 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_select, RONDO_VALUE(selection, j
             next += sums.total;
         }
         RONDO_BARRIER();
-    }
+        at += SELECT_TILE;
+    } while (at < end);
     RONDO_LEADER {
         if (end == job.spans.count) {
             *kept = next;

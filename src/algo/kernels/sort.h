@@ -261,7 +261,8 @@ RONDO_SIZED_KERNEL((DIGITS), rondo__tiled_scatter, RONDO_VALUE(sort_pass, pass),
     RONDO_FOR_EACH_ITEM(i) {
         RONDO_MINE(next) = table[RONDO__ITEM * RONDO_GROUP_COUNT(0) + span];
     }
-    for (size_t at = rondo__span_begin(pass.spans, span); at < end; at += SORT_TILE) {
+    size_t at = rondo__span_begin(pass.spans, span);
+    do {
         const uint32_t count = rondo__tile_count(at, end, SORT_TILE);
         RONDO_FOR_EACH_ITEM(i) {
             write_tags(&memory.rank, read_digits(pass, keys, at, count, RONDO__ITEM), RONDO__ITEM);
@@ -289,7 +290,8 @@ RONDO_SIZED_KERNEL((DIGITS), rondo__tiled_scatter, RONDO_VALUE(sort_pass, pass),
             bases[RONDO__ITEM] = RONDO_MINE(next) - memory.rank.starts[RONDO__ITEM];
             RONDO_MINE(next) = bases[RONDO__ITEM] + memory.rank.starts[RONDO__ITEM + 1];
         }
-        for (uint32_t array = 0; array < (pass.value_bytes ? 2U : 1U); array++) {
+        uint32_t array = 0;
+        do {
             const uint32_t bytes = array ? pass.value_bytes : pass.key_bytes;
             RONDO_GLOBAL_SPACE const uint8_t *tile = (array ? values : keys) + at * bytes;
             RONDO_GLOBAL_SPACE uint8_t *to = array ? values_to : keys_to;
@@ -303,8 +305,9 @@ RONDO_SIZED_KERNEL((DIGITS), rondo__tiled_scatter, RONDO_VALUE(sort_pass, pass),
                     : deliver_narrow(to, &memory, bases, &RONDO_MINE(tags), count, RONDO__ITEM);
             }
             RONDO_BARRIER();
-        }
-    }
+        } while (++array < (pass.value_bytes ? 2U : 1U));
+        at += SORT_TILE;
+    } while (at < end);
 }
 
 #endif
