@@ -38,7 +38,7 @@ peer(OpenCL opencl.c OpenCL::OpenCL "install Debian's ocl-icd-opencl-dev")
 find_package(OpenMP QUIET COMPONENTS C)
 peer(OpenMP openmp.c OpenMP::OpenMP_C "use a C compiler that has it")
 
-# Only on request, since it takes nvcc half a minute. CUB is tuned for each architecture.
+# Only on request, since nvcc takes ten seconds over it. CUB is tuned for each architecture.
 set(CUB_ARCHITECTURE sm_90 CACHE STRING "The GPU that the CUB peer is built for")
 find_program(NVCC nvcc PATHS /usr/local/cuda/bin)
 if(NVCC)

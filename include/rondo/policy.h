@@ -6,7 +6,7 @@
 #ifndef RONDO_POLICY_H
 #define RONDO_POLICY_H
 
-#include <rondo/status.h>
+#include <rondo/queue.h>
 
 typedef struct rondo_policy rondo_policy;
 
