@@ -86,11 +86,15 @@ set(runtime_sources
     algo/fold.c
     algo/histogram.c
     algo/host_operators.c
+    algo/host_sort.c
     algo/operators.c
     algo/policy.c
     algo/select.c
     algo/sort.c
     ${CMAKE_CURRENT_BINARY_DIR}/kernels/dialect.c)
+
+# Their kernels' host forms serve only the virtual device, and are slow to optimise.
+set_source_files_properties(algo/extreme.c algo/operators.c algo/sort.c PROPERTIES COMPILE_OPTIONS -Og)
 
 # The build for the scheduler leaves these out.
 set(driver_sources
@@ -146,7 +150,7 @@ endfunction()
 add_library(rondo_objects OBJECT ${runtime_sources} ${driver_sources})
 rondo_compile_runtime(rondo_objects)
 rondo_sanitize(rondo_objects)
-foreach(module extreme family_f32 family_f64 family_u32 family_u64 histogram histogram_f64 select sort)
+foreach(module any_type family_f32 family_f64 family_u32 family_u64 sort)
     rondo_add_kernels(rondo_objects algo/kernels/${module}.h)
 endforeach()
 

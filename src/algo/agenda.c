@@ -2,6 +2,7 @@
 
 #include "algo/check.h"
 #include "algo/policy.h"
+#include "base/least.h"
 #include "core/device.h"
 #include "core/options.h"
 #include "core/queue.h"
@@ -15,10 +16,7 @@
 enum {
     SCRATCH_ALIGNMENT = 256, /* a GPU's widest transaction, and more */
 
-    /* Work-groups for each compute unit. A GPU holds up to 8 at a time. */
-    GPU_SPANS_PER_UNIT = 32,
-    OTHER_SPANS_PER_UNIT = 4,
-
+    CPU_SPANS_PER_UNIT = 4,
     MOST_TILES_PER_SPAN = 1 << 19, /* so that a span's counts fit in 32 bits */
 };
 
@@ -39,19 +37,17 @@ rondo_status rondo__agenda_open(rondo__agenda *out_agenda, const char *call, ron
     return RONDO_OK;
 }
 
-rondo__spans rondo__agenda_spans(const rondo__agenda *agenda, size_t count, size_t serial_length,
-                                 size_t tile_length)
+rondo__spans rondo__agenda_spans(const rondo__agenda *agenda, size_t count, rondo__cut cut)
 {
     if (agenda->form == RONDO__SERIAL) {
-        return (rondo__spans){.count = count, .length = serial_length};
+        return (rondo__spans){.count = count, .length = cut.host_length};
     }
-    const size_t most =
-        (size_t)agenda->device->compute_units *
-        (agenda->device->type == RONDO__GPU ? GPU_SPANS_PER_UNIT : OTHER_SPANS_PER_UNIT);
-    const size_t tiles = count ? (count - 1) / (most * tile_length) + 1 : 1;
+    const rondo_device *device = agenda->device;
+    const size_t most = (size_t)(device->compute_units ? device->compute_units : 1) *
+                        (device->type == RONDO__GPU ? cut.gpu_spans_per_unit : CPU_SPANS_PER_UNIT);
+    const size_t tiles = count ? (count - 1) / cut.tile_length / most + 1 : 1;
     return (rondo__spans){.count = count,
-                          .length = tile_length *
-                                    (tiles < MOST_TILES_PER_SPAN ? tiles : MOST_TILES_PER_SPAN)};
+                          .length = cut.tile_length * rondo__least(tiles, MOST_TILES_PER_SPAN)};
 }
 
 void *rondo__agenda_scratch(rondo__agenda *agenda, size_t bytes)

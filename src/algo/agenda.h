@@ -58,10 +58,14 @@ void rondo__agenda_launch(rondo__agenda *agenda, size_t count, const rondo_args 
 void rondo__agenda_launch_described(rondo__agenda *agenda, size_t count, const rondo_kernel *kernel,
                                     const void *const values[], const rondo_args *users_args);
 
-/* Cuts `count` elements into spans: of `serial_length` on the host, and elsewhere of whole tiles.
- * Nothing but the count and the device's hardware decides it. */
-rondo__spans rondo__agenda_spans(const rondo__agenda *agenda, size_t count, size_t serial_length,
-                                 size_t tile_length);
+/* Spans have a fixed length on the host, and elsewhere are of whole tiles. */
+typedef struct rondo__cut {
+    size_t host_length, tile_length;
+    uint32_t gpu_spans_per_unit; /* at most */
+} rondo__cut;
+
+/* Nothing but the count and the device's hardware decides them. */
+rondo__spans rondo__agenda_spans(const rondo__agenda *agenda, size_t count, rondo__cut cut);
 
 /* A kernel refers to its GPU forms weakly, which takes nothing from a static library. So the file
  * that launches those of kernels/NAME.h has this. The build for the scheduler has no forms. */

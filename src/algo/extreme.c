@@ -4,7 +4,7 @@
 #include "algo/check.h"
 #include "algo/fold.h"
 
-RONDO__LINK_FORMS(extreme);
+RONDO__LINK_FORMS(any_type);
 
 typedef struct search {
     uint64_t *index;

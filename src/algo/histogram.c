@@ -4,13 +4,13 @@
 #include "algo/check.h"
 #include "algo/kernels/histogram_f64.h"
 
-RONDO__LINK_FORMS(histogram);
-RONDO__LINK_FORMS(histogram_f64);
+RONDO__LINK_FORMS(any_type);
+RONDO__LINK_FORMS(family_f64);
 
-enum {
-    HOST_SPAN_LENGTH = 256 << 10,
-    HOST_TABLE_BINS = 64 << 10, /* on a worker's stack */
-};
+enum { HOST_TABLE_BINS = 64 << 10 }; /* on a worker's stack */
+
+/* Spans are long, since each one clears and adds a whole table. */
+static const rondo__cut cut = {256 << 10, (size_t)HISTOGRAM_RUN * RONDO__GROUP, 32};
 
 RONDO__INLINE uint64_t bin_at(binning job, const uint8_t *keys, const uint8_t *edges, size_t i)
 {
@@ -75,8 +75,7 @@ static void histogram_steps(rondo__agenda *agenda, const void *data)
 {
     const histogram *job = data;
     binning rule = job->rule;
-    rule.spans = rondo__agenda_spans(agenda, job->bins ? job->count : 0, HOST_SPAN_LENGTH,
-                                     (size_t)HISTOGRAM_RUN * RONDO__GROUP);
+    rule.spans = rondo__agenda_spans(agenda, job->bins ? job->count : 0, cut);
     rule.format = rondo__type_format(job->type);
     rule.bins = (uint32_t)job->bins;
     const size_t bytes = job->bins * sizeof *job->counts;

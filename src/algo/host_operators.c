@@ -74,11 +74,55 @@ static const operator_loops loops[][RONDO__VARIANTS] = {
     [RONDO__FAMILY_F64] = {RONDO__FLOATING_MEMBERS(LIST_LOOPS, 64)},
 };
 
+/* A sum is scanned 16 bytes at a time, which every processor's vectors hold. Each vector is scanned
+ * on its own, so only one addition waits for the one before. `SHIFTED` moves lanes up by one. */
+#define NARROW_SHIFTED(v) __builtin_shufflevector(zeros, v, 3, 4, 5, 6)
+#define NARROW_SCAN(v)                                                                             \
+    ((v) += NARROW_SHIFTED(v), (v) + __builtin_shufflevector(zeros, v, 2, 3, 4, 5))
+#define WIDE_SHIFTED(v) __builtin_shufflevector(zeros, v, 1, 2)
+#define WIDE_SCAN(v) ((v) + WIDE_SHIFTED(v))
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and macros. */
+#define DEFINE_SUM_SCAN(op, WIDTH)                                                                 \
+    static void vector_scan_##op(const void *start, void *to, const void *from, size_t count,      \
+                                 bool exclusive)                                                   \
+    {                                                                                              \
+        typedef RONDO__T(op) T;                                                                    \
+        typedef T vector __attribute__((vector_size(16)));                                         \
+        const size_t lanes = sizeof(vector) / sizeof(T);                                           \
+        const vector zeros = {0};                                                                  \
+        vector before = zeros + start_##op(start);                                                 \
+        size_t i = 0;                                                                              \
+        for (; count - i >= lanes; i += lanes) {                                                   \
+            vector sums;                                                                           \
+            memcpy(&sums, (const T *)from + i, sizeof sums);                                       \
+            sums = WIDTH##_SCAN(sums);                                                             \
+            const vector scanned = before + (exclusive ? WIDTH##_SHIFTED(sums) : sums);            \
+            memcpy((T *)to + i, &scanned, sizeof scanned);                                         \
+            before += sums[lanes - 1];                                                             \
+        }                                                                                          \
+        rondo__span_scan_##op(before[0], to, from, i, count, exclusive);                           \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+DEFINE_SUM_SCAN(rondo_sum_u32, NARROW)
+DEFINE_SUM_SCAN(rondo_sum_u64, WIDE)
+DEFINE_SUM_SCAN(rondo_sum_f32, NARROW)
+DEFINE_SUM_SCAN(rondo_sum_f64, WIDE)
+
+static span_loop *const sum_scans[] = {
+    [RONDO__FAMILY_U32] = vector_scan_rondo_sum_u32,
+    [RONDO__FAMILY_U64] = vector_scan_rondo_sum_u64,
+    [RONDO__FAMILY_F32] = vector_scan_rondo_sum_f32,
+    [RONDO__FAMILY_F64] = vector_scan_rondo_sum_f64,
+};
+
 /* What one work-group is to do. */
 typedef struct host_span {
     const operator_loops *loops;
     size_t offset, count; /* in bytes, and in elements */
     size_t slot;          /* the offset of its total, or of its carry */
+    bool is_sum;
 } host_span;
 
 static host_span span_of(rondo__spans spans, size_t index)
@@ -87,7 +131,7 @@ static host_span span_of(rondo__spans spans, size_t index)
     const size_t bytes = family == RONDO__FAMILY_U64 || family == RONDO__FAMILY_F64 ? 8 : 4;
     const size_t begin = rondo__span_begin(spans, index);
     return (host_span){&loops[family][spans.variant % RONDO__VARIANTS], begin * bytes,
-                       rondo__span_end(spans, index) - begin, index * bytes};
+                       rondo__span_end(spans, index) - begin, index * bytes, spans.variant % RONDO__VARIANTS == RONDO__SUM};
 }
 
 RONDO_SIZED_KERNEL((1), rondo__host_reduce, RONDO__SPAN_PARAMS(uint8_t, uint64_t))
@@ -100,9 +144,10 @@ RONDO_SIZED_KERNEL((1), rondo__host_reduce, RONDO__SPAN_PARAMS(uint8_t, uint64_t
 
 RONDO_SIZED_KERNEL((1), rondo__host_scan, RONDO__SPAN_PARAMS(uint8_t, uint64_t))
 {
-    const host_span span = span_of(spans_, RONDO_GROUP_ID(0));
+    const host_span span = span_of(spans_, RONDO__SCANNED_SPAN);
     const void *start = spans_.mode & RONDO__FROM_INITIAL ? &initial_ : NULL;
-    span.loops->scan(spans_.mode & RONDO__FROM_CARRIES ? (const char *)carries_ + span.slot : start,
+    span_loop *scan = span.is_sum ? sum_scans[spans_.variant / RONDO__VARIANTS] : span.loops->scan;
+    scan(spans_.mode & RONDO__FROM_CARRIES ? (const char *)carries_ + span.slot : start,
                      (char *)to_ + span.offset, from_ + span.offset, span.count,
                      spans_.mode & RONDO__EXCLUSIVE);
 }

@@ -5,9 +5,48 @@
 #include "algo/check.h"
 #include "algo/fold.h"
 
-RONDO__LINK_FORMS(select);
+RONDO__LINK_FORMS(any_type);
 
-enum { HOST_SPAN_LENGTH = 32 << 10 };
+static const rondo__cut cut = {32 << 10, SELECT_TILE, 32};
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): T is a type. */
+#define DEFINE_COMPARE(tag, T)                                                                     \
+    static void compare_##tag(uint8_t *restrict flags, const void *from, size_t count,             \
+                              uint64_t key, uint32_t accepted)                                     \
+    {                                                                                              \
+        T value;                                                                                   \
+        memcpy(&value, (char *)&key + sizeof key - sizeof value, sizeof value);                    \
+        const uint8_t unordered = (accepted & IS_UNORDERED) != 0;                                  \
+        const uint8_t less = unordered ^ ((accepted & IS_LESS) != 0);                              \
+        const uint8_t equal = unordered ^ ((accepted & IS_EQUAL) != 0);                            \
+        const uint8_t greater = unordered ^ ((accepted & IS_GREATER) != 0);                        \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            const T x = ((const T *)from)[i];                                                      \
+            flags[i] = (uint8_t)(unordered ^ ((less & (x < value)) | (equal & (x == value)) |      \
+                                              (greater & (x > value))));                           \
+        }                                                                                          \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+DEFINE_COMPARE(i32, int32_t)
+DEFINE_COMPARE(u32, uint32_t)
+DEFINE_COMPARE(i64, int64_t)
+DEFINE_COMPARE(u64, uint64_t)
+DEFINE_COMPARE(f32, float)
+DEFINE_COMPARE(f64, double)
+
+/* Unlike rondo__compare it has a loop for each type, which the compiler can vectorise. */
+RONDO_SIZED_KERNEL((1), rondo__serial_compare, RONDO_VALUE(rondo__spans, spans),
+                   RONDO_OUT(uint8_t, flags), RONDO_IN(uint8_t, from), RONDO_VALUE(uint32_t, type),
+                   RONDO_VALUE(uint64_t, value), RONDO_VALUE(uint32_t, accepted))
+{
+    static void (*const loops[])(uint8_t *, const void *, size_t, uint64_t, uint32_t) = {
+        [RONDO_I32] = compare_i32, [RONDO_U32] = compare_u32, [RONDO_I64] = compare_i64,
+        [RONDO_U64] = compare_u64, [RONDO_F32] = compare_f32, [RONDO_F64] = compare_f64};
+    const size_t begin = rondo__span_begin(spans, RONDO_GROUP_ID(0));
+    loops[type](flags + begin, from + begin * rondo__type_element((rondo_type)type).bytes,
+                rondo__span_end(spans, RONDO_GROUP_ID(0)) - begin, value, accepted);
+}
 
 /* Copies every element, and moves on only past the kept ones, which needs no branch. The last one
  * is kept, so nothing is written past them. */
@@ -51,21 +90,25 @@ typedef struct filter {
     const rondo_function *predicate; /* or NULL, for the comparison below */
     const rondo_args *users_args;
 
-    key_format format;
+    rondo_type type;
     uint64_t value;
     uint32_t accepted;
 } filter;
 
-static void flag_step(rondo__agenda *agenda, const filter *job, uint8_t *flags)
+static void flag_step(rondo__agenda *agenda, const filter *job, rondo__spans spans, uint8_t *flags)
 {
     if (job->predicate) {
         rondo__agenda_launch_described(agenda, job->count, job->predicate->kernels[agenda->form],
                                        (const void *const[]){&flags, &job->from, NULL},
                                        job->users_args);
+    } else if (agenda->form == RONDO__SERIAL) {
+        rondo__agenda_launch(agenda, rondo__span_count(spans),
+                             RONDO_ARGS(rondo__serial_compare, spans, flags, job->from, job->type,
+                                        job->value, job->accepted));
     } else {
         rondo__agenda_launch(
             agenda, job->count,
-            RONDO_ARGS(rondo__compare, flags, job->from, job->format, job->value, job->accepted));
+            RONDO_ARGS(rondo__compare, flags, job->from, rondo__type_format(job->type), job->value, job->accepted));
     }
 }
 
@@ -73,13 +116,13 @@ static void filter_steps(rondo__agenda *agenda, const void *data)
 {
     const filter *job = data;
     const rondo__spans spans =
-        rondo__agenda_spans(agenda, job->count, HOST_SPAN_LENGTH, SELECT_TILE);
+        rondo__agenda_spans(agenda, job->count, cut);
     const size_t start_count = rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
     uint8_t *flags = rondo__agenda_scratch(agenda, job->count);
     uint64_t *starts = rondo__agenda_scratch(agenda, start_count * sizeof *starts);
     uint64_t *kept = rondo__agenda_result(agenda, job->kept, sizeof *kept);
 
-    flag_step(agenda, job, flags);
+    flag_step(agenda, job, spans, flags);
     rondo__fold_launch(agenda, start_count, rondo_count_flags.kernels[agenda->form], spans,
                        &(rondo__fold){.to = starts, .from = flags});
     rondo__scan_few_counts(agenda, starts, start_count);
@@ -143,8 +186,7 @@ rondo_status rondo_copy_where(rondo_policy *policy, void *to, uint64_t *kept, co
                             (int)comparison);
     }
     filter job = {
-        to, kept, from, count, rondo__type_element(type), .accepted = accepted[comparison]};
-    job.format = rondo__type_format(type);
+        to, kept, from, count, rondo__type_element(type), .type = type, .accepted = accepted[comparison]};
     RONDO_TRY(rondo__read_key(&agenda, "the value", value, type, &job.value));
     return run_filter(&agenda, &job);
 }

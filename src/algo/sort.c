@@ -4,11 +4,14 @@
 #include "algo/check.h"
 #include "algo/fold.h"
 #include "algo/host_sort.h"
+#include "algo/kernels/sort.h"
 
 RONDO__LINK_FORMS(sort);
 
-/* A span's table and rows cost as much as a few thousand keys. */
-enum { HOST_SPAN_LENGTH = 64 << 10 };
+/* On the host, a span's table and rows cost as much as a few thousand keys. On a GPU a span is one
+ * tile, so that groups which run together write next to each other, and the cache merges their
+ * short runs: an H100 then scatters in 1.6 ms what otherwise takes it 2.4. */
+static const rondo__cut cut = {64 << 10, SORT_TILE, UINT32_MAX};
 
 typedef struct sorting {
     void *keys_to, *values_to;
@@ -25,24 +28,25 @@ static void set_digit(sort_pass *pass, const sorting *job, uint32_t byte)
     const uint32_t reverse = job->order == RONDO_DESCENDING ? DIGITS - 1 : 0;
     const uint32_t sign = format.is_signed && byte + 1 == pass->key_bytes ? DIGITS / 2 : 0;
     pass->shift = 8 * byte;
-    pass->flips[0] = reverse ^ sign;
-    pass->flips[1] = reverse ^ (format.infinity ? DIGITS - 1 : sign);
+    pass->flip = reverse ^ sign;
+    pass->negative_flip = format.infinity ? (DIGITS - 1) ^ sign : 0;
 }
 
 /* From `job`'s inputs to its outputs. */
 static void pass_steps(rondo__agenda *agenda, sort_pass pass, uint64_t *table, const sorting *job)
 {
     const size_t spans = rondo__span_count(pass.spans);
-    const bool serial = agenda->form == RONDO__SERIAL;
-    rondo__agenda_launch(agenda, spans,
-                         serial ? RONDO_ARGS(rondo__serial_count_digits, pass, job->keys, table)
-                                : RONDO_ARGS(rondo__tiled_count_digits, pass, job->keys, table));
+    const rondo__sort_kernels kernels =
+        agenda->form == RONDO__SERIAL
+            ? rondo__host_sort_kernels()
+            : (rondo__sort_kernels){&rondo__tiled_count_digits, &rondo__tiled_scatter};
+    rondo__agenda_launch_described(agenda, spans, kernels.count,
+                                   (const void *const[]){&pass, &job->keys, &table, NULL}, NULL);
     rondo__scan_counts(agenda, table, spans * DIGITS);
-    rondo__agenda_launch(agenda, spans,
-                         serial ? RONDO_ARGS(rondo__serial_scatter, pass, table, job->keys,
-                                             job->keys_to, job->values, job->values_to)
-                                : RONDO_ARGS(rondo__tiled_scatter, pass, table, job->keys,
-                                             job->keys_to, job->values, job->values_to));
+    rondo__agenda_launch_described(agenda, spans, kernels.scatter,
+                                   (const void *const[]){&pass, &table, &job->keys, &job->keys_to,
+                                                         &job->values, &job->values_to, NULL},
+                                   NULL);
 }
 
 static void sort_steps(rondo__agenda *agenda, const void *data)
@@ -50,7 +54,7 @@ static void sort_steps(rondo__agenda *agenda, const void *data)
     const sorting *job = data;
     sort_pass pass;
     memset(&pass, 0, sizeof pass); /* its padding too, so that equal arguments compare equal */
-    pass.spans = rondo__agenda_spans(agenda, job->count, HOST_SPAN_LENGTH, SORT_TILE);
+    pass.spans = rondo__agenda_spans(agenda, job->count, cut);
     pass.key_bytes = rondo__type_element(job->type).bytes;
     pass.value_bytes = job->value_bytes;
     void *spare_keys = rondo__agenda_scratch(agenda, job->count * pass.key_bytes);

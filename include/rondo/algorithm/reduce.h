@@ -82,6 +82,9 @@
 /* Independent totals, which the compiler keeps in vector registers: four of 256 bits. */
 #define RONDO__LANES(element_bytes) (128 / (element_bytes))
 
+/* For a cold loop, where unrolling would only cost time to compile. */
+#define RONDO__ROLLED _Pragma("GCC unroll 1")
+
 #define RONDO__DEFINE_SPAN_FOLD(name, From, op, ...)                                               \
     RONDO__INLINE RONDO__T(op) rondo__span_fold_##name(                                            \
         RONDO__T(op) total_, const From *from_, size_t i_, size_t end_ RONDO__PARAMS(__VA_ARGS__)) \
@@ -98,15 +101,15 @@
                     rondo__apply_##name(from_[i_ + k_], i_ + k_ RONDO__PASS(__VA_ARGS__)));        \
             }                                                                                      \
         }                                                                                          \
-        for (size_t k_ = 0; k_ < width_; k_++) {                                                   \
-            total_ = rondo__combine_##op(0, total_, lanes_[k_]);                                   \
-            if (i_ + k_ < end_) {                                                                  \
-                total_ = rondo__combine_##op(                                                      \
-                    0, total_,                                                                     \
-                    rondo__apply_##name(from_[i_ + k_], i_ + k_ RONDO__PASS(__VA_ARGS__)));        \
-            }                                                                                      \
-        }                                                                                          \
-        return total_;                                                                             \
+        RONDO__ROLLED \
+        for (size_t k_ = 0; k_ < width_; k_++) { \
+            total_ = rondo__combine_##op(0, total_, lanes_[k_]); \
+        } \
+        RONDO__ROLLED \
+        for (; i_ < end_; i_++) { \
+            total_ = rondo__combine_##op(0, total_, rondo__apply_##name(from_[i_], i_ RONDO__PASS(__VA_ARGS__))); \
+        } \
+        return total_; \
     }
 
 #define RONDO__DEFINE_SERIAL_REDUCE(name, From, op, ...)                                           \

@@ -7,6 +7,9 @@
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarators. */
 
+/* The last span comes first, since the step before has left that one in the cache. */
+#define RONDO__SCANNED_SPAN (RONDO_GROUP_COUNT(0) - 1 - RONDO_GROUP_ID(0))
+
 #define RONDO__SCAN_START(op, span)                                                                \
     (spans_.mode & RONDO__FROM_CARRIES   ? carries_[span]                                          \
      : spans_.mode & RONDO__FROM_INITIAL ? initial_                                                \
@@ -79,7 +82,7 @@
         RONDO_LOCAL(RONDO__T(op), rows_[RONDO__SIDE + 1]);                                         \
         const RONDO__T(op) identity_ = rondo__identity_##op(spans_.variant);                       \
         const uint32_t run_ = RONDO__RUN(sizeof initial_);                                         \
-        const size_t span_ = RONDO_GROUP_ID(0);                                                    \
+        const size_t span_ = RONDO__SCANNED_SPAN;                                                    \
         const size_t end_ = rondo__span_end(spans_, span_);                                        \
         RONDO_LEADER {                                                                             \
             rows_[RONDO__SIDE] = RONDO__SCAN_START(op, span_);                                     \
@@ -147,7 +150,7 @@
     RONDO_SIZED_KERNEL((1), rondo__serial_scan_##op,                                               \
                        RONDO__SPAN_PARAMS(RONDO__T(op), RONDO__T(op)))                             \
     {                                                                                              \
-        const size_t span_ = RONDO_GROUP_ID(0);                                                    \
+        const size_t span_ = RONDO__SCANNED_SPAN;                                                    \
         const size_t begin_ = rondo__span_begin(spans_, span_);                                    \
         const size_t end_ = rondo__span_end(spans_, span_);                                        \
         RONDO__T(op) total_ = RONDO__SCAN_START(op, span_);                                        \

@@ -1,4 +1,4 @@
-/* Every histogram that computes nothing in `double`. */
+/* Every other histogram than that of histogram_f64.h. */
 #include "bins.h"
 
 DEFINE_TILED_HISTOGRAM(rondo__tiled_histogram, bin_of(job, edges, key))

@@ -1,4 +1,4 @@
-/* A module of its own, since a device that lacks `double` refuses all SPIR-V that has it. */
+/* Even bins of `double`. */
 #include "bins.h"
 
 DEFINE_FLOATING_BIN(f64, double, uint64_t, 0)

@@ -73,8 +73,7 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_select, RONDO_VALUE(selection, j
 {
     RONDO_LOCAL(tally, sums);
     RONDO_LOCAL(uint16_t, places[SELECT_TILE]); /* of the kept elements, in the tile */
-    /* Where the next one goes. PoCL 3.1 miscompiles a uniform variable in its place. */
-    RONDO_LOCAL(uint64_t, next);
+    RONDO_LOCAL(uint64_t, next); /* where the tile's first goes */
     RONDO_PRIVATE(uint32_t, bits);
     const size_t span = RONDO_GROUP_ID(0);
     const size_t end = rondo__span_end(job.spans, span);
@@ -82,7 +81,7 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_select, RONDO_VALUE(selection, j
         next = span > 0 ? starts[span] : 0;
     }
     size_t at = rondo__span_begin(job.spans, span);
-    do {
+    do { /* see spans.h on the shape of this loop */
         const uint32_t count = rondo__tile_count(at, end, SELECT_TILE);
         RONDO_FOR_EACH_ITEM(i) {
             RONDO_MINE(bits) = gather_flags(&sums, flags + at, count, RONDO__ITEM);

@@ -2,14 +2,15 @@
  *
  * To write in runs, a group first sorts each tile by the pass's digit, in two splits of four bits.
  * What it sorts are *tags*, which hold a digit and the key's place in the tile, so that the work is
- * the same for keys and values of any width. It needs no sub-group operation. */
+ * the same for keys and values of any width. It needs no sub-group operation. A group has an
+ * item for each digit, which keeps that digit's books. */
 #ifndef RONDO_ALGO_KERNELS_SORT_H
 #define RONDO_ALGO_KERNELS_SORT_H
 
+#include "digits.h"
 #include "tally.h"
 
 enum {
-    DIGITS = RONDO__GROUP, /* so that each item keeps one digit's books */
     SORT_RUN = 15,         /* so that an item's sixteen counts of four bits fill one register */
     SORT_TILE = SORT_RUN * DIGITS,
 
@@ -22,29 +23,6 @@ enum {
     COUNTER_ROWS = 8,
     COUNTER_ROW_WORDS = 288,
 };
-
-typedef struct sort_pass {
-    rondo__spans spans;
-    uint32_t key_bytes, value_bytes; /* the latter is zero with no values */
-    uint32_t shift;
-    uint32_t flips[2]; /* make the digit of a key with that top bit rise with its order */
-} sort_pass;
-
-RONDO__INLINE uint32_t digit_of(sort_pass pass, uint32_t word, uint32_t top_word)
-{
-    return (word >> pass.shift % 32 & (DIGITS - 1)) ^
-           (top_word >> 31 ? pass.flips[1] : pass.flips[0]);
-}
-
-RONDO__INLINE uint32_t narrow_digit(sort_pass pass, uint32_t key)
-{
-    return digit_of(pass, key, key);
-}
-
-RONDO__INLINE uint32_t wide_digit(sort_pass pass, uint64_t key)
-{
-    return digit_of(pass, (uint32_t)(pass.shift < 32 ? key : key >> 32), (uint32_t)(key >> 32));
-}
 
 typedef struct item_run {
     uint32_t at[SORT_RUN];
@@ -128,9 +106,7 @@ RONDO__INLINE item_run read_digits(sort_pass pass, RONDO_GLOBAL_SPACE const uint
     return narrow_digits(pass, keys + at * 4, count, item);
 }
 
-/* The table has a row for each digit and a column for each span, so its scan gives the places. */
-RONDO_SIZED_KERNEL((DIGITS), rondo__tiled_count_digits, RONDO_VALUE(sort_pass, pass),
-                   RONDO_IN(uint8_t, keys), RONDO_OUT(uint64_t, table))
+RONDO_SIZED_KERNEL((DIGITS), rondo__tiled_count_digits, COUNT_PARAMS)
 {
     RONDO_LOCAL(uint32_t, counts[DIGITS]);
     const size_t span = RONDO_GROUP_ID(0);
@@ -248,9 +224,7 @@ RONDO__INLINE item_run find_start(RONDO_LOCAL_SPACE ranking *rank, uint32_t coun
     return tags;
 }
 
-RONDO_SIZED_KERNEL((DIGITS), rondo__tiled_scatter, RONDO_VALUE(sort_pass, pass),
-                   RONDO_IN(uint64_t, table), RONDO_IN(uint8_t, keys), RONDO_OUT(uint8_t, keys_to),
-                   RONDO_IN(uint8_t, values), RONDO_OUT(uint8_t, values_to))
+RONDO_SIZED_KERNEL((DIGITS), rondo__tiled_scatter, SCATTER_PARAMS)
 {
     RONDO_LOCAL(sort_memory, memory);
     RONDO_LOCAL(uint64_t, bases[DIGITS]); /* from a place in the sorted tile to one in the output */
@@ -262,7 +236,7 @@ RONDO_SIZED_KERNEL((DIGITS), rondo__tiled_scatter, RONDO_VALUE(sort_pass, pass),
         RONDO_MINE(next) = table[RONDO__ITEM * RONDO_GROUP_COUNT(0) + span];
     }
     size_t at = rondo__span_begin(pass.spans, span);
-    do {
+    do { /* see spans.h on the shape of these loops */
         const uint32_t count = rondo__tile_count(at, end, SORT_TILE);
         RONDO_FOR_EACH_ITEM(i) {
             write_tags(&memory.rank, read_digits(pass, keys, at, count, RONDO__ITEM), RONDO__ITEM);
