@@ -10,7 +10,8 @@
 #include <cub/device/device_scan.cuh>
 #include <iterator>
 
-namespace {
+namespace
+{
 
 uint32_t *input, *output;
 int key_count;

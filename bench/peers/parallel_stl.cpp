@@ -11,7 +11,8 @@
 #error "this standard library would run std::execution::par on one thread"
 #endif
 
-namespace {
+namespace
+{
 
 std::vector<uint32_t> input, output;
 

@@ -15,7 +15,9 @@ enum { GPU_SPANS_PER_UNIT = 256 };
 rondo__spans rondo__fold_spans(const rondo__agenda *agenda, const rondo__fold *fold)
 {
     const uint32_t bytes = fold->kernels.element.bytes;
-    return rondo__agenda_spans(agenda, fold->count, (rondo__cut){HOST_SPAN_BYTES / bytes, RONDO__TILE(bytes), GPU_SPANS_PER_UNIT});
+    return rondo__agenda_spans(
+        agenda, fold->count,
+        (rondo__cut){HOST_SPAN_BYTES / bytes, RONDO__TILE(bytes), GPU_SPANS_PER_UNIT});
 }
 
 void rondo__fold_launch(rondo__agenda *agenda, size_t count, const rondo_kernel *kernel,

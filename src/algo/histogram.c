@@ -10,7 +10,7 @@ RONDO__LINK_FORMS(family_f64);
 enum { HOST_TABLE_BINS = 64 << 10 }; /* on a worker's stack */
 
 /* Spans are long, since each one clears and adds a whole table. */
-static const rondo__cut cut = {256 << 10, (size_t)HISTOGRAM_RUN * RONDO__GROUP, 32};
+static const rondo__cut cut = {256 << 10, (size_t)HISTOGRAM_RUN *RONDO__GROUP, 32};
 
 RONDO__INLINE uint64_t bin_at(binning job, const uint8_t *keys, const uint8_t *edges, size_t i)
 {

@@ -76,10 +76,15 @@ static const operator_loops loops[][RONDO__VARIANTS] = {
 
 /* A sum is scanned 16 bytes at a time, which every processor's vectors hold. Each vector is scanned
  * on its own, so only one addition waits for the one before. `SHIFTED` moves lanes up by one. */
-#define NARROW_SHIFTED(v) __builtin_shufflevector(zeros, v, 3, 4, 5, 6)
-#define NARROW_SCAN(v)                                                                             \
-    ((v) += NARROW_SHIFTED(v), (v) + __builtin_shufflevector(zeros, v, 2, 3, 4, 5))
-#define WIDE_SHIFTED(v) __builtin_shufflevector(zeros, v, 1, 2)
+#ifdef __clang__
+#define AFTER_ZEROS(v, Index, ...) __builtin_shufflevector(zeros, v, __VA_ARGS__)
+#else
+#define AFTER_ZEROS(v, Index, ...)                                                                 \
+    __builtin_shuffle(zeros, v, (Index __attribute__((vector_size(16)))){__VA_ARGS__})
+#endif
+#define NARROW_SHIFTED(v) AFTER_ZEROS(v, int32_t, 3, 4, 5, 6)
+#define NARROW_SCAN(v) ((v) += NARROW_SHIFTED(v), (v) + AFTER_ZEROS(v, int32_t, 2, 3, 4, 5))
+#define WIDE_SHIFTED(v) AFTER_ZEROS(v, int64_t, 1, 2)
 #define WIDE_SCAN(v) ((v) + WIDE_SHIFTED(v))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and macros. */
@@ -131,7 +136,8 @@ static host_span span_of(rondo__spans spans, size_t index)
     const size_t bytes = family == RONDO__FAMILY_U64 || family == RONDO__FAMILY_F64 ? 8 : 4;
     const size_t begin = rondo__span_begin(spans, index);
     return (host_span){&loops[family][spans.variant % RONDO__VARIANTS], begin * bytes,
-                       rondo__span_end(spans, index) - begin, index * bytes, spans.variant % RONDO__VARIANTS == RONDO__SUM};
+                       rondo__span_end(spans, index) - begin, index * bytes,
+                       spans.variant % RONDO__VARIANTS == RONDO__SUM};
 }
 
 RONDO_SIZED_KERNEL((1), rondo__host_reduce, RONDO__SPAN_PARAMS(uint8_t, uint64_t))
@@ -148,8 +154,8 @@ RONDO_SIZED_KERNEL((1), rondo__host_scan, RONDO__SPAN_PARAMS(uint8_t, uint64_t))
     const void *start = spans_.mode & RONDO__FROM_INITIAL ? &initial_ : NULL;
     span_loop *scan = span.is_sum ? sum_scans[spans_.variant / RONDO__VARIANTS] : span.loops->scan;
     scan(spans_.mode & RONDO__FROM_CARRIES ? (const char *)carries_ + span.slot : start,
-                     (char *)to_ + span.offset, from_ + span.offset, span.count,
-                     spans_.mode & RONDO__EXCLUSIVE);
+         (char *)to_ + span.offset, from_ + span.offset, span.count,
+         spans_.mode & RONDO__EXCLUSIVE);
 }
 
 RONDO_SIZED_KERNEL((1), rondo__host_combine, RONDO__SPAN_PARAMS(uint8_t, uint64_t))

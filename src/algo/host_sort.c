@@ -43,7 +43,7 @@ RONDO_SIZED_KERNEL((1), rondo__serial_count_digits, COUNT_PARAMS)
 
 /* Each digit's elements gather in a row, and leave together. Written one by one, the 256 streams
  * would evict each other from the cache whenever they lie a power of two apart. */
-enum { ROW_LENGTH = 32 };
+enum { ROW_LENGTH = 32, CACHE_LINE = 64 };
 
 typedef struct scatter {
     const uint8_t *keys, *values;
@@ -52,6 +52,15 @@ typedef struct scatter {
     uint32_t filled[DIGITS];
     uint8_t key_rows[DIGITS * ROW_LENGTH * 8], value_rows[DIGITS * ROW_LENGTH * 8];
 } scatter;
+
+/* Waiting for these lines at the flush took half of the time. They may lie past the array, which a
+ * prefetch forgives, and the arithmetic of pointers does not. */
+RONDO__INLINE void prefetch_row(const uint8_t *array, uint64_t first, size_t bytes)
+{
+    for (size_t offset = CACHE_LINE; offset <= ROW_LENGTH * bytes; offset += CACHE_LINE) {
+        __builtin_prefetch((const void *)((uintptr_t)array + first * bytes + offset - 1), 1, 2);
+    }
+}
 
 RONDO__INLINE void flush_row(scatter *s, size_t digit, size_t length, size_t key_bytes,
                              size_t value_bytes)
@@ -82,6 +91,8 @@ RONDO__INLINE void scatter_span(sort_pass pass, scatter *s, size_t span, size_t 
         }
         if (column == ROW_LENGTH - 1) {
             flush_row(s, digit, ROW_LENGTH, key_bytes, value_bytes);
+            prefetch_row(s->keys_to, s->next[digit], key_bytes);
+            prefetch_row(s->values_to, s->next[digit], value_bytes);
         }
     }
 }

@@ -106,17 +106,16 @@ static void flag_step(rondo__agenda *agenda, const filter *job, rondo__spans spa
                              RONDO_ARGS(rondo__serial_compare, spans, flags, job->from, job->type,
                                         job->value, job->accepted));
     } else {
-        rondo__agenda_launch(
-            agenda, job->count,
-            RONDO_ARGS(rondo__compare, flags, job->from, rondo__type_format(job->type), job->value, job->accepted));
+        rondo__agenda_launch(agenda, job->count,
+                             RONDO_ARGS(rondo__compare, flags, job->from,
+                                        rondo__type_format(job->type), job->value, job->accepted));
     }
 }
 
 static void filter_steps(rondo__agenda *agenda, const void *data)
 {
     const filter *job = data;
-    const rondo__spans spans =
-        rondo__agenda_spans(agenda, job->count, cut);
+    const rondo__spans spans = rondo__agenda_spans(agenda, job->count, cut);
     const size_t start_count = rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
     uint8_t *flags = rondo__agenda_scratch(agenda, job->count);
     uint64_t *starts = rondo__agenda_scratch(agenda, start_count * sizeof *starts);
@@ -185,8 +184,13 @@ rondo_status rondo_copy_where(rondo_policy *policy, void *to, uint64_t *kept, co
         return RONDO_REFUSE("%s: comparison %d is unknown; use one such as RONDO_LESS", __func__,
                             (int)comparison);
     }
-    filter job = {
-        to, kept, from, count, rondo__type_element(type), .type = type, .accepted = accepted[comparison]};
+    filter job = {to,
+                  kept,
+                  from,
+                  count,
+                  rondo__type_element(type),
+                  .type = type,
+                  .accepted = accepted[comparison]};
     RONDO_TRY(rondo__read_key(&agenda, "the value", value, type, &job.value));
     return run_filter(&agenda, &job);
 }

@@ -1,10 +1,10 @@
 /* A least-significant-digit radix sort, a byte at a time. Each pass counts the digits of each span,
  * scans the counts, and moves the keys. The number of passes is even, and the first writes to
  * scratch, so the output may be the input. */
+#include "algo/kernels/sort.h"
 #include "algo/check.h"
 #include "algo/fold.h"
 #include "algo/host_sort.h"
-#include "algo/kernels/sort.h"
 
 RONDO__LINK_FORMS(sort);
 

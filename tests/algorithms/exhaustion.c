@@ -38,7 +38,8 @@ static void count_cleanup(void *cell)
 
 static void assert_no_scratch(uint32_t *keys, uint32_t *to, uint64_t *kept_count, int *cleanups)
 {
-    const rondo_options *options = RONDO_OPTIONS(.cleanup = count_cleanup, .cleanup_data = cleanups);
+    const rondo_options *options =
+        RONDO_OPTIONS(.cleanup = count_cleanup, .cleanup_data = cleanups);
     rondo_event *event = (rondo_event *)&event;
     assert_status(RONDO_ERR_NO_MEMORY, rondo_sort(policy, keys, keys, COUNT, RONDO_U32,
                                                   RONDO_ASCENDING, options, &event));

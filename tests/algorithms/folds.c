@@ -66,7 +66,8 @@ static char *new_input(const builtin *op, size_t count)
         const double factor = (i < 20 ? 2 : 1) * (random_below(2) ? 1 : -1);
         const number value = bytes == 4 ? (number){.f32 = op->symbol == '*' ? (float)factor : NAN}
                                         : (number){.f64 = op->symbol == '*' ? factor : NAN};
-        if (floating && (op->symbol == '*' || (op->symbol != '+' && random_below(5) == 0 && count > 1))) {
+        if (floating &&
+            (op->symbol == '*' || (op->symbol != '+' && random_below(5) == 0 && count > 1))) {
             memcpy(input + i * bytes, &value, bytes);
         } else if (op->symbol == '*') {
             input[i * bytes] |= 1;

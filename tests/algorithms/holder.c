@@ -1,6 +1,6 @@
 /* usage: holder [default|static|early]
- * Holds policies from before main, in the C that is also C++. With an argument it uses that one, and
- * prints a sum or the error. */
+ * Holds policies from before main, in the C that is also C++. With an argument it uses that one,
+ * and prints a sum or the error. */
 #include <rondo/algorithm.h>
 #include <stdio.h>
 

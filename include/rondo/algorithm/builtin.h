@@ -27,21 +27,22 @@
 #define RONDO__FLOATING_EXTREME(a, beyond, b) (((b beyond a) | (a != a)) ? b : a)
 
 /* Arithmetic is done in `Wrapping`. */
-#define RONDO__DEFINE_ARITHMETIC(tag, T, Wrapping, EXTREME, least, greatest)                                \
+#define RONDO__DEFINE_ARITHMETIC(tag, T, Wrapping, EXTREME, least, greatest)                       \
     RONDO__DEFINE_BUILTIN(rondo_sum_##tag, T, 0, (T)((Wrapping)a_ + (Wrapping)b_))                 \
     RONDO__DEFINE_BUILTIN(rondo_product_##tag, T, 1, (T)((Wrapping)a_ * (Wrapping)b_))             \
-    RONDO__DEFINE_BUILTIN(rondo_min_##tag, T, greatest, EXTREME(a_, <, b_))                         \
+    RONDO__DEFINE_BUILTIN(rondo_min_##tag, T, greatest, EXTREME(a_, <, b_))                        \
     RONDO__DEFINE_BUILTIN(rondo_max_##tag, T, least, EXTREME(a_, >, b_))
 
 #define RONDO__DEFINE_INTEGER(tag, T, Wrapping, least)                                             \
-    RONDO__DEFINE_ARITHMETIC(tag, T, Wrapping, RONDO__INTEGER_EXTREME, (T)(least), ~(T)(least))                            \
+    RONDO__DEFINE_ARITHMETIC(tag, T, Wrapping, RONDO__INTEGER_EXTREME, (T)(least), ~(T)(least))    \
     RONDO__DEFINE_BUILTIN(rondo_and_##tag, T, ~(T)0, (a_ & b_))                                    \
     RONDO__DEFINE_BUILTIN(rondo_or_##tag, T, 0, a_ | b_)                                           \
     RONDO__DEFINE_BUILTIN(rondo_xor_##tag, T, 0, a_ ^ b_)
 
 #define RONDO__DEFINE_FLOATING(tag, T, Bits, infinity)                                             \
     RONDO__DEFINE_FROM_BITS(tag, T, Bits)                                                          \
-    RONDO__DEFINE_ARITHMETIC(tag, T, T, RONDO__FLOATING_EXTREME, -rondo__##tag##_from_bits(infinity),                       \
+    RONDO__DEFINE_ARITHMETIC(tag, T, T, RONDO__FLOATING_EXTREME,                                   \
+                             -rondo__##tag##_from_bits(infinity),                                  \
                              rondo__##tag##_from_bits(infinity))
 
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -101,15 +101,16 @@
                     rondo__apply_##name(from_[i_ + k_], i_ + k_ RONDO__PASS(__VA_ARGS__)));        \
             }                                                                                      \
         }                                                                                          \
-        RONDO__ROLLED \
-        for (size_t k_ = 0; k_ < width_; k_++) { \
-            total_ = rondo__combine_##op(0, total_, lanes_[k_]); \
-        } \
-        RONDO__ROLLED \
-        for (; i_ < end_; i_++) { \
-            total_ = rondo__combine_##op(0, total_, rondo__apply_##name(from_[i_], i_ RONDO__PASS(__VA_ARGS__))); \
-        } \
-        return total_; \
+        RONDO__ROLLED                                                                              \
+        for (size_t k_ = 0; k_ < width_; k_++) {                                                   \
+            total_ = rondo__combine_##op(0, total_, lanes_[k_]);                                   \
+        }                                                                                          \
+        RONDO__ROLLED                                                                              \
+        for (; i_ < end_; i_++) {                                                                  \
+            total_ = rondo__combine_##op(                                                          \
+                0, total_, rondo__apply_##name(from_[i_], i_ RONDO__PASS(__VA_ARGS__)));           \
+        }                                                                                          \
+        return total_;                                                                             \
     }
 
 #define RONDO__DEFINE_SERIAL_REDUCE(name, From, op, ...)                                           \

@@ -82,13 +82,13 @@
         RONDO_LOCAL(RONDO__T(op), rows_[RONDO__SIDE + 1]);                                         \
         const RONDO__T(op) identity_ = rondo__identity_##op(spans_.variant);                       \
         const uint32_t run_ = RONDO__RUN(sizeof initial_);                                         \
-        const size_t span_ = RONDO__SCANNED_SPAN;                                                    \
+        const size_t span_ = RONDO__SCANNED_SPAN;                                                  \
         const size_t end_ = rondo__span_end(spans_, span_);                                        \
         RONDO_LEADER {                                                                             \
             rows_[RONDO__SIDE] = RONDO__SCAN_START(op, span_);                                     \
         }                                                                                          \
-        size_t at_ = rondo__span_begin(spans_, span_); \
-        do { \
+        size_t at_ = rondo__span_begin(spans_, span_);                                             \
+        do {                                                                                       \
             const uint32_t count_ = rondo__tile_count(at_, end_, RONDO__TILE(sizeof initial_));    \
             const uint32_t stored_ = spans_.mode & RONDO__TOTALS_ONLY ? 0 : count_;                \
             RONDO_FOR_EACH_ITEM(i_) {                                                              \
@@ -121,9 +121,9 @@
             RONDO_FOR_EACH_ITEM(i_) {                                                              \
                 rondo__store_tile_##op(to_ + at_, tile_, stored_, RONDO__ITEM);                    \
             }                                                                                      \
-            RONDO_BARRIER(); \
-            at_ += RONDO__TILE(sizeof initial_); \
-        } while (at_ < end_);                                                                                         \
+            RONDO_BARRIER();                                                                       \
+            at_ += RONDO__TILE(sizeof initial_);                                                   \
+        } while (at_ < end_);                                                                      \
         RONDO_LEADER {                                                                             \
             if (spans_.mode & RONDO__TOTALS_ONLY) {                                                \
                 to_[span_] = rows_[RONDO__SIDE];                                                   \
@@ -150,7 +150,7 @@
     RONDO_SIZED_KERNEL((1), rondo__serial_scan_##op,                                               \
                        RONDO__SPAN_PARAMS(RONDO__T(op), RONDO__T(op)))                             \
     {                                                                                              \
-        const size_t span_ = RONDO__SCANNED_SPAN;                                                    \
+        const size_t span_ = RONDO__SCANNED_SPAN;                                                  \
         const size_t begin_ = rondo__span_begin(spans_, span_);                                    \
         const size_t end_ = rondo__span_end(spans_, span_);                                        \
         RONDO__T(op) total_ = RONDO__SCAN_START(op, span_);                                        \

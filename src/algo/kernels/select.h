@@ -73,7 +73,7 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_select, RONDO_VALUE(selection, j
 {
     RONDO_LOCAL(tally, sums);
     RONDO_LOCAL(uint16_t, places[SELECT_TILE]); /* of the kept elements, in the tile */
-    RONDO_LOCAL(uint64_t, next); /* where the tile's first goes */
+    RONDO_LOCAL(uint64_t, next);                /* where the tile's first goes */
     RONDO_PRIVATE(uint32_t, bits);
     const size_t span = RONDO_GROUP_ID(0);
     const size_t end = rondo__span_end(job.spans, span);

@@ -11,7 +11,7 @@
 #include "tally.h"
 
 enum {
-    SORT_RUN = 15,         /* so that an item's sixteen counts of four bits fill one register */
+    SORT_RUN = 15, /* so that an item's sixteen counts of four bits fill one register */
     SORT_TILE = SORT_RUN * DIGITS,
 
     /* A tag: digit << 16 | its rank among the item's tags, during a split << 12 | place */
