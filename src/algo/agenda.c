@@ -16,7 +16,6 @@
 enum {
     SCRATCH_ALIGNMENT = 256, /* a GPU's widest transaction, and more */
 
-    CPU_SPANS_PER_UNIT = 4,
     MOST_TILES_PER_SPAN = 1 << 19, /* so that a span's counts fit in 32 bits */
 };
 
@@ -43,8 +42,9 @@ rondo__spans rondo__agenda_spans(const rondo__agenda *agenda, size_t count, rond
         return (rondo__spans){.count = count, .length = cut.host_length};
     }
     const rondo_device *device = agenda->device;
-    const size_t most = (size_t)(device->compute_units ? device->compute_units : 1) *
-                        (device->type == RONDO__GPU ? cut.gpu_spans_per_unit : CPU_SPANS_PER_UNIT);
+    const size_t per_unit =
+        device->type == RONDO__GPU ? cut.gpu_spans_per_unit : RONDO__CPU_SPANS_PER_UNIT;
+    const size_t most = per_unit * (device->compute_units ? device->compute_units : 1);
     const size_t tiles = count ? (count - 1) / cut.tile_length / most + 1 : 1;
     return (rondo__spans){.count = count,
                           .length = cut.tile_length * rondo__least(tiles, MOST_TILES_PER_SPAN)};

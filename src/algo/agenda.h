@@ -8,6 +8,7 @@
 #ifndef RONDO_ALGO_AGENDA_H
 #define RONDO_ALGO_AGENDA_H
 
+#include "algo/cuts.h"
 #include "base/error.h"
 
 #include <rondo/algorithm.h>
@@ -58,13 +59,7 @@ void rondo__agenda_launch(rondo__agenda *agenda, size_t count, const rondo_args 
 void rondo__agenda_launch_described(rondo__agenda *agenda, size_t count, const rondo_kernel *kernel,
                                     const void *const values[], const rondo_args *users_args);
 
-/* Spans have a fixed length on the host, and elsewhere are of whole tiles. */
-typedef struct rondo__cut {
-    size_t host_length, tile_length;
-    uint32_t gpu_spans_per_unit; /* at most */
-} rondo__cut;
-
-/* Nothing but the count and the device's hardware decides them. */
+/* Nothing but the count and the device's hardware decides the spans. */
 rondo__spans rondo__agenda_spans(const rondo__agenda *agenda, size_t count, rondo__cut cut);
 
 /* A kernel refers to its GPU forms weakly, which takes nothing from a static library. So the file

@@ -5,19 +5,9 @@
 
 #include "algo/check.h"
 
-/* Some 3 microseconds of summing: enough to be worth a worker, and still evenly shared out. */
-enum { HOST_SPAN_BYTES = 64 << 10 };
-
-/* An H100 reads 5% faster in short spans than with 32 for each unit. Past this, the one group that
- * takes their totals costs more than that. */
-enum { GPU_SPANS_PER_UNIT = 256 };
-
 rondo__spans rondo__fold_spans(const rondo__agenda *agenda, const rondo__fold *fold)
 {
-    const uint32_t bytes = fold->kernels.element.bytes;
-    return rondo__agenda_spans(
-        agenda, fold->count,
-        (rondo__cut){HOST_SPAN_BYTES / bytes, RONDO__TILE(bytes), GPU_SPANS_PER_UNIT});
+    return rondo__agenda_spans(agenda, fold->count, rondo__fold_cut(fold->kernels.element.bytes));
 }
 
 void rondo__fold_launch(rondo__agenda *agenda, size_t count, const rondo_kernel *kernel,

@@ -9,9 +9,6 @@ RONDO__LINK_FORMS(family_f64);
 
 enum { HOST_TABLE_BINS = 64 << 10 }; /* on a worker's stack */
 
-/* Spans are long, since each one clears and adds a whole table. */
-static const rondo__cut cut = {256 << 10, (size_t)HISTOGRAM_RUN *RONDO__GROUP, 32};
-
 RONDO__INLINE uint64_t bin_at(binning job, const uint8_t *keys, const uint8_t *edges, size_t i)
 {
     const uint64_t key = key_at(job.format, keys, i);
@@ -75,7 +72,7 @@ static void histogram_steps(rondo__agenda *agenda, const void *data)
 {
     const histogram *job = data;
     binning rule = job->rule;
-    rule.spans = rondo__agenda_spans(agenda, job->bins ? job->count : 0, cut);
+    rule.spans = rondo__agenda_spans(agenda, job->bins ? job->count : 0, rondo__histogram_cut);
     rule.format = rondo__type_format(job->type);
     rule.bins = (uint32_t)job->bins;
     const size_t bytes = job->bins * sizeof *job->counts;

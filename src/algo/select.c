@@ -7,8 +7,6 @@
 
 RONDO__LINK_FORMS(any_type);
 
-static const rondo__cut cut = {32 << 10, SELECT_TILE, 32};
-
 /* NOLINTBEGIN(bugprone-macro-parentheses): T is a type. */
 #define DEFINE_COMPARE(tag, T)                                                                     \
     static void compare_##tag(uint8_t *restrict flags, const void *from, size_t count,             \
@@ -115,7 +113,7 @@ static void flag_step(rondo__agenda *agenda, const filter *job, rondo__spans spa
 static void filter_steps(rondo__agenda *agenda, const void *data)
 {
     const filter *job = data;
-    const rondo__spans spans = rondo__agenda_spans(agenda, job->count, cut);
+    const rondo__spans spans = rondo__agenda_spans(agenda, job->count, rondo__select_cut);
     const size_t start_count = rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
     uint8_t *flags = rondo__agenda_scratch(agenda, job->count);
     uint64_t *starts = rondo__agenda_scratch(agenda, start_count * sizeof *starts);

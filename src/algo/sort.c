@@ -8,11 +8,6 @@
 
 RONDO__LINK_FORMS(sort);
 
-/* On the host, a span's table and rows cost as much as a few thousand keys. On a GPU a span is one
- * tile, so that groups which run together write next to each other, and the cache merges their
- * short runs: an H100 then scatters in 1.6 ms what otherwise takes it 2.4. */
-static const rondo__cut cut = {64 << 10, SORT_TILE, UINT32_MAX};
-
 typedef struct sorting {
     void *keys_to, *values_to;
     const void *keys, *values;
@@ -54,7 +49,7 @@ static void sort_steps(rondo__agenda *agenda, const void *data)
     const sorting *job = data;
     sort_pass pass;
     memset(&pass, 0, sizeof pass); /* its padding too, so that equal arguments compare equal */
-    pass.spans = rondo__agenda_spans(agenda, job->count, cut);
+    pass.spans = rondo__agenda_spans(agenda, job->count, rondo__sort_cut);
     pass.key_bytes = rondo__type_element(job->type).bytes;
     pass.value_bytes = job->value_bytes;
     void *spare_keys = rondo__agenda_scratch(agenda, job->count * pass.key_bytes);

@@ -34,7 +34,7 @@ static void compose_trial(size_t count, size_t turn)
 
 CASE(a_scan_keeps_the_order_of_a_noncommutative_operator, EVERY_WAY)
 {
-    run_trials(compose_trial, fold_geometry(sizeof(line)), 0);
+    run_trials(compose_trial, rondo__fold_cut(sizeof(line)), 0);
 }
 
 static void large_operand_trial(size_t count, size_t turn)
@@ -67,7 +67,7 @@ static void large_operand_trial(size_t count, size_t turn)
 
 CASE(the_largest_operand_reduces_and_scans, EVERY_WAY)
 {
-    run_trials(large_operand_trial, fold_geometry(sizeof(sums)), 0);
+    run_trials(large_operand_trial, rondo__fold_cut(sizeof(sums)), 0);
 }
 
 static void function_trial(size_t count, size_t turn)
@@ -103,7 +103,7 @@ static void function_trial(size_t count, size_t turn)
 
 CASE(functions_get_each_element_its_index_and_their_arguments, EVERY_WAY)
 {
-    run_trials(function_trial, fold_geometry(sizeof(uint64_t)), 0);
+    run_trials(function_trial, rondo__fold_cut(sizeof(uint64_t)), 0);
 }
 
 /* `keep` has a byte for each element. */
@@ -155,5 +155,5 @@ static void predicate_trial(size_t count, size_t turn)
 
 CASE(copy_if_keeps_the_order_of_elements_of_any_size, EVERY_WAY)
 {
-    run_trials(predicate_trial, (geometry){32 << 10, 3840}, 0);
+    run_trials(predicate_trial, rondo__select_cut, 0);
 }

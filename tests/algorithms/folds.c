@@ -139,12 +139,12 @@ static void wide_trial(size_t count, size_t turn)
 
 CASE(operators_of_32_bits_match_plain_loops, EVERY_WAY)
 {
-    run_trials(narrow_trial, fold_geometry(4), COUNT_OF(narrow));
+    run_trials(narrow_trial, rondo__fold_cut(4), COUNT_OF(narrow));
 }
 
 CASE(operators_of_64_bits_match_plain_loops, EVERY_WAY)
 {
-    run_trials(wide_trial, fold_geometry(8), COUNT_OF(wide));
+    run_trials(wide_trial, rondo__fold_cut(8), COUNT_OF(wide));
 }
 
 /* A lost or repeated element need not change a least or a bitwise total, but it changes a sum. */
@@ -155,5 +155,5 @@ static void sum_trial(size_t count, size_t turn)
 
 CASE(sums_match_plain_loops_at_every_boundary, EVERY_WAY)
 {
-    run_trials(sum_trial, fold_geometry(4), 0);
+    run_trials(sum_trial, rondo__fold_cut(4), 0);
 }

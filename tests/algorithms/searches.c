@@ -31,7 +31,7 @@ static void where_trial(size_t count, size_t turn)
 
 CASE(copy_where_compares_as_c_does, EVERY_WAY)
 {
-    run_trials(where_trial, (geometry){32 << 10, 3840}, 36);
+    run_trials(where_trial, rondo__select_cut, 36);
 }
 
 static void check_extremes(rondo_type type, const void *from, size_t count)
@@ -66,7 +66,7 @@ static void extreme_trial(size_t count, size_t turn)
 
 CASE(min_and_max_element_find_the_first, EVERY_WAY)
 {
-    run_trials(extreme_trial, fold_geometry(4), 24);
+    run_trials(extreme_trial, rondo__fold_cut(4), 24);
 }
 
 /* Around the limits of the tables that groups keep. */
@@ -125,7 +125,7 @@ static void even_trial(size_t count, size_t turn)
 
 CASE(even_bins_match_a_plain_loop, EVERY_WAY)
 {
-    run_trials(even_trial, (geometry){64 << 10, 2048}, 48);
+    run_trials(even_trial, rondo__histogram_cut, 48);
 }
 
 static int compare_edges(const void *a, const void *b, void *type)
@@ -160,5 +160,5 @@ static void edge_trial(size_t count, size_t turn)
 
 CASE(bins_between_edges_match_a_plain_loop, EVERY_WAY)
 {
-    run_trials(edge_trial, (geometry){1 << 10, 2048}, 24);
+    run_trials(edge_trial, rondo__histogram_cut, 24);
 }

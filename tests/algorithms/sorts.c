@@ -59,7 +59,7 @@ static void sort_trial(size_t count, size_t turn)
 
 CASE(sorting_is_stable_and_matches_qsort, EVERY_WAY)
 {
-    run_trials(sort_trial, (geometry){32 << 10, 3840}, 18);
+    run_trials(sort_trial, rondo__sort_cut, 18);
 }
 
 CASE(nan_and_the_zeros_sort_as_documented, ONCE)

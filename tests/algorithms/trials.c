@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { GUARD_BYTES = 64, GUARD = 0xA5, MOST_ARRAYS = 16, SPANS_OF_ONE_UNIT = 4 };
+enum { GUARD_BYTES = 64, GUARD = 0xA5, MOST_ARRAYS = 16 };
 
 rondo_policy *policy;
 
@@ -127,15 +127,10 @@ void check_same(const void *got, const void *wanted, size_t count, size_t elemen
     }
 }
 
-geometry fold_geometry(size_t element_bytes)
+static size_t list_counts(rondo__cut cut, size_t counts[])
 {
-    return (geometry){(64 << 10) / element_bytes, RONDO__TILE(element_bytes)};
-}
-
-static size_t list_counts(geometry shape, size_t counts[])
-{
-    const size_t unit = device_is_host() ? shape.host_span : shape.tile;
-    const size_t many = device_is_host() ? 2 : SPANS_OF_ONE_UNIT;
+    const size_t unit = device_is_host() ? cut.host_length : cut.tile_length;
+    const size_t many = device_is_host() ? 2 : RONDO__CPU_SPANS_PER_UNIT;
     const size_t boundaries[] = {1, 32, 256, unit, many * unit};
     size_t listed = 0;
     for (size_t i = 0; i < COUNT_OF(boundaries); i++) {
@@ -153,7 +148,7 @@ static uint64_t setting(const char *name)
     return text ? strtoull(text, NULL, 10) : 1;
 }
 
-void run_trials(void (*trial)(size_t count, size_t turn), geometry shape, size_t least_trials)
+void run_trials(void (*trial)(size_t count, size_t turn), rondo__cut cut, size_t least_trials)
 {
     const bool recorded = rondo_queue_is_recording(open_policy());
 
@@ -169,7 +164,7 @@ void run_trials(void (*trial)(size_t count, size_t turn), geometry shape, size_t
         current.seed = setting("ALGORITHMS_SEED") + round;
         state = current.seed << 8 | queue_kind << 1 | recorded;
         size_t counts[16];
-        const size_t listed = list_counts(shape, counts);
+        const size_t listed = list_counts(cut, counts);
         current.turn = random_below(1000);
         for (size_t i = 0; i < listed || i < least_trials; i++, current.turn++) {
             current.count = i < listed ? counts[i] : random_below(600);

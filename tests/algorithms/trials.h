@@ -4,6 +4,7 @@
 #ifndef TESTS_ALGORITHMS_TRIALS_H
 #define TESTS_ALGORITHMS_TRIALS_H
 
+#include "algo/cuts.h"
 #include "conformance/fixture.h"
 
 #include <rondo/algorithm.h>
@@ -16,16 +17,9 @@ extern rondo_policy *policy; /* of the running case */
 rondo_queue *open_policy(void);
 void close_policy(void);
 
-/* Where a kernel's work divides: the length of a span on the host, and of a tile elsewhere. */
-typedef struct geometry {
-    size_t host_span, tile;
-} geometry;
-
-geometry fold_geometry(size_t element_bytes);
-
 /* Calls `trial` with counts of 0, 1 and around each boundary, and at least `least_trials` times.
  * `turn` counts up from a random start, so that it can choose a type or an operator. */
-void run_trials(void (*trial)(size_t count, size_t turn), geometry shape, size_t least_trials);
+void run_trials(void (*trial)(size_t count, size_t turn), rondo__cut cut, size_t least_trials);
 
 uint64_t random_bits(void);
 size_t random_below(size_t limit);

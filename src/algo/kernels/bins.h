@@ -3,9 +3,10 @@
 #define RONDO_ALGO_KERNELS_BINS_H
 
 #include "keys.h"
+#include "tiles.h"
 
 enum { BY_SHIFT, BY_DIVISION, BY_FLOAT, BY_DOUBLE, BY_EDGES };
-enum { LOCAL_BINS = 4096, HISTOGRAM_RUN = 8 };
+enum { LOCAL_BINS = 4096 };
 
 #define NO_BIN (~0U)
 
@@ -93,8 +94,7 @@ RONDO_FUNCTION void add_to_bin(RONDO_GLOBAL_SPACE uint32_t *halves, size_t bin, 
             }                                                                                      \
         }                                                                                          \
         RONDO_FOR_EACH_ITEM(i) {                                                                   \
-            for (size_t at = begin + RONDO__ITEM; at < end;                                        \
-                 at += (size_t)HISTOGRAM_RUN * RONDO__GROUP) {                                     \
+            for (size_t at = begin + RONDO__ITEM; at < end; at += HISTOGRAM_TILE) {                \
                 uint64_t run[HISTOGRAM_RUN];                                                       \
                 RONDO__UNROLL                                                                      \
                 for (size_t k = 0; k < HISTOGRAM_RUN; k++) {                                       \

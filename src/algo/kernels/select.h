@@ -3,6 +3,7 @@
 #define RONDO_ALGO_KERNELS_SELECT_H
 
 #include "tally.h"
+#include "tiles.h"
 
 /* How an element can compare with a value. A comparison is the set of outcomes that it accepts. */
 enum { IS_LESS = 1, IS_EQUAL = 2, IS_GREATER = 4, IS_UNORDERED = 8 };
@@ -25,8 +26,6 @@ RONDO_TRANSFORM_REDUCE(rondo_count_flags, uint8_t, rondo_sum_u64, flag)
 {
     return flag;
 }
-
-enum { SELECT_RUN = 15, SELECT_TILE = SELECT_RUN * RONDO__GROUP };
 
 /* Elements are copied as `units` pieces of `unit_bytes`, which is 1, 4 or 8. */
 typedef struct selection {

@@ -9,11 +9,9 @@
 
 #include "digits.h"
 #include "tally.h"
+#include "tiles.h"
 
 enum {
-    SORT_RUN = 15, /* so that an item's sixteen counts of four bits fill one register */
-    SORT_TILE = SORT_RUN * DIGITS,
-
     /* A tag: digit << 16 | its rank among the item's tags, during a split << 12 | place */
     TAG_PLACE_MASK = 0xFFF,
     TAG_RANK_SHIFT = 12,

@@ -1,0 +1,34 @@
+/* How each algorithm cuts an array into spans, one for each work-group. The tests take their counts
+ * from here, so tuning cannot move a boundary away from them. */
+#ifndef RONDO_ALGO_CUTS_H
+#define RONDO_ALGO_CUTS_H
+
+#include "algo/kernels/tiles.h"
+
+/* Spans have a fixed length on the host, and elsewhere are of whole tiles. */
+typedef struct rondo__cut {
+    size_t host_length, tile_length;
+    uint32_t gpu_spans_per_unit; /* at most */
+} rondo__cut;
+
+enum { RONDO__CPU_SPANS_PER_UNIT = 4 }; /* at most, under a driver */
+
+/* For reduce, scan, and min and max element. On the host a span is some 3 microseconds of summing:
+ * enough to be worth a worker, and still evenly shared out. An H100 reads 5% faster with 256 spans
+ * for each unit than with 32. Past that, the one group that takes their totals costs more. */
+static inline rondo__cut rondo__fold_cut(size_t element_bytes)
+{
+    return (rondo__cut){(64 << 10) / element_bytes, RONDO__TILE(element_bytes), 256};
+}
+
+static const rondo__cut rondo__select_cut = {32 << 10, SELECT_TILE, 32};
+
+/* Spans are long, since each one clears and adds a whole table. */
+static const rondo__cut rondo__histogram_cut = {256 << 10, HISTOGRAM_TILE, 32};
+
+/* On the host, a span's table and rows cost as much as a few thousand keys. On a GPU a span is one
+ * tile, so that groups which run together write next to each other, and the cache merges their
+ * short runs: an H100 then scatters in 1.6 ms what otherwise takes it 2.4. */
+static const rondo__cut rondo__sort_cut = {64 << 10, SORT_TILE, UINT32_MAX};
+
+#endif
