@@ -42,9 +42,9 @@
     RONDO__DEFINE_PLAIN_READ(name)                                                                 \
     RONDO__DEFINE_TILED_REDUCE(name, T, name, RONDO__ONLY_VARIANT, x)                              \
     RONDO__DEFINE_TILED_SCAN(name, RONDO__ONLY_VARIANT)                                            \
-    RONDO__DEFINE_COMBINE(name)                                                                    \
+    RONDO__DEFINE_TILED_COMBINE(name, RONDO__T(name), RONDO__ONLY_VARIANT)                         \
     RONDO__ON_HOST(RONDO__DEFINE_SERIAL_REDUCE(name, T, name, x) RONDO__DEFINE_SERIAL_SCAN(name)   \
-                       RONDO__DESCRIBE_OPERATOR(name))                                             \
+                       RONDO__DEFINE_HOST_COMBINE(name) RONDO__DESCRIBE_OPERATOR(name))            \
     RONDO__COMBINE(name, a, b)
 
 #define RONDO_ACTION(name, T, ...)                                                                 \
@@ -56,16 +56,16 @@
 
 #define RONDO_TRANSFORM(name, From, To, ...)                                                       \
     RONDO__APPLY(name, To, From, __VA_ARGS__);                                                     \
-    RONDO__DEFINE_TRANSFORM(name, From, To, __VA_ARGS__)                                           \
-    RONDO__ON_HOST(                                                                                \
-        RONDO__DESCRIBE_FUNCTION(name, RONDO__TRANSFORM, From, To, each, each, NULL, __VA_ARGS__)) \
+    RONDO__DEFINE_TILED_MAP(name, From, To, __VA_ARGS__)                                           \
+    RONDO__ON_HOST(RONDO__DEFINE_HOST_MAP(name, From, To, __VA_ARGS__) RONDO__DESCRIBE_FUNCTION(   \
+        name, RONDO__TRANSFORM, From, To, each, tiled_map, NULL, __VA_ARGS__))                     \
     RONDO__APPLY(name, To, From, __VA_ARGS__)
 
 #define RONDO_PREDICATE(name, T, ...)                                                              \
     RONDO__APPLY(name, bool, T, __VA_ARGS__);                                                      \
-    RONDO__DEFINE_TRANSFORM(name, T, uint8_t, __VA_ARGS__)                                         \
-    RONDO__ON_HOST(RONDO__DESCRIBE_FUNCTION(name, RONDO__PREDICATE, T, uint8_t, each, each, NULL,  \
-                                            __VA_ARGS__))                                          \
+    RONDO__DEFINE_TILED_MAP(name, T, uint8_t, __VA_ARGS__)                                         \
+    RONDO__ON_HOST(RONDO__DEFINE_HOST_MAP(name, T, uint8_t, __VA_ARGS__) RONDO__DESCRIBE_FUNCTION( \
+        name, RONDO__PREDICATE, T, uint8_t, each, tiled_map, NULL, __VA_ARGS__))                   \
     RONDO__APPLY(name, bool, T, __VA_ARGS__)
 
 #define RONDO_TRANSFORM_REDUCE(name, From, op, ...)                                                \

@@ -50,6 +50,21 @@ rondo__spans rondo__agenda_spans(const rondo__agenda *agenda, size_t count, rond
                           .length = cut.tile_length * rondo__least(tiles, MOST_TILES_PER_SPAN)};
 }
 
+rondo__spans rondo__agenda_map_spans(const rondo__agenda *agenda, size_t count)
+{
+    if (agenda->form == RONDO__SERIAL) {
+        return (rondo__spans){.count = count, .length = rondo__fold_cut(8).host_length};
+    }
+    const bool takes_runs = count / RONDO__MAP_RUNS_FROM >= agenda->device->compute_units;
+    return (rondo__spans){.count = count,
+                          .length = (size_t)RONDO__GROUP * (takes_runs ? RONDO__MAP_RUN(1) : 1)};
+}
+
+size_t rondo__map_launch_count(const rondo_kernel *kernel, rondo__spans spans)
+{
+    return kernel->group[0] ? rondo__span_count(spans) : spans.count;
+}
+
 void *rondo__agenda_scratch(rondo__agenda *agenda, size_t bytes)
 {
     void *part = agenda->rehearsing || bytes == 0 ? NULL : agenda->scratch + agenda->scratch_bytes;

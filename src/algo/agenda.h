@@ -62,6 +62,12 @@ void rondo__agenda_launch_described(rondo__agenda *agenda, size_t count, const r
 /* Nothing but the count and the device's hardware decides the spans. */
 rondo__spans rondo__agenda_spans(const rondo__agenda *agenda, size_t count, rondo__cut cut);
 
+/* The same, for a kernel that takes each element on its own. */
+rondo__spans rondo__agenda_map_spans(const rondo__agenda *agenda, size_t count);
+
+/* Gives what to launch such a kernel with: its items or its groups. */
+size_t rondo__map_launch_count(const rondo_kernel *kernel, rondo__spans spans);
+
 /* A kernel refers to its GPU forms weakly, which takes nothing from a static library. So the file
  * that launches those of kernels/NAME.h has this. The build for the scheduler has no forms. */
 #ifdef RONDO__SCHEDULED

@@ -87,8 +87,8 @@ static const struct {
     uint32_t own_params; /* of its kernels, before the user's */
 } kinds[] = {
     [RONDO__ACTION] = {"RONDO_ACTION", 1},
-    [RONDO__TRANSFORM] = {"RONDO_TRANSFORM", 2},
-    [RONDO__PREDICATE] = {"RONDO_PREDICATE", 2},
+    [RONDO__TRANSFORM] = {"RONDO_TRANSFORM", 3},
+    [RONDO__PREDICATE] = {"RONDO_PREDICATE", 3},
     [RONDO__TRANSFORM_REDUCE] = {"RONDO_TRANSFORM_REDUCE", 5},
 };
 

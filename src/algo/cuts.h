@@ -21,6 +21,11 @@ static inline rondo__cut rondo__fold_cut(size_t element_bytes)
     return (rondo__cut){(64 << 10) / element_bytes, RONDO__TILE(element_bytes), 256};
 }
 
+/* For transform, combine and predicates. With an element for each item, an H200 starts groups too
+ * slowly to keep its memory busy. So items take a run each, once there are this many elements for
+ * each unit. */
+enum { RONDO__MAP_RUNS_FROM = 4096 };
+
 static const rondo__cut rondo__select_cut = {32 << 10, SELECT_TILE, 32};
 
 /* Spans are long, since each one clears and adds a whole table. */

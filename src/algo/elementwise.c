@@ -5,7 +5,7 @@
 typedef struct mapping {
     const rondo_kernel *kernel;
     size_t count;
-    const void *values[3];
+    const void *values[4];
     const rondo_args *users_args;
 } mapping;
 
@@ -36,17 +36,19 @@ rondo_status rondo_transform(rondo_policy *policy, void *to, const void *from, s
     RONDO_TRY(rondo__check_function(&agenda, transform, RONDO__TRANSFORM, args));
     RONDO_CHECK_OPERANDS(&agenda, {"the input", from, count, transform->from, RONDO__INPUT, 1},
                          {"the output", to, count, transform->to, RONDO__OUTPUT, 1});
-    return rondo__agenda_run(
-        &agenda, map_step, &(mapping){transform->kernels[agenda.form], count, {&to, &from}, args});
+    const rondo_kernel *kernel = transform->kernels[agenda.form];
+    const rondo__spans spans = rondo__agenda_map_spans(&agenda, count);
+    const mapping job = {
+        kernel, rondo__map_launch_count(kernel, spans), {&spans, &to, &from}, args};
+    return rondo__agenda_run(&agenda, map_step, &job);
 }
 
 static void combine_step(rondo__agenda *agenda, const void *data)
 {
     const rondo__fold *fold = data;
     const rondo_kernel *kernel = fold->kernels.combine;
-    const rondo__spans spans = rondo__fold_spans(agenda, fold);
-    rondo__fold_launch(agenda, kernel->group[0] ? rondo__span_count(spans) : fold->count, kernel,
-                       spans, fold);
+    const rondo__spans spans = rondo__agenda_map_spans(agenda, fold->count);
+    rondo__fold_launch(agenda, rondo__map_launch_count(kernel, spans), kernel, spans, fold);
 }
 
 rondo_status rondo_combine(rondo_policy *policy, void *to, const void *left, const void *right,

@@ -14,7 +14,7 @@ RONDO__LINK_FORMS(family_u64);
 #define TILED_KERNELS(family)                                                                      \
     {                                                                                              \
         .reduce = &rondo__tiled_reduce_##family, .scan = &rondo__tiled_scan_##family,              \
-        .combine = &rondo__each_##family                                                           \
+        .combine = &rondo__tiled_combine_##family                                                  \
     }
 
 static rondo__kernel_set builtin_kernels(const rondo__agenda *agenda, rondo_type type,

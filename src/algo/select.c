@@ -95,17 +95,19 @@ typedef struct filter {
 
 static void flag_step(rondo__agenda *agenda, const filter *job, rondo__spans spans, uint8_t *flags)
 {
+    const rondo__spans each = rondo__agenda_map_spans(agenda, job->count);
     if (job->predicate) {
-        rondo__agenda_launch_described(agenda, job->count, job->predicate->kernels[agenda->form],
-                                       (const void *const[]){&flags, &job->from, NULL},
+        const rondo_kernel *kernel = job->predicate->kernels[agenda->form];
+        rondo__agenda_launch_described(agenda, rondo__map_launch_count(kernel, each), kernel,
+                                       (const void *const[]){&each, &flags, &job->from, NULL},
                                        job->users_args);
     } else if (agenda->form == RONDO__SERIAL) {
         rondo__agenda_launch(agenda, rondo__span_count(spans),
                              RONDO_ARGS(rondo__serial_compare, spans, flags, job->from, job->type,
                                         job->value, job->accepted));
     } else {
-        rondo__agenda_launch(agenda, job->count,
-                             RONDO_ARGS(rondo__compare, flags, job->from,
+        rondo__agenda_launch(agenda, rondo__span_count(each),
+                             RONDO_ARGS(rondo__compare, each, flags, job->from,
                                         rondo__type_format(job->type), job->value, job->accepted));
     }
 }

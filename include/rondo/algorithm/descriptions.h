@@ -60,7 +60,7 @@ typedef struct rondo_function {
         sizeof(rondo_operator), #op, RONDO__ELEMENT(RONDO__T(op)), 0, 0,                           \
         {&rondo__serial_reduce_##op, &rondo__tiled_reduce_##op},                                   \
         {&rondo__serial_scan_##op, &rondo__tiled_scan_##op},                                       \
-        {&rondo__each_##op, &rondo__each_##op}};
+        {&rondo__each_##op, &rondo__tiled_combine_##op}};
 
 /* The typedef and the function are what RONDO_ARGS looks for. */
 #define RONDO__DESCRIBE_FUNCTION(name, kind, From, To, serial, tiled, op, ...)                     \

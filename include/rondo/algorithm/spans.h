@@ -18,9 +18,11 @@
 #include <rondo/algorithm/descriptions.h>
 #define RONDO__ON_HOST(...) __VA_ARGS__
 #define RONDO__UNROLL
+#define RONDO__SHORT
 #else
 #define RONDO__ON_HOST(...)
 #define RONDO__UNROLL _Pragma("unroll")
+#define RONDO__SHORT _Pragma("unroll 1") /* before a loop that seldom repeats */
 #endif
 
 #if !defined(__OPENCL_C_VERSION__) || defined(cl_khr_fp64) || defined(__opencl_c_fp64)

@@ -8,17 +8,39 @@
 /* How an element can compare with a value. A comparison is the set of outcomes that it accepts. */
 enum { IS_LESS = 1, IS_EQUAL = 2, IS_GREATER = 4, IS_UNORDERED = 8 };
 
-RONDO_KERNEL(rondo__compare, RONDO_OUT(uint8_t, flags), RONDO_IN(uint8_t, keys),
-             RONDO_VALUE(key_format, format), RONDO_VALUE(uint64_t, value),
-             RONDO_VALUE(uint32_t, accepted))
+RONDO__INLINE bool is_accepted(key_format format, uint64_t key, uint64_t value, uint32_t accepted)
 {
+    const uint64_t rank = key_rank(format, key);
     const uint64_t pivot = key_rank(format, value);
+    const uint32_t order = 1U << ((rank >= pivot) + (rank > pivot));
+    const bool unordered = key_is_nan(format, key) || key_is_nan(format, value);
+    return (accepted & (unordered ? (uint32_t)IS_UNORDERED : order)) != 0;
+}
+
+/* Inlined with a constant width, which leaves no branch between the loads. */
+RONDO__INLINE void compare_share(uint32_t is_wide, rondo__spans spans, size_t span, uint32_t item,
+                                 RONDO_GLOBAL_SPACE uint8_t *to_,
+                                 RONDO_GLOBAL_SPACE const uint8_t *keys, key_format format,
+                                 uint64_t value, uint32_t accepted)
+{
+    format.is_wide = is_wide;
+    RONDO__MAP_SHARE(uint8_t, spans, span, item,
+                     is_accepted(format, key_at(format, keys, i_), value, accepted));
+}
+
+RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__compare, RONDO_VALUE(rondo__spans, spans),
+                   RONDO_OUT(uint8_t, flags), RONDO_IN(uint8_t, keys),
+                   RONDO_VALUE(key_format, format), RONDO_VALUE(uint64_t, value),
+                   RONDO_VALUE(uint32_t, accepted))
+{
     RONDO_FOR_EACH_ITEM(i) {
-        const uint64_t key = key_at(format, keys, i);
-        const uint64_t rank = key_rank(format, key);
-        const uint32_t order = 1U << ((rank >= pivot) + (rank > pivot));
-        const bool unordered = key_is_nan(format, key) || key_is_nan(format, value);
-        flags[i] = (accepted & (unordered ? (uint32_t)IS_UNORDERED : order)) != 0;
+        if (format.is_wide) {
+            compare_share(1, spans, RONDO_GROUP_ID(0), RONDO__ITEM, flags, keys, format, value,
+                          accepted);
+        } else {
+            compare_share(0, spans, RONDO_GROUP_ID(0), RONDO__ITEM, flags, keys, format, value,
+                          accepted);
+        }
     }
 }
 
