@@ -13,6 +13,7 @@ test_packages=("${build_packages[@]}" "${clang_packages[@]}" g++ make libcmocka-
     intel-opencl-icd)
 test_packages+=(gdb openmpi-bin meson autoconf libconcurrentqueue-dev) # for the tests of the tool
 test_packages+=(spin patch)                                         # for models and planted bugs
+test_packages+=(strace)                         # for that of lazy policies
 lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck jq)
 
 fail() {

@@ -1,5 +1,5 @@
 # Each example checks its own result.
-foreach(example saxpy matmul stencil)
+foreach(example saxpy matmul stencil statistics)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE rondo_shared)
     set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -9,3 +9,4 @@ endforeach()
 rondo_add_kernels(saxpy kernels.h)
 rondo_add_kernels(matmul kernels.h)
 rondo_add_kernels(stencil stencil_kernel.h)
+rondo_add_kernels(statistics statistics_functions.h)

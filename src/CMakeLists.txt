@@ -95,6 +95,9 @@ set(runtime_sources
 
 # Their kernels' host forms serve only the virtual device, and are slow to optimise.
 set_source_files_properties(algo/extreme.c algo/operators.c algo/sort.c PROPERTIES COMPILE_OPTIONS -Og)
+if(RONDO_SANITIZE)
+    set_source_files_properties(algo/host_operators.c PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 
 # The build for the scheduler leaves these out.
 set(driver_sources

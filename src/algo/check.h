@@ -23,7 +23,7 @@ typedef struct rondo__operand {
 #define RONDO__COUNTER ((rondo__element)RONDO__ELEMENT(uint64_t))
 
 #define RONDO_CHECK_OPERANDS(agenda, ...)                                                          \
-    RONDO_TRY(rondo__check_operands((agenda), (const rondo__operand[]){__VA_ARGS__, {NULL}}))
+    RONDO_TRY(rondo__check_operands((agenda), (const rondo__operand[]){__VA_ARGS__, {0}}))
 
 /* The list ends with a NULL name. */
 rondo_status rondo__check_operands(const rondo__agenda *agenda, const rondo__operand operands[]);

@@ -127,7 +127,8 @@ rondo_status rondo_histogram(rondo_policy *policy, uint64_t *counts, size_t bins
                              const rondo_options *options, rondo_event **out_event)
 {
     rondo__agenda agenda;
-    histogram job = {counts, bins, from, count, type, .edges = NULL};
+    histogram job = {.bins = bins, from, count, type, .edges = NULL};
+    job.counts = counts;
     RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
     RONDO_TRY(rondo__check_type(&agenda, type));
     RONDO_TRY(rondo__read_key(&agenda, "the lowest value", lowest, type, &job.rule.lowest));

@@ -1,16 +1,51 @@
-set(topics commands custom folds policies refusals repeats searches sorts)
+set(topics commands custom exhaustion folds policies refusals repeats searches sorts)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE topic_sources)
 
-rondo_test_program(algorithms trials.c numbers.c exhaustion.c ${topic_sources})
+rondo_test_program(algorithms trials.c numbers.c ${topic_sources})
 target_link_libraries(algorithms PRIVATE conformance_harness m)
 rondo_add_kernels(algorithms functions.h)
 
+# Each has its own copy of functions.h, which is slow to optimise. custom.c stands for a user's build.
+set_source_files_properties(commands.c refusals.c PROPERTIES COMPILE_OPTIONS -O0)
+if(RONDO_SANITIZE)
+    set_source_files_properties(custom.c PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+
+# algorithms_test(NAME LABELS ENVIRONMENT DEVICE PATTERN)
+function(algorithms_test name labels environment device pattern)
+    add_test(NAME algorithms.${name} COMMAND algorithms --only ${pattern} ${device})
+    set_tests_properties(algorithms.${name} PROPERTIES LABELS "algorithms;${labels}"
+                         ENVIRONMENT "${environment}")
+endfunction()
+
 foreach(topic IN LISTS topics)
-    add_test(NAME algorithms.${topic} COMMAND algorithms --only ${topic}.*)
-    add_test(NAME algorithms.virtual.${topic} COMMAND algorithms --only ${topic}.* virtual:0)
-    set_tests_properties(algorithms.${topic} PROPERTIES LABELS algorithms)
-    set_tests_properties(algorithms.virtual.${topic} PROPERTIES LABELS "algorithms;virtual")
+    algorithms_test(${topic} "" "" host:0 ${topic}.*)
+    algorithms_test(virtual.${topic} virtual "" virtual:0 ${topic}.*)
 endforeach()
+
+# PoCL takes half a minute to compile these kernels, and the software driver to interpret them.
+get_directory_property(level_zero DIRECTORY ../portable DEFINITION level_zero)
+get_directory_property(opencl DIRECTORY ../portable DEFINITION opencl)
+if(level_zero)
+    foreach(topic commands custom folds refusals repeats searches sorts)
+        algorithms_test(level_zero.${topic} long "${level_zero}" level_zero:0 ${topic}.*)
+        algorithms_test(opencl.${topic} long "${opencl}" opencl:0 ${topic}.*)
+    endforeach()
+    algorithms_test(level_zero.no_double suites "${level_zero};SOFT_ZE=no_double" level_zero:0
+                    refusals.*)
+endif()
+
+foreach(topic custom folds searches sorts)
+    algorithms_test(rounds.${topic} long ALGORITHMS_ROUNDS=10 host:0 ${topic}.*)
+    algorithms_test(rounds.virtual.${topic} long ALGORITHMS_ROUNDS=10 virtual:0 ${topic}.*)
+endforeach()
+
+if(NOT RONDO_SANITIZE)
+    add_test(NAME algorithms.lazy
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lazy $<TARGET_FILE_DIR:rondo_shared>)
+    set_tests_properties(algorithms.lazy PROPERTIES LABELS "algorithms;toolchain"
+                         SKIP_RETURN_CODE 77)
+endif()
 
 rondo_test_program(algorithms_huge trials.c huge.c)
 target_link_libraries(algorithms_huge PRIVATE conformance_harness)

@@ -2,6 +2,8 @@
 #include "functions.h"
 #include "trials.h"
 
+#include <pthread.h>
+
 enum { COUNT = 20000, ALGORITHMS = 7 }; /* several spans, except in the host's sort and histogram */
 
 typedef struct buffers {
@@ -194,6 +196,49 @@ CASE(on_a_profiling_queue_its_event_has_times, ONCE)
         assert_ok(rondo_event_times(*done, NULL, &start_ns, &end_ns));
         assert_true(start_ns < end_ns);
         check_outcome(which, b, COUNT, true);
+    }
+    close_policy();
+}
+
+typedef struct user {
+    pthread_t thread;
+    buffers own[ALGORITHMS];
+    size_t count;
+    rondo_status status;
+} user;
+
+static void *submit_all(void *data)
+{
+    user *self = data;
+    for (int which = 0; which < ALGORITHMS && self->status == RONDO_OK; which++) {
+        self->status = submit(which, self->own[which], self->count, NULL, NULL);
+    }
+    return NULL;
+}
+
+/* Their steps may alternate on the queue, and each call must keep its scratch to itself. */
+CASE(threads_share_a_policy, EVERY_WAY)
+{
+    open_policy();
+    user users[3];
+    for (size_t i = 0; i < COUNT_OF(users); i++) {
+        users[i] = (user){.count = COUNT - i};
+        for (int which = 0; which < ALGORITHMS; which++) {
+            users[i].own[which] = new_buffers(users[i].count);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(users); i++) {
+        assert_int_equal(pthread_create(&users[i].thread, NULL, submit_all, &users[i]), 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(users); i++) {
+        assert_int_equal(pthread_join(users[i].thread, NULL), 0);
+    }
+    finish();
+    for (size_t i = 0; i < COUNT_OF(users); i++) {
+        assert_ok(users[i].status);
+        for (int which = 0; which < ALGORITHMS; which++) {
+            check_outcome(which, users[i].own[which], users[i].count, true);
+        }
     }
     close_policy();
 }

@@ -36,7 +36,7 @@ static void count_cleanup(void *cell)
     ++*(int *)cell;
 }
 
-static void assert_no_scratch(uint32_t *keys, uint32_t *to, uint64_t *kept_count, int *cleanups)
+static void assert_no_scratch(uint32_t *keys, uint32_t *to, uint64_t *kept_count, void *cleanups)
 {
     const rondo_options *options =
         RONDO_OPTIONS(.cleanup = count_cleanup, .cleanup_data = cleanups);

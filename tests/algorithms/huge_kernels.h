@@ -36,7 +36,7 @@ RONDO_KERNEL(check_scan, RONDO_IN(uint32_t, x), RONDO_INOUT(uint32_t, wrong))
 {
     RONDO_FOR_EACH_ITEM(i) {
         if (x[i] - (i > 0 ? x[i - 1] : 0) != element_at(i)) {
-            RONDO_ATOMIC_OR(wrong, 1U);
+            RONDO_ATOMIC_MAX(wrong, 1U);
         }
     }
 }
@@ -45,7 +45,7 @@ RONDO_KERNEL(check_all_but_least, RONDO_IN(uint32_t, x), RONDO_INOUT(uint32_t, w
 {
     RONDO_FOR_EACH_ITEM(i) {
         if (x[i] != element_at(i < LEAST_AT ? i : i + 1)) {
-            RONDO_ATOMIC_OR(wrong, 1U);
+            RONDO_ATOMIC_MAX(wrong, 1U);
         }
     }
 }
@@ -54,7 +54,7 @@ RONDO_KERNEL(check_rising, RONDO_IN(uint32_t, x), RONDO_INOUT(uint32_t, wrong))
 {
     RONDO_FOR_EACH_ITEM(i) {
         if (x[i] > x[i + 1]) {
-            RONDO_ATOMIC_OR(wrong, 1U);
+            RONDO_ATOMIC_MAX(wrong, 1U);
         }
     }
 }

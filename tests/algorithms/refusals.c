@@ -182,7 +182,7 @@ CASE(memory_that_only_another_device_can_reach, ONCE)
     end(graph);
 }
 
-/* No device at hand lacks it, so this one is told that it does. */
+/* The software Level Zero driver can really lack it. Any other device is told that it does. */
 CASE(a_type_that_the_device_lacks, ONCE)
 {
     rondo_graph *graph = begin();
@@ -198,4 +198,20 @@ CASE(a_type_that_the_device_lacks, ONCE)
     }
     assert_message("double, which .* lacks");
     end(graph);
+}
+
+/* A driver without it refuses a whole module for one kernel that computes in double. */
+CASE(float_needs_no_double, ONCE)
+{
+    open_policy();
+    float *x = memcpy(new_host_memory(3 * sizeof *x), (float[]){4, 1, 2}, 3 * sizeof *x);
+    const float one = 1;
+    float sum = 0;
+    uint64_t counts[2] = {0};
+    assert_ok(rondo_reduce(policy, &sum, x, 3, &rondo_sum_f32, NULL, NULL, NULL));
+    assert_ok(rondo_histogram(policy, counts, 2, x, 3, RONDO_F32, &one, &one, NULL, NULL));
+    assert_ok(rondo_sort(policy, x, x, 3, RONDO_F32, UP, NULL, NULL));
+    finish();
+    assert_true(sum == 7 && counts[0] == 1 && counts[1] == 1 && x[0] == 1 && x[2] == 4);
+    close_policy();
 }

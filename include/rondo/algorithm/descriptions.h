@@ -63,6 +63,7 @@ typedef struct rondo_function {
         {&rondo__each_##op, &rondo__tiled_combine_##op}};
 
 /* The typedef and the function are what RONDO_ARGS looks for. */
+/* NOLINTBEGIN(readability-non-const-parameter): as in kernel/host.h */
 #define RONDO__DESCRIBE_FUNCTION(name, kind, From, To, serial, tiled, op, ...)                     \
     __attribute__((unused)) static const rondo_function name = {                                   \
         sizeof(rondo_function), #name, kind, RONDO__ELEMENT(From), RONDO__ELEMENT(To),             \
@@ -77,6 +78,7 @@ typedef struct rondo_function {
         RONDO__EACH(RONDO__STORE_ARGUMENT, __VA_ARGS__)                                            \
         return args_;                                                                              \
     }
+/* NOLINTEND(readability-non-const-parameter) */
 #define RONDO__STORE_ARGUMENT(x, access, type, name) args_.name = name;
 
 #define RONDO__DESCRIBE_BUILTIN(op, T, type, operation)                                            \

@@ -95,14 +95,15 @@
                 rondo__load_tile_##op(tile_, from_ + at_, count_, RONDO__ITEM, identity_);         \
             }                                                                                      \
             RONDO_FOR_EACH_ITEM(i_) {                                                              \
+                const uint32_t mine_ = RONDO__ITEM * run_;                                         \
                 SPECIALISE(sums_[RONDO__PADDED(RONDO__ITEM)] =                                     \
-                               rondo__run_fold_##op(variant_, &tile_[RONDO__ITEM * run_]));        \
+                               rondo__run_fold_##op(variant_, &tile_[mine_]));                     \
             }                                                                                      \
             RONDO_FOR_EACH_ITEM(i_) {                                                              \
+                const uint32_t row_ = RONDO__ITEM * (RONDO__SIDE + 1);                             \
                 if (RONDO__ITEM < RONDO__SIDE) {                                                   \
                     SPECIALISE(rows_[RONDO__ITEM] = rondo__run_scan_##op(                          \
-                                   variant_, identity_, &sums_[RONDO__ITEM * (RONDO__SIDE + 1)],   \
-                                   RONDO__SIDE, true));                                            \
+                                   variant_, identity_, &sums_[row_], RONDO__SIDE, true));         \
                 }                                                                                  \
             }                                                                                      \
             RONDO_LEADER {                                                                         \
@@ -110,12 +111,13 @@
                                                                      rows_, RONDO__SIDE, true));   \
             }                                                                                      \
             RONDO_FOR_EACH_ITEM(i_) {                                                              \
-                if (RONDO__ITEM * run_ < stored_) {                                                \
+                const uint32_t mine_ = RONDO__ITEM * run_;                                         \
+                if (mine_ < stored_) {                                                             \
                     SPECIALISE(rondo__run_scan_##op(                                               \
                         variant_,                                                                  \
                         rondo__combine_##op(variant_, rows_[RONDO__ITEM / RONDO__SIDE],            \
                                             sums_[RONDO__PADDED(RONDO__ITEM)]),                    \
-                        &tile_[RONDO__ITEM * run_], run_, spans_.mode &RONDO__EXCLUSIVE));         \
+                        &tile_[mine_], run_, spans_.mode &RONDO__EXCLUSIVE));                      \
                 }                                                                                  \
             }                                                                                      \
             RONDO_FOR_EACH_ITEM(i_) {                                                              \

@@ -42,7 +42,7 @@
 /* The elements that each item takes from a tile: about 60 bytes. The number is odd, so that items
  * which read runs of that length from local memory use different banks. */
 #define RONDO__RUN(element_bytes) ((uint32_t)(60 / (element_bytes)) | 1U)
-#define RONDO__TILE(element_bytes) (RONDO__GROUP * RONDO__RUN(element_bytes))
+#define RONDO__TILE(element_bytes) ((size_t)RONDO__GROUP * RONDO__RUN(element_bytes))
 
 /* Where a table of one value for each item keeps item i's, so that its rows use different banks. */
 #define RONDO__PADDED(i) ((i) + (i) / RONDO__SIDE)
@@ -72,9 +72,9 @@ RONDO_FUNCTION size_t rondo__span_end(rondo__spans spans_, size_t span_)
 }
 
 /* How many elements the tile at `begin` has. */
-RONDO_FUNCTION uint32_t rondo__tile_count(size_t begin_, size_t end_, uint32_t tile_)
+RONDO_FUNCTION uint32_t rondo__tile_count(size_t begin_, size_t end_, size_t tile_)
 {
-    return end_ - begin_ < tile_ ? (uint32_t)(end_ - begin_) : tile_;
+    return (uint32_t)(end_ - begin_ < tile_ ? end_ - begin_ : tile_);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarators. */
