@@ -38,6 +38,7 @@ endif()
 foreach(topic custom folds searches sorts)
     algorithms_test(rounds.${topic} long ALGORITHMS_ROUNDS=10 host:0 ${topic}.*)
     algorithms_test(rounds.virtual.${topic} long ALGORITHMS_ROUNDS=10 virtual:0 ${topic}.*)
+    algorithms_test(million.${topic} long ALGORITHMS_COUNT=1000003 host:0 ${topic}.*/out_of_order)
 endforeach()
 
 if(NOT RONDO_SANITIZE)

@@ -142,37 +142,40 @@ static size_t list_counts(rondo__cut cut, size_t counts[])
     return listed;
 }
 
-static uint64_t setting(const char *name)
+static uint64_t setting(const char *name, uint64_t otherwise)
 {
     const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : 1;
+    return text ? strtoull(text, NULL, 10) : otherwise;
 }
 
 void run_trials(void (*trial)(size_t count, size_t turn), rondo__cut cut, size_t least_trials)
 {
     const bool recorded = rondo_queue_is_recording(open_policy());
+    const size_t fixed_count = setting("ALGORITHMS_COUNT", 0);
 
     /* A real GPU has spans of several tiles only past some 16 million elements. As a CPU of one
      * unit, it has them past four tiles. */
+    const bool disguises = !device_is_host() && !fixed_count;
     const uint32_t units = device->compute_units;
     const rondo__device_type type = device->type;
-    if (!device_is_host()) {
+    if (disguises) {
         device->compute_units = 1;
         device->type = RONDO__CPU;
     }
-    for (uint64_t round = 0; round < setting("ALGORITHMS_ROUNDS"); round++) {
-        current.seed = setting("ALGORITHMS_SEED") + round;
+    for (uint64_t round = 0; round < setting("ALGORITHMS_ROUNDS", 1); round++) {
+        current.seed = setting("ALGORITHMS_SEED", 1) + round;
         state = current.seed << 8 | queue_kind << 1 | recorded;
         size_t counts[16];
         const size_t listed = list_counts(cut, counts);
+        const size_t trials = fixed_count ? TYPES : listed > least_trials ? listed : least_trials;
         current.turn = random_below(1000);
-        for (size_t i = 0; i < listed || i < least_trials; i++, current.turn++) {
-            current.count = i < listed ? counts[i] : random_below(600);
+        for (size_t i = 0; i < trials; i++, current.turn++) {
+            current.count = fixed_count ? fixed_count : i < listed ? counts[i] : random_below(600);
             trial(current.count, current.turn);
             free_arrays();
         }
     }
-    if (!device_is_host()) {
+    if (disguises) {
         device->compute_units = units;
         device->type = type;
     }

@@ -1,6 +1,8 @@
 /* Seeded trials of an algorithm against a plain loop, on the conformance suite's fixture.
  *
- * ALGORITHMS_SEED picks other inputs, and ALGORITHMS_ROUNDS repeats each case with more. */
+ * ALGORITHMS_SEED picks other inputs, and ALGORITHMS_ROUNDS repeats each case with more.
+ * ALGORITHMS_COUNT gives every trial that count, and the device's own spans. Past 1,300,000, sums
+ * of floats are no longer exact, and fail. */
 #ifndef TESTS_ALGORITHMS_TRIALS_H
 #define TESTS_ALGORITHMS_TRIALS_H
 
