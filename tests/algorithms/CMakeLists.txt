@@ -18,8 +18,15 @@ function(algorithms_test name labels environment device pattern)
                          ENVIRONMENT "${environment}")
 endfunction()
 
+# The label lets a slow build leave out the property tests, which check arithmetic more than threads.
+set(trial_topics custom folds searches sorts)
+
 foreach(topic IN LISTS topics)
-    algorithms_test(${topic} "" "" host:0 ${topic}.*)
+    set(label "")
+    if(topic IN_LIST trial_topics)
+        set(label trials)
+    endif()
+    algorithms_test(${topic} "${label}" "" host:0 ${topic}.*)
     algorithms_test(virtual.${topic} virtual "" virtual:0 ${topic}.*)
 endforeach()
 
@@ -35,7 +42,7 @@ if(level_zero)
                     refusals.*)
 endif()
 
-foreach(topic custom folds searches sorts)
+foreach(topic IN LISTS trial_topics)
     algorithms_test(rounds.${topic} long ALGORITHMS_ROUNDS=10 host:0 ${topic}.*)
     algorithms_test(rounds.virtual.${topic} long ALGORITHMS_ROUNDS=10 virtual:0 ${topic}.*)
     algorithms_test(million.${topic} long ALGORITHMS_COUNT=1000003 host:0 ${topic}.*/out_of_order)
