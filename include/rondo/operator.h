@@ -35,6 +35,7 @@
 #define RONDO_INDEX (rondo__index + 0)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarators. */
+/* NOLINTBEGIN(readability-non-const-parameter): as in kernel/host.h */
 
 #define RONDO_OPERATOR(name, T, a, b, ...)                                                         \
     RONDO__DECLARE_OPERATOR(name, T, __VA_ARGS__)                                                  \
@@ -76,6 +77,7 @@
                                                 serial_reduce, tiled_reduce, &op, __VA_ARGS__))    \
     RONDO__APPLY(name, RONDO__T(op), From, __VA_ARGS__)
 
+/* NOLINTEND(readability-non-const-parameter) */
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
