@@ -30,6 +30,11 @@ foreach(topic IN LISTS topics)
     algorithms_test(virtual.${topic} virtual "" virtual:0 ${topic}.*)
 endforeach()
 
+# By default a sanitizer aborts when memory runs out, and ASan holds on to what is freed.
+set(may_fail allocator_may_return_null=1)
+set_property(TEST algorithms.exhaustion PROPERTY ENVIRONMENT
+             ASAN_OPTIONS=${may_fail}:quarantine_size_mb=0 TSAN_OPTIONS=${may_fail})
+
 # PoCL takes half a minute to compile these kernels, and the software driver to interpret them.
 get_directory_property(level_zero DIRECTORY ../portable DEFINITION level_zero)
 get_directory_property(opencl DIRECTORY ../portable DEFINITION opencl)
