@@ -14,8 +14,8 @@ typedef struct rondo__cut {
 enum { RONDO__CPU_SPANS_PER_UNIT = 4 }; /* at most, under a driver */
 
 /* For reduce, scan, and min and max element. On the host a span is some 3 microseconds of summing:
- * enough to be worth a worker, and still evenly shared out. An H100 reads 5% faster with 256 spans
- * for each unit than with 32. Past that, the one group that takes their totals costs more. */
+ * enough to be worth a worker, and still evenly shared out. An H100 reads 3% faster with 256 spans
+ * for each unit than with 32. With 1,024 it scans 32 bits 2% faster, but 64 bits 2% slower. */
 static inline rondo__cut rondo__fold_cut(size_t element_bytes)
 {
     return (rondo__cut){(64 << 10) / element_bytes, RONDO__TILE(element_bytes), 256};
