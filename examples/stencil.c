@@ -18,17 +18,29 @@ static void must(rondo_status status)
     }
 }
 
+/* RONDO_CHECK=hazards cannot know that the two bands are apart, unless it is told their regions. */
+static void launch_band(rondo_queue *queue, const int *from, int *to, int first_row,
+                        rondo_event *after, rondo_event **out_event)
+{
+    const size_t row_bytes = WIDTH * sizeof(int);
+    const rondo_region regions[] = {
+        RONDO_READS(from + (size_t)(first_row - 1) * WIDTH, (BAND_ROWS + 2) * row_bytes),
+        RONDO_WRITES(to + (size_t)first_row * WIDTH, BAND_ROWS * row_bytes)};
+    must(rondo_launch(
+        queue, &spread, RONDO_RANGE(WIDTH - 2, BAND_ROWS), RONDO_ARGS(spread, from, to, first_row),
+        RONDO_OPTIONS(.after = &after, .after_count = 1, .regions = regions, .region_count = 2),
+        out_event));
+}
+
 /* One time step, which forks to `side` and joins again. It would work as well without a graph. */
 static void submit_step(rondo_queue *queue, rondo_queue *side, const int *from, int *to)
 {
-    const rondo_range band = RONDO_RANGE(WIDTH - 2, BAND_ROWS);
     rondo_event *start = NULL;
     rondo_event *lower_half = NULL;
 
     must(rondo_barrier(queue, NULL, &start));
-    must(rondo_launch(queue, &spread, band, RONDO_ARGS(spread, from, to, 1), NULL, NULL));
-    must(rondo_launch(side, &spread, band, RONDO_ARGS(spread, from, to, 1 + BAND_ROWS),
-                      RONDO_AFTER(start), &lower_half));
+    launch_band(queue, from, to, 1, NULL, NULL);
+    launch_band(side, from, to, 1 + BAND_ROWS, start, &lower_half);
     must(rondo_barrier(queue, RONDO_AFTER(lower_half), NULL));
 
     rondo_event_release(start);

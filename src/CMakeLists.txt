@@ -64,6 +64,25 @@ set(runtime_sources
     graph/subgraph.c
     graph/update.c
     graph/update_node.c
+    graph/view.c
+    inspect/access.c
+    inspect/clock.c
+    inspect/deed.c
+    inspect/dot.c
+    inspect/finding.c
+    inspect/hazard.c
+    inspect/inspect.c
+    inspect/leaks.c
+    inspect/observe.c
+    inspect/order.c
+    inspect/pending.c
+    inspect/shadow.c
+    inspect/site.c
+    inspect/start.c
+    inspect/steps.c
+    inspect/trace.c
+    inspect/trace_file.c
+    inspect/words.c
     backend/backends.c
     backend/host/host.c
     backend/host/workers.c

@@ -8,7 +8,23 @@
 enum {
     RONDO_MAX_AFTER = 1 << 24,    /* events in one list */
     RONDO_MAX_LABEL_BYTES = 1023, /* without the terminator */
+    RONDO_MAX_REGIONS = 1024,     /* of one command */
 };
+
+/* Memory that a command touches: `bytes` at `start`, or, if `rows` is above 1, as many rows of that
+ * length, each `row_bytes` after the one before. */
+typedef struct rondo_region {
+    const void *start;
+    size_t bytes;
+    bool written; /* otherwise it is only read */
+    size_t rows, row_bytes;
+} rondo_region;
+
+/* Initialisers of a rondo_region. Writing includes reading. */
+/* clang-format off */
+#define RONDO_READS(start, bytes) {(start), (bytes), false, 1, 0}
+#define RONDO_WRITES(start, bytes) {(start), (bytes), true, 1, 0}
+/* clang-format on */
 
 /* Pass NULL for nothing. Fields are only ever appended, and zero always means "none". Non-zero
  * bytes past the fields that this version knows are refused. Nothing here is used after the call
@@ -25,6 +41,12 @@ typedef struct rondo_options {
      * at the end of the release or update that drops it, or before the last launch completes. */
     void (*cleanup)(void *data);
     void *cleanup_data;
+
+    /* For RONDO_CHECK=hazards; they order nothing. They are all that the check knows of a host task
+     * or a native command. For a kernel they replace its guess about each pointer argument that
+     * lies in the same allocation as one of them. See docs/inspect.md. */
+    const rondo_region *regions;
+    size_t region_count;
 } rondo_options;
 
 /* These macros are for call arguments only:
@@ -32,11 +54,15 @@ typedef struct rondo_options {
  *     RONDO_AFTER(a, b)                       after these events
  *     RONDO_AFTER_N(events, count)            after an array of events
  *     RONDO_OPTIONS(.label = "halo", ...)     any fields; C only
+ *     RONDO_OPTIONS(RONDO_REGIONS(RONDO_READS(x, bytes), RONDO_WRITES(y, bytes)), ...)
  *
  * In C++, start from `rondo_options options{};` and set `size` and the fields that you need. */
 #ifndef __cplusplus
 
 #define RONDO_OPTIONS(...) (&(const rondo_options){.size = sizeof(rondo_options), __VA_ARGS__})
+#define RONDO_REGIONS(...)                                                                         \
+    .regions = (const rondo_region[]){__VA_ARGS__},                                                \
+    .region_count = sizeof((const rondo_region[]){__VA_ARGS__}) / sizeof(rondo_region)
 #define RONDO_AFTER_N(events, count) RONDO_OPTIONS(.after = (events), .after_count = (count))
 #define RONDO_AFTER(...)                                                                           \
     RONDO_AFTER_N(((rondo_event *const[]){__VA_ARGS__}),                                           \

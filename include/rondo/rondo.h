@@ -7,6 +7,7 @@
 #include <rondo/event.h>
 #include <rondo/exec.h>
 #include <rondo/graph.h>
+#include <rondo/inspect.h>
 #include <rondo/kernel.h>
 #include <rondo/launch.h>
 #include <rondo/live.h>

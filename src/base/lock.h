@@ -15,7 +15,8 @@
     X(POOL, "pool")                                                                                \
     X(MARKER, "marker")                                                                            \
     X(STREAM, "stream")                                                                            \
-    X(DRIVER, "driver")
+    X(DRIVER, "driver")                                                                            \
+    X(OBSERVER, "observer")
 
 #define RONDO__RANK_CONSTANT(constant, name) RONDO__RANK_##constant,
 typedef enum rondo__rank { RONDO__RANKS(RONDO__RANK_CONSTANT) RONDO__RANK_COUNT } rondo__rank;

@@ -6,6 +6,7 @@
 #include "core/device.h"
 #include "core/event.h"
 #include "core/live.h"
+#include "core/observe.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,7 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     RONDO_LOCK(&registry);
     rondo__ranges_remove(&blocks, &block->span);
     RONDO_UNLOCK(&registry);
+    RONDO_OBSERVE(rondo__observe_reuse(block));
     block->device->backend->deallocate(block->device, block->kind, rondo__block_pointer(block));
     rondo__resource_drop(block->heap, garbage);
     rondo__event_release(block->earlier_free);
@@ -169,6 +171,16 @@ bool rondo__memory_reaches(const rondo_device *device, const void *pointer)
                          (block->device == device || block->kind != RONDO_MEMORY_DEVICE);
     rondo__ranges_leave(visit);
     return reaches;
+}
+
+rondo__span rondo__memory_around(const void *pointer)
+{
+    const rondo__ranges_visit visit = rondo__ranges_enter(&blocks);
+    const rondo__block *block = block_of(rondo__ranges_find(visit, (uintptr_t)pointer, 1));
+    const uintptr_t base = block ? block->span.begin : 0;
+    const size_t size = block ? atomic_load_explicit(&block->bytes, memory_order_relaxed) : 0;
+    rondo__ranges_leave(visit);
+    return (rondo__span){base, base + size};
 }
 
 rondo_status rondo__memory_kind_check(const char *call, rondo_memory_kind kind)

@@ -66,6 +66,10 @@ rondo_status rondo__memory_check(const char *call, rondo_device *device, const c
 /* Whether a kernel on a device with its own memory may use `pointer`. Takes no lock. */
 bool rondo__memory_reaches(const rondo_device *device, const void *pointer);
 
+/* The allocation that `pointer` lies in, or just behind; all zero if there is none. Takes no lock.
+ */
+rondo__span rondo__memory_around(const void *pointer);
+
 rondo_status rondo__memory_kind_check(const char *call, rondo_memory_kind kind);
 
 #endif

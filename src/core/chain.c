@@ -55,6 +55,7 @@ static void complete_one(rondo_event *event, rondo__link **ready)
     if (outcome && event->queue) {
         rondo__outcome_keep_first(&event->queue->error, rondo__outcome_retain(outcome));
     }
+    RONDO_OBSERVE_EVENT(event, rondo__observe_completion(event));
     if (event->group) {
         /* relaxed: whoever learns of this from the group's count has acquired it from there. */
         atomic_store_explicit(&event->finishing, true, memory_order_relaxed);
@@ -99,6 +100,7 @@ void rondo__command_clean_up(rondo_event *command)
 {
     if (command->flags & RONDO__HAS_CLEANUP) {
         const rondo__extras *extras = rondo__event_extras(command);
+        RONDO_OBSERVE(rondo__observe_cleanup(command));
         extras->cleanup(extras->cleanup_data);
     }
     const rondo__holder_work *holder = holder_of(command);

@@ -16,6 +16,7 @@
 #define RONDO_CORE_CHAIN_H
 
 #include "core/event.h"
+#include "core/observe.h"
 
 typedef struct rondo__edge {
     struct rondo__edge *next;

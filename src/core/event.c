@@ -27,6 +27,7 @@ void rondo__event_destroy(rondo_event *event)
 {
     while (event) {
         rondo_event *issue = rondo__issue_of(event);
+        RONDO_OBSERVE_EVENT(event, rondo__observe_destruction(event));
         if (rondo__event_outcome(event)) {
             rondo__outcome_release(rondo__event_outcome(event));
         }
@@ -41,6 +42,7 @@ void rondo__event_destroy(rondo_event *event)
 /* `change` is 1 or -1. */
 static void count_handle(rondo_event *event, int change)
 {
+    RONDO_OBSERVE_COUNT(event, change);
     if (rondo__is_node(event)) {
         return;
     }

@@ -22,7 +22,9 @@ enum {
     RONDO__IN_ORDER = 1 << 0, /* a command of an in-order queue */
     RONDO__PROFILED = 1 << 1,
     RONDO__HAS_CLEANUP = 1 << 2,
-    RONDO__STREAMED = 1 << 3, /* has an issue; see issue.h */
+    RONDO__STREAMED = 1 << 3,      /* has an issue; see issue.h */
+    RONDO__OBSERVED = 1 << 4,      /* has a tag; see observe.h */
+    RONDO__TIMES_UNASKED = 1 << 5, /* profiled only for the trace */
 };
 
 struct rondo_event {

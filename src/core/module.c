@@ -1,5 +1,6 @@
 /* Modules that users load or compile, and the kernels that they take from them. */
 #include "core/forms.h"
+#include "core/observe.h"
 #include "core/process.h"
 #include "core/request.h"
 
@@ -38,8 +39,9 @@ static rondo_status enter(const char *call, const rondo_device *device, const vo
     return RONDO_OK;
 }
 
-static rondo_status create(const char *call, rondo_device *device, const rondo__image *image,
-                           const char *options, char **out_log, rondo_module **out_module)
+static RONDO__IN_CALL rondo_status create(const char *call, rondo_device *device,
+                                          const rondo__image *image, const char *options,
+                                          char **out_log, rondo_module **out_module)
 {
     rondo_module *module = calloc(1, sizeof *module);
     if (!module) {
@@ -51,6 +53,7 @@ static rondo_status create(const char *call, rondo_device *device, const rondo__
         free(module);
         return RONDO_FAIL(status, "%s: on %s, %s", call, device->id, rondo_last_error());
     }
+    RONDO_OBSERVE_GIVEN(module, "module");
     *out_module = module;
     return RONDO_OK;
 }
@@ -200,6 +203,7 @@ rondo_status rondo_module_kernel(rondo_module *module, const char *entry,
 
 void rondo_module_unload(rondo_module *module)
 {
+    RONDO_OBSERVE_COUNT(module, -1);
     if (!module || rondo__forked) {
         return;
     }

@@ -32,7 +32,9 @@ rondo_status rondo_queue_adopt(rondo_device *device, void *stream, uint32_t flag
                             __func__, flags);
     }
     const rondo__stream_wish wish = {flags | RONDO_QUEUE_NATIVE, true, stream};
-    return rondo__queue_create(__func__, device, &wish, out_queue);
+    RONDO_TRY(rondo__queue_create(__func__, device, &wish, out_queue));
+    RONDO_OBSERVE_GIVEN(*out_queue, "queue");
+    return RONDO_OK;
 }
 
 rondo_status rondo_queue_native(rondo_queue *queue, void **out_stream)

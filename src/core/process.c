@@ -1,5 +1,7 @@
 #include "core/process.h"
 
+#include "core/observe.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -8,6 +10,8 @@ bool rondo__forked;
 /* Not a rondo__once, which a fork in the middle would leave running for ever, nor a pthread_once,
  * which would not try again. Racing first users may each add the handler, which does no harm. */
 static _Atomic bool watching_forks;
+
+static pthread_once_t observers_started = PTHREAD_ONCE_INIT;
 
 static void note_fork(void)
 {
@@ -27,11 +31,13 @@ rondo_status rondo__process_use(const char *call)
         rondo__explain_fork(call);
         return RONDO_ERR_FORKED;
     }
-    /* acquire: pairs with the store below, so that a fork after this call finds the handler. */
+    /* acquire: pairs with the store below, so that the caller sees which observers are on, and a
+     * fork after this call finds the handler. */
     if (!atomic_load_explicit(&watching_forks, memory_order_acquire)) {
         if (pthread_atfork(NULL, NULL, note_fork) != 0) {
             return RONDO_OUT_OF_MEMORY(call);
         }
+        pthread_once(&observers_started, rondo__observers_start);
         atomic_store_explicit(&watching_forks, true, memory_order_release);
     }
     return RONDO_OK;

@@ -23,12 +23,21 @@ rondo_status rondo__queue_create(const char *call, rondo_device *device,
         return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "%s: %s has no streams", call, device->id);
     }
     RONDO_TRY(rondo__device_open(call, device));
+    rondo__stream_wish timed = *wish;
+    uint8_t observed_flags = rondo__observers ? RONDO__OBSERVED : 0;
+    if (rondo__observers & RONDO__TRACE && !(wish->flags & RONDO_QUEUE_PROFILING) &&
+        !wish->adopts) {
+        timed.flags |= RONDO_QUEUE_PROFILING;
+        observed_flags |= RONDO__TIMES_UNASKED;
+        wish = &timed;
+    }
     rondo_queue *queue = aligned_alloc(RONDO__CACHE_LINE, sizeof *queue);
     if (!queue) {
         return RONDO_OUT_OF_MEMORY(call);
     }
     *queue = (rondo_queue){.device = device,
                            .flags = wish->flags,
+                           .observed_flags = observed_flags,
                            .handles = 1,
                            .lock = RONDO_LOCK_INIT(RONDO__RANK_QUEUE)};
     const rondo_status status =
@@ -46,6 +55,7 @@ rondo_status rondo__queue_create(const char *call, rondo_device *device,
     }
     queue->id = atomic_fetch_add_explicit(&last_id, 1, memory_order_relaxed) + 1; /* only unique */
     rondo__live_add(RONDO_OBJECT_QUEUE, 1);
+    RONDO_OBSERVE(rondo__observe_queue_made(queue));
     *out_queue = queue;
     return RONDO_OK;
 }
@@ -65,7 +75,10 @@ rondo_status rondo_queue_create(rondo_device *device, uint32_t flags, rondo_queu
         return RONDO_REFUSE("%s: a native queue is one stream, and cannot be out-of-order",
                             __func__);
     }
-    return rondo__queue_create(__func__, device, &(rondo__stream_wish){.flags = flags}, out_queue);
+    RONDO_TRY(
+        rondo__queue_create(__func__, device, &(rondo__stream_wish){.flags = flags}, out_queue));
+    RONDO_OBSERVE_GIVEN(*out_queue, "queue");
+    return RONDO_OK;
 }
 
 void rondo__queue_destroy(rondo_queue *queue)
@@ -75,6 +88,7 @@ void rondo__queue_destroy(rondo_queue *queue)
     if (queue->stream) {
         queue->device->backend->close_queue(queue->device, queue->stream);
     }
+    RONDO_OBSERVE(rondo__observe_queue_gone(queue));
     free(queue->label);
     free(queue);
     rondo__live_add(RONDO_OBJECT_QUEUE, -1);
@@ -82,6 +96,7 @@ void rondo__queue_destroy(rondo_queue *queue)
 
 rondo_queue *rondo_queue_retain(rondo_queue *queue)
 {
+    RONDO_OBSERVE_COUNT(queue, 1);
     if (queue) {
         /* relaxed: the caller has a handle already. */
         atomic_fetch_add_explicit(&queue->handles, 1, memory_order_relaxed);
@@ -91,6 +106,7 @@ rondo_queue *rondo_queue_retain(rondo_queue *queue)
 
 void rondo_queue_release(rondo_queue *queue)
 {
+    RONDO_OBSERVE_COUNT(queue, -1);
     /* acq_rel: every holder's calls come before the farewell. */
     if (!queue || rondo__forked ||
         atomic_fetch_sub_explicit(&queue->handles, 1, memory_order_acq_rel) != 1) {
@@ -127,6 +143,7 @@ rondo_status rondo_queue_set_label(rondo_queue *queue, const char *label)
     RONDO_LOCK(&queue->lock);
     free(queue->label);
     queue->label = copy;
+    RONDO_OBSERVE(rondo__observe_queue_labelled(queue, copy));
     if (queue->recording.graph) {
         rondo__recording_set_label(&queue->recording, copy);
     }

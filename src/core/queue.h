@@ -24,6 +24,8 @@ struct rondo_queue {
     void *native_stream;
     uint64_t id;
     uint32_t flags;
+    uint8_t observed_flags; /* what each of its commands gets besides; see observe.h */
+    struct rondo__observed_queue *observed;
     _Atomic rondo__outcome error; /* the first; set by anyone, but cleared under `lock` */
 
     _Alignas(RONDO__CACHE_LINE) _Atomic size_t handles;

@@ -85,6 +85,13 @@ static bool poll_and_release(cover both)
     return complete;
 }
 
+static bool poll_out_of_order(rondo_queue *queue)
+{
+    RONDO_OBSERVE_WAIT(poll, NULL, queue, NULL);
+    poll.complete = rondo__epoch_all_complete(queue);
+    return poll.complete;
+}
+
 static rondo_status report_error(const char *call, rondo_queue *queue)
 {
     /* relaxed: the wait has ordered every error that it covers, and the read below is the real one.
@@ -106,9 +113,11 @@ static rondo_status await_cover(const char *call, rondo_queue *queue, cover both
     /* The external event goes first: a wait on the caller's own event must not block at all. */
     if (both.external) {
         RONDO_TRY(rondo__event_await(call, both.external, NULL, deadline_ns));
+        rondo__event_seen(both.external);
     }
     if (both.commands) {
         RONDO_TRY(rondo__event_await(call, both.commands, queue->device, deadline_ns));
+        rondo__event_seen(both.commands);
     }
     if (both.external) {
         RONDO_LOCK_QUEUE(queue);
@@ -141,8 +150,10 @@ static rondo_status wait_until(const char *call, rondo_queue *queue, uint64_t de
     cover both;
     RONDO_TRY(enter_to_wait(call, queue));
     RONDO_TRY(rondo__cover_foreign_work(call, queue));
+    RONDO_OBSERVE_WAIT(wait, call, queue, NULL);
     RONDO_TRY(cover_for_wait(call, queue, &both));
     const rondo_status status = await_cover(call, queue, both, deadline_ns);
+    wait.complete = status != RONDO_ERR_TIMEOUT && status != RONDO_ERR_DEADLOCK;
     release_cover(both);
     return status;
 }
@@ -183,7 +194,7 @@ bool rondo_queue_is_empty(rondo_queue *queue)
         return true;
     }
     if (!rondo__queue_is_in_order(queue)) {
-        return rondo__epoch_all_complete(queue);
+        return poll_out_of_order(queue);
     }
     cover both;
     if (!try_cover_in_order(queue, &both)) {
@@ -197,8 +208,7 @@ bool rondo_queue_is_empty(rondo_queue *queue)
 static rondo_status clear_error_locked(const char *call, rondo_queue *queue)
 {
     const bool in_order = rondo__queue_is_in_order(queue);
-    if (!(in_order ? poll_and_release(cover_in_order_locked(queue))
-                   : rondo__epoch_all_complete(queue))) {
+    if (!(in_order ? poll_and_release(cover_in_order_locked(queue)) : poll_out_of_order(queue))) {
         return RONDO_REFUSE("%s: the queue is not empty, so more may fail; wait on it first", call);
     }
     if (!in_order && !rondo__epoch_forget_failure_locked(queue)) {
@@ -248,8 +258,9 @@ rondo_status rondo_queue_set_external_event(rondo_queue *queue, rondo_event *eve
 static rondo_event *join(cover both)
 {
     rondo_event *event =
-        rondo__event_create(RONDO__JOIN, sizeof *event + 2 * sizeof(rondo__edge), 2);
+        RONDO_CREATE_OBSERVED(RONDO__JOIN, sizeof *event + 2 * sizeof(rondo__edge), 2, NULL);
     if (event) {
+        RONDO_OBSERVE(rondo__observe_joined(event, both.commands, both.external));
         rondo__linker linker = rondo__linker_begin(event, rondo__event_work(event), 2);
         rondo__linker_add(&linker, both.commands, RONDO__CARRIES_FAILURE);
         rondo__linker_end(&linker, both.external, RONDO__CARRIES_FAILURE);
@@ -282,9 +293,11 @@ rondo_status rondo_queue_last_event(rondo_queue *queue, rondo_event **out_event)
     }
     if (!both.external) {
         *out_event = both.commands;
+        RONDO_OBSERVE_GIVEN(*out_event, "event");
         return RONDO_OK;
     }
     *out_event = join(both);
+    RONDO_OBSERVE_GIVEN(*out_event, "event");
     release_cover(both);
     return *out_event ? RONDO_OK : RONDO_OUT_OF_MEMORY(__func__);
 }

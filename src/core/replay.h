@@ -42,6 +42,8 @@ static inline void rondo__job_will_run(rondo__job *job)
 {
     if (job->kind != RONDO__STEP) {
         rondo__command_will_run((rondo_event *)job);
+    } else {
+        RONDO_OBSERVE(rondo__observe_step(job, true));
     }
 }
 

@@ -5,6 +5,10 @@
 
 #include "core/work.h"
 
+/* In a public call, or what is always inlined into one: the place in the user's code. */
+#define RONDO__CALLER __builtin_return_address(0)
+#define RONDO__IN_CALL inline __attribute__((always_inline))
+
 typedef struct rondo__request {
     rondo__work work;
     const char *call;
@@ -15,11 +19,13 @@ typedef struct rondo__request {
     rondo_event *also_after;    /* as if it were listed; may be NULL */
     struct rondo__rider *rider; /* may be NULL; see submit.h */
     rondo_args no_values;       /* the rest, for a kernel that was given no arguments */
+    const void *site;           /* for observers, as is the next */
+    const void *freed;          /* the pointer of a free */
 } rondo__request;
 
-static inline rondo__request rondo__request_of(const char *call, rondo__kind kind)
+static RONDO__IN_CALL rondo__request rondo__request_of(const char *call, rondo__kind kind)
 {
-    return (rondo__request){.call = call, .kind = kind};
+    return (rondo__request){.call = call, .kind = kind, .site = RONDO__CALLER};
 }
 
 /* Refuses what is no kernel. */

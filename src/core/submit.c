@@ -48,7 +48,7 @@ static uint8_t flags_for(const submission *s)
 {
     return (uint8_t)((rondo__queue_is_in_order(s->queue) ? RONDO__IN_ORDER : 0) |
                      (s->queue->flags & RONDO_QUEUE_PROFILING ? RONDO__PROFILED : 0) |
-                     (s->options->cleanup ? RONDO__HAS_CLEANUP : 0));
+                     (s->options->cleanup ? RONDO__HAS_CLEANUP : 0) | s->queue->observed_flags);
 }
 
 static void write_extras(rondo_event *command, const rondo_options *options, size_t label_bytes)
@@ -59,6 +59,9 @@ static void write_extras(rondo_event *command, const rondo_options *options, siz
     extras->end_ns = 0;
     extras->submit_ns = command->flags & RONDO__PROFILED ? rondo__now_ns() : 0;
     memcpy(extras->label, options->label ? options->label : "", label_bytes);
+    if (command->flags & RONDO__OBSERVED) {
+        memset(rondo__event_tag(command), 0, RONDO__TAG_BYTES);
+    }
 }
 
 /* Whether a stream can order the command. What only orders others has no stream on an out-of-order
@@ -82,10 +85,12 @@ static rondo_event *build(submission *s)
     const char *label = s->options->label;
     const uint8_t flags = flags_for(s);
     const bool streamed = is_streamed(s);
-    const bool has_extras = label || streamed || flags & (RONDO__PROFILED | RONDO__HAS_CLEANUP);
+    const bool has_extras =
+        label || streamed || flags & (RONDO__PROFILED | RONDO__HAS_CLEANUP | RONDO__OBSERVED);
     const size_t label_bytes = label ? strlen(label) + 1 : 1;
-    const size_t extras_offset =
-        sizeof(rondo_event) + sizeof(rondo__work) + aligned(request->rest_bytes);
+    const size_t extras_offset = sizeof(rondo_event) + sizeof(rondo__work) +
+                                 aligned(request->rest_bytes) +
+                                 (flags & RONDO__OBSERVED ? RONDO__TAG_BYTES : 0);
     const size_t edges_offset =
         extras_offset + (has_extras ? aligned(sizeof(rondo__extras) + label_bytes) : 0);
 
@@ -147,6 +152,7 @@ static rondo__placing build_and_place(submission *s, bool locked)
                                       : rondo__epoch_place(s->queue, command, locked, &s->place);
     if (result == RONDO__PLACED) {
         s->command = command;
+        RONDO_OBSERVE_IF(rondo__observers & RONDO__PENDING, rondo__observe_placed(command));
     } else {
         rondo__issue_abandon(command);
         rondo__event_destroy(command);
@@ -210,6 +216,7 @@ static void link_command(const submission *s)
 {
     rondo_event *issue = rondo__issue_of(s->command);
     rondo__linker linker = rondo__linker_begin(s->command, s->edges, s->edge_count);
+    RONDO_OBSERVE(rondo__observe_submitted(s->command, s->request, s->options, s->external));
     if (issue) {
         rondo__linker_hold(&linker);
     }
@@ -243,6 +250,10 @@ static rondo__placing try_as_idle(submission *s)
 
 static rondo__placing try_without_lock(submission *s)
 {
+    if (rondo__observers & RONDO__PENDING) {
+        count_edges(s);
+        return RONDO__NEEDS_LOCK; /* so that they see each queue's commands in its order */
+    }
     /* Looking at the tail here spares building in vain. Placing looks again. */
     if (!count_edges(s) || s->request->rider || s->request->also_after ||
         rondo__queue_needs_lock(s->queue)) {
@@ -256,7 +267,7 @@ static const rondo_options no_options;
 rondo_status rondo__submit_implicit_barrier(const char *call, rondo_queue *queue,
                                             rondo_event **out_event)
 {
-    const rondo__request request = rondo__request_of(call, RONDO__BARRIER);
+    const rondo__request request = {.call = call, .kind = RONDO__BARRIER};
     submission s = {queue, &request, &no_options, out_event, .edge_count = 1};
     RONDO_LOCK_QUEUE(queue);
     const bool no_room =
@@ -294,6 +305,9 @@ rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
     }
     if (result == RONDO__NEEDS_LOCK) {
         RONDO_TRY(submit_under_lock(&s, out_event));
+        if (out_event) {
+            RONDO_OBSERVE_GIVEN_AT(s.command ? s.command : *out_event, "event", 0, request->site);
+        }
     }
     if (s.command) {
         if (out_event) {

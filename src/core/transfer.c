@@ -180,9 +180,9 @@ rondo_status rondo_copy(rondo_queue *queue, void *to, const void *from, size_t b
     return rondo__submit(queue, &request, options, out_event);
 }
 
-static rondo_status copy_box(const char *call, rondo_queue *queue, void *to, const void *from,
-                             size_t width_bytes, rondo__box box, const rondo_options *options,
-                             rondo_event **out_event)
+static RONDO__IN_CALL rondo_status copy_box(const char *call, rondo_queue *queue, void *to,
+                                            const void *from, size_t width_bytes, rondo__box box,
+                                            const rondo_options *options, rondo_event **out_event)
 {
     RONDO_TRY(rondo__submit_enter(call, queue, out_event));
     rondo__request request = rondo__request_of(call, RONDO__COPY);

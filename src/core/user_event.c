@@ -20,11 +20,13 @@ rondo_status rondo_user_event_create(rondo_event **out_event)
 {
     RONDO_CLEAR_RESULT(__func__, out_event);
     RONDO_TRY(rondo__process_use(__func__));
-    rondo_event *event = rondo__event_create(RONDO__USER, sizeof *event + sizeof(user_work), 2);
+    rondo_event *event =
+        RONDO_CREATE_OBSERVED(RONDO__USER, sizeof *event + sizeof(user_work), 2, RONDO__CALLER);
     if (!event) {
         return RONDO_OUT_OF_MEMORY(__func__);
     }
     *work_of(event) = (user_work){.handles = 1};
+    RONDO_OBSERVE_GIVEN(event, "event");
     *out_event = event;
     return RONDO_OK;
 }

@@ -26,6 +26,7 @@ static bool is_complete(const rondo_event *event)
 bool rondo__event_poll(rondo_event *event)
 {
     if (is_complete(event)) {
+        rondo__event_seen(event);
         return true;
     }
     rondo__event_watch(event);
@@ -127,7 +128,10 @@ static rondo_status wait_until(const char *call, rondo_event *event, uint64_t de
 {
     RONDO_TRY(enter_live(call, event));
     rondo_device *device = event->queue ? rondo__device_by_slot(event->job.device) : NULL;
+    RONDO_OBSERVE_WAIT(wait, call, NULL, event);
     RONDO_TRY(rondo__event_await(call, event, device, deadline_ns));
+    wait.complete = true;
+    rondo__event_seen(event);
     return rondo__event_report(call, event);
 }
 
@@ -163,7 +167,7 @@ rondo_status rondo_event_times(rondo_event *event, uint64_t *out_submit_ns, uint
                                uint64_t *out_end_ns)
 {
     RONDO_TRY(enter_live(__func__, event));
-    if (!(event->flags & RONDO__PROFILED)) {
+    if (!(event->flags & RONDO__PROFILED) || event->flags & RONDO__TIMES_UNASKED) {
         return RONDO_REFUSE("%s: the event is not that of a command on a profiling queue; create "
                             "the queue with RONDO_QUEUE_PROFILING",
                             __func__);

@@ -79,7 +79,7 @@ static rondo_status bind(const char *call, const rondo__snapshot *snapshot, rond
         return RONDO_OK; /* disabled */
     }
     if (step.kind == RONDO__EXTERNAL_MARK) {
-        *binding = rondo__event_create(RONDO__JOIN, sizeof(rondo_event), 1);
+        *binding = RONDO_CREATE_OBSERVED(RONDO__JOIN, sizeof(rondo_event), 1, NULL);
         *own = (struct own_mark){marker, *binding};
         return *binding ? RONDO_OK : RONDO_OUT_OF_MEMORY(call);
     }

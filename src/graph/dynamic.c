@@ -39,17 +39,20 @@ rondo_status rondo_dynamic_create(rondo_graph *graph, size_t bytes, rondo_dynami
     *dynamic = (rondo_dynamic){.graph = graph, .bytes = bytes};
     rondo__resource_init(&dynamic->resource, destroy);
     rondo__graph_add_reference(graph);
+    RONDO_OBSERVE_GIVEN(dynamic, "dynamic parameter");
     *out_dynamic = dynamic;
     return RONDO_OK;
 }
 
 rondo_dynamic *rondo_dynamic_retain(rondo_dynamic *dynamic)
 {
+    RONDO_OBSERVE_COUNT(dynamic, 1);
     return rondo__resource_retain(dynamic);
 }
 
 void rondo_dynamic_release(rondo_dynamic *dynamic)
 {
+    RONDO_OBSERVE_COUNT(dynamic, -1);
     if (!rondo__forked) {
         rondo__resource_release(dynamic);
     }

@@ -38,12 +38,15 @@ rondo_status rondo_graph_finalize(rondo_graph *graph, uint32_t flags, rondo_exec
         free(exec);
         return RONDO_OUT_OF_MEMORY(__func__);
     }
+    RONDO_OBSERVE(rondo__observe_snapshot(&exec->snapshot->resource, exec->name.text));
+    RONDO_OBSERVE_GIVEN(exec, "executable");
     *out_exec = exec;
     return RONDO_OK;
 }
 
 rondo_exec *rondo_exec_retain(rondo_exec *exec)
 {
+    RONDO_OBSERVE_COUNT(exec, 1);
     if (exec) {
         /* relaxed: the caller has a handle already. */
         atomic_fetch_add_explicit(&exec->handles, 1, memory_order_relaxed);
@@ -53,6 +56,7 @@ rondo_exec *rondo_exec_retain(rondo_exec *exec)
 
 void rondo_exec_release(rondo_exec *exec)
 {
+    RONDO_OBSERVE_COUNT(exec, -1);
     /* acq_rel: every holder's calls come before the free. */
     if (exec && !rondo__forked &&
         atomic_fetch_sub_explicit(&exec->handles, 1, memory_order_acq_rel) == 1) {

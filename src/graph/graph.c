@@ -22,6 +22,7 @@ rondo_status rondo_graph_create(rondo_device *device, rondo_graph **out_graph)
                            .references = 1,
                            .lock = RONDO_LOCK_INIT(RONDO__RANK_GRAPH)};
     rondo__live_add(RONDO_OBJECT_GRAPH, 1);
+    RONDO_OBSERVE_GIVEN(graph, "graph");
     *out_graph = graph;
     return RONDO_OK;
 }
@@ -58,6 +59,7 @@ void rondo__node_release(rondo_event *node)
 
 rondo_graph *rondo_graph_retain(rondo_graph *graph)
 {
+    RONDO_OBSERVE_COUNT(graph, 1);
     if (graph) {
         /* relaxed: the caller has a handle already. */
         atomic_fetch_add_explicit(&graph->handles, 1, memory_order_relaxed);
@@ -85,6 +87,7 @@ static void free_contents_locked(rondo_graph *graph, rondo__garbage *garbage)
 
 void rondo_graph_release(rondo_graph *graph)
 {
+    RONDO_OBSERVE_COUNT(graph, -1);
     /* acq_rel: every holder's calls come before the end. */
     if (!graph || rondo__forked ||
         atomic_fetch_sub_explicit(&graph->handles, 1, memory_order_acq_rel) != 1) {

@@ -36,17 +36,20 @@ rondo_status rondo_marker_create(rondo_marker **out_marker)
         .lock = RONDO_LOCK_INIT(RONDO__RANK_MARKER)};
     rondo__resource_init(&marker->resource, destroy);
     rondo__live_add(RONDO_OBJECT_MARKER, 1);
+    RONDO_OBSERVE_GIVEN(marker, "marker");
     *out_marker = marker;
     return RONDO_OK;
 }
 
 rondo_marker *rondo_marker_retain(rondo_marker *marker)
 {
+    RONDO_OBSERVE_COUNT(marker, 1);
     return rondo__resource_retain(marker);
 }
 
 void rondo_marker_release(rondo_marker *marker)
 {
+    RONDO_OBSERVE_COUNT(marker, -1);
     if (!rondo__forked) {
         rondo__resource_release(marker);
     }
@@ -79,6 +82,7 @@ rondo_status rondo_marker_event(rondo_marker *marker, rondo_event **out_event)
     RONDO_CLEAR_RESULT(__func__, out_event);
     RONDO_TRY(rondo__enter(__func__, marker, "the marker"));
     *out_event = rondo__marker_read(marker);
+    RONDO_OBSERVE_GIVEN(*out_event, "event");
     return RONDO_OK;
 }
 
@@ -129,9 +133,9 @@ static void conclude(rondo__rider *rider, rondo__draft *draft, rondo_event *acce
     }
 }
 
-static rondo_status submit(const char *call, rondo__kind kind, rondo_queue *queue,
-                           rondo_marker *marker, uint32_t flags, const rondo_options *options,
-                           rondo_event **out_event)
+static RONDO__IN_CALL rondo_status submit(const char *call, rondo__kind kind, rondo_queue *queue,
+                                          rondo_marker *marker, uint32_t flags,
+                                          const rondo_options *options, rondo_event **out_event)
 {
     RONDO_TRY(rondo__submit_enter(call, queue, out_event));
     RONDO_TRY(rondo__enter(call, marker, "the marker"));

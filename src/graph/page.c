@@ -6,6 +6,7 @@
 typedef struct extras {
     rondo__resource *cleanup;
     rondo__resource *held;
+    rondo__resource *note;
     char label[];
 } extras;
 
@@ -33,6 +34,7 @@ rondo__step rondo__pages_step(rondo__page *const *pages, uint32_t index)
         step.label = more->label[0] ? more->label : NULL;
         step.cleanup = more->cleanup;
         step.held = more->held;
+        step.note = more->note;
     }
     return step;
 }
@@ -44,6 +46,7 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
         const rondo__step step = rondo__pages_step(&page, slot);
         rondo__resource_drop(step.cleanup, garbage);
         rondo__resource_drop(step.held, garbage);
+        rondo__resource_drop(step.note, garbage);
     }
     free(page);
 }
@@ -81,7 +84,7 @@ static void fit(rondo__page **page)
 
 bool rondo__page_append(rondo__page **page, const rondo__step *step, uint32_t guess_bytes)
 {
-    const bool holds = step->cleanup || step->held;
+    const bool holds = step->cleanup || step->held || step->note;
     const size_t label_bytes = step->label ? strlen(step->label) + 1 : 1;
     const size_t extras_bytes = holds || step->label ? aligned(sizeof(extras) + label_bytes) : 0;
     const uint32_t offset = *page ? (*page)->used_bytes : 0;
@@ -108,6 +111,7 @@ bool rondo__page_append(rondo__page **page, const rondo__step *step, uint32_t gu
         extras *more = extras_after(work, step->rest_bytes);
         more->cleanup = rondo__resource_retain(step->cleanup);
         more->held = rondo__resource_retain(step->held);
+        more->note = rondo__resource_retain(step->note);
         memcpy(more->label, step->label ? step->label : "", label_bytes);
     }
     if (into->count == RONDO__PAGE_STEPS) {

@@ -26,6 +26,7 @@ typedef struct rondo__step {
     const char *label;        /* or NULL */
     rondo__resource *cleanup; /* or NULL */
     rondo__resource *held;    /* the block of a malloc, the marker of an external mark or wait */
+    rondo__resource *note;    /* the observers', or NULL */
 } rondo__step;
 
 typedef struct rondo__page_entry {

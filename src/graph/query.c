@@ -22,6 +22,7 @@ rondo_status rondo_graph_node(rondo_graph *graph, size_t index, rondo_event **ou
     RONDO_LOCK(&graph->lock);
     if (index < rondo__graph_size_locked(graph)) {
         *out_node = rondo__dependency_retain(rondo__graph_node_locked(graph, (uint32_t)index));
+        RONDO_OBSERVE_GIVEN(*out_node, "event");
     } else {
         status = RONDO_REFUSE("%s: index %zu is past the end; the node count of %s is %u", __func__,
                               index, rondo__graph_name_locked(graph).text,
@@ -102,9 +103,9 @@ static bool find_roots_locked(rondo_graph *graph)
 }
 
 /* RONDO__NO_STEP asks for the roots. */
-static rondo_status list_nodes(const char *call, rondo_graph *graph, uint32_t node,
-                               rondo__direction direction, rondo_event **out_nodes, size_t capacity,
-                               size_t *out_count)
+static RONDO__IN_CALL rondo_status list_nodes(const char *call, rondo_graph *graph, uint32_t node,
+                                              rondo__direction direction, rondo_event **out_nodes,
+                                              size_t capacity, size_t *out_count)
 {
     if (capacity > 0 && !out_nodes) {
         return RONDO_REFUSE("%s: out_nodes is NULL, but the capacity is %zu", call, capacity);
@@ -118,6 +119,7 @@ static rondo_status list_nodes(const char *call, rondo_graph *graph, uint32_t no
     for (size_t i = 0; i < *out_count && i < capacity; i++) {
         out_nodes[i] =
             rondo__dependency_retain(rondo__graph_node_locked(graph, graph->scratch.items[i]));
+        RONDO_OBSERVE_GIVEN(out_nodes[i], "event");
     }
     RONDO_UNLOCK(&graph->lock);
     return found ? RONDO_OK : RONDO_OUT_OF_MEMORY(call);

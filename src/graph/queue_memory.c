@@ -71,9 +71,14 @@ static void conclude_malloc(rondo__rider *rider, rondo__draft *draft, rondo_even
             rondo__resource_retain(block);
         } else {
             rondo__block_pool_take_locked(pool_of(use), block);
+            RONDO_OBSERVE_IF(rondo__observers &&
+                                 !(order_id(use) && block->freed_on == order_id(use)),
+                             rondo__observe_reuse(block));
         }
         rondo__block_give_out(block, bytes);
         use->pointer = rondo__block_pointer(block);
+        RONDO_OBSERVE_GIVEN_AT(draft ? NULL : use->pointer, "allocation", bytes,
+                               use->request->site);
     }
     if (!draft && !use->fresh) {
         RONDO_UNLOCK(&pool_of(use)->lock);
@@ -149,6 +154,7 @@ static void conclude_free(rondo__rider *rider, rondo__draft *draft, rondo_event 
 {
     block_rider *use = (block_rider *)rider;
     const bool pooled = !draft && use->block->queue_ordered;
+    RONDO_OBSERVE_COUNT(accepted ? use->pointer : NULL, -1);
     if (!accepted) {
         if (pooled) {
             rondo__block_pool_cancel_locked(use->request->work.holder.held);
@@ -171,6 +177,7 @@ rondo_status rondo_queue_free(rondo_queue *queue, void *pointer, const rondo_opt
     rondo__request request = rondo__request_of(__func__, RONDO__FREE);
     block_rider use = {
         {.prepare = prepare_free, .conclude = conclude_free}, &request, queue, .pointer = pointer};
+    request.freed = pointer;
     request.rider = pointer ? &use.rider : NULL;
     const rondo_status status = rondo__submit(queue, &request, options, out_event);
     rondo__event_release(use.earlier_free);

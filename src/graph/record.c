@@ -235,7 +235,9 @@ static rondo_status add_node_locked(const entry *e, rondo_graph *graph, rondo__t
     if (rider) {
         RONDO_TRY(rider->prepare(rider, &draft));
     }
+    draft.step.note = rondo__observers ? rondo__observe_recorded(request, e->options) : NULL;
     const rondo_status status = append_step(e, &draft);
+    RONDO_OBSERVE(rondo__observe_drop_note(draft.step.note));
     if (status == RONDO_OK && !e->queue->recording.graph) {
         rondo__recording_join(graph, e->queue, track); /* first: the node is part of it */
     }

@@ -220,6 +220,7 @@ rondo_status rondo_graph_builder(rondo_graph *graph, rondo_queue **out_queue)
     if (status == RONDO_OK) {
         rondo__graph_add_reference(graph);
         queue->recording = (rondo__recording){graph, track, BUILDER_SERIAL};
+        RONDO_OBSERVE_GIVEN(queue, "queue");
         *out_queue = queue;
     }
     RONDO_UNLOCK(&graph->lock);

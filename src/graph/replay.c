@@ -13,6 +13,7 @@
 
 #include "core/device.h"
 #include "core/tasks.h"
+#include "core/view.h"
 #include "graph/bindings.h"
 #include "graph/plan.h"
 
@@ -63,6 +64,11 @@ const char *rondo__step_label(const rondo__job *step)
 {
     const rondo__step_state *state = (const rondo__step_state *)step;
     return rondo__pages_step(state->shape->pages, origin_of(state)).label;
+}
+
+uint32_t rondo__step_index(const rondo__job *step)
+{
+    return origin_of((const rondo__step_state *)step);
 }
 
 const rondo_event *rondo__step_launch(const rondo__job *step)
@@ -193,6 +199,7 @@ static void go_past_all(rondo__link *passed)
 
 void rondo__step_did_run(rondo__job *step)
 {
+    RONDO_OBSERVE(rondo__observe_step(step, false));
     step->link.next = NULL;
     go_past_all(&step->link);
 }

@@ -1,0 +1,80 @@
+#include "core/view.h"
+
+#include "graph/bindings.h"
+#include "graph/graph.h"
+
+_Static_assert(RONDO__NO_INDEX == RONDO__NO_STEP, "indices are passed on as they are");
+
+rondo__resource *rondo__view_graph(rondo_graph *graph, rondo__name *out_name)
+{
+    rondo__garbage garbage = {0};
+    RONDO_LOCK(&graph->lock);
+    *out_name = rondo__graph_name_locked(graph);
+    rondo__shape *shape = rondo__shape_create_locked(graph, &garbage);
+    rondo__snapshot *snapshot =
+        shape ? rondo__snapshot_take_locked(shape, graph, NULL, &garbage) : NULL;
+    RONDO_UNLOCK(&graph->lock);
+    rondo__resource_drop(shape, &garbage);
+    rondo__garbage_collect(&garbage);
+    return (rondo__resource *)snapshot;
+}
+
+uint32_t rondo__view_size(const rondo__resource *snapshot)
+{
+    return rondo__snapshot_size((const rondo__snapshot *)snapshot);
+}
+
+static const rondo__strand *strand_of(const rondo__resource *snapshot, uint32_t index)
+{
+    const rondo__outline *outline = &((const rondo__snapshot *)snapshot)->shape->outline;
+    return &outline->strands.items[outline->strand_of.items[index]];
+}
+
+rondo__step_view rondo__view_step(const rondo__resource *snapshot, uint32_t index)
+{
+    const rondo__snapshot *whole = (const rondo__snapshot *)snapshot;
+    const rondo__step step = rondo__pages_step(whole->pages, index);
+    const rondo__steps preds = rondo__outline_preds(&whole->shape->outline, index);
+    const rondo__steps succs = rondo__shape_succs(whole->shape, index);
+    return (rondo__step_view){.kind = step.kind,
+                              .work = step.work,
+                              .label = step.label,
+                              .note = step.note,
+                              .disabled = step.flags,
+                              .holds = step.cleanup || step.held,
+                              .is_last = succs.first == succs.end,
+                              .owner = strand_of(snapshot, index)->owner,
+                              .pred_count = (uint32_t)(preds.end - preds.first),
+                              .preds = preds.first};
+}
+
+uint32_t rondo__view_external_count(const rondo__resource *snapshot)
+{
+    return ((const rondo__snapshot *)snapshot)->shape->externals.count;
+}
+
+uint32_t rondo__view_external(const rondo__resource *snapshot, uint32_t which)
+{
+    return ((const rondo__snapshot *)snapshot)->shape->externals.items[which];
+}
+
+rondo__name rondo__view_queue_name(const rondo__resource *snapshot, uint32_t index)
+{
+    const rondo__strand *strand = strand_of(snapshot, index);
+    return strand->queue_id == RONDO__ENTRY_ID ? (rondo__name){""} : rondo__strand_name(strand);
+}
+
+const rondo__resource *rondo__view_launch(const rondo_event *launch)
+{
+    return ((const rondo__holder_work *)rondo__event_work(launch))->held;
+}
+
+rondo_event *rondo__view_binding(const rondo_event *launch, uint32_t index)
+{
+    const rondo__holder_work *work = rondo__event_work(launch);
+    const rondo__shape *shape = ((const rondo__snapshot *)work->held)->shape;
+    rondo_event *bound = work->bindings[rondo__shape_external_slot(shape, index)];
+    return bound && bound->job.kind == RONDO__RESUME
+               ? ((const rondo__resume_work *)rondo__event_work(bound))->awaited
+               : bound;
+}

@@ -1,0 +1,41 @@
+/* The bytes that a command touches. */
+#ifndef RONDO_INSPECT_ACCESS_H
+#define RONDO_INSPECT_ACCESS_H
+
+#include "core/view.h"
+#include "inspect/inspect.h"
+
+/* A box or region with more rows is taken to touch what lies between them too. */
+enum { RONDO__MAX_ROWS = 4096 };
+
+typedef enum rondo__guess {
+    RONDO__KNOWN,
+    RONDO__TO_THE_END, /* a kernel's pointer, up to the end of its allocation */
+    RONDO__FIRST_BYTE, /* one to memory that Rondo did not allocate */
+    RONDO__ALL_ROWS,
+} rondo__guess;
+
+typedef struct rondo__access {
+    uintptr_t begin, end;
+    const char *through; /* the kernel's parameter, or NULL */
+    bool writes;
+    rondo__guess guess;
+} rondo__access;
+
+typedef RONDO_ARRAY(rondo__access) rondo__accesses;
+
+/* Each replaces what `accesses` has. None is empty. */
+void rondo__accesses_of_request(rondo__accesses *accesses, const rondo__request *request,
+                                const rondo_options *options);
+void rondo__accesses_of_work(rondo__accesses *accesses, rondo__kind kind, const rondo__work *work);
+void rondo__accesses_of_step(rondo__accesses *accesses, const rondo__step_view *step);
+
+/* What a node keeps of the call that recorded it. Destroying it needs no lock, and drops nothing.
+ */
+rondo__resource *rondo__note_create(const rondo__request *request, const rondo_options *options);
+const void *rondo__note_site(const rondo__resource *note);
+
+/* Adds bytes to an FNV-1a hash, which may start as 0. */
+uint64_t rondo__hash(uint64_t hash, const void *bytes, size_t count);
+
+#endif

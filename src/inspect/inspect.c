@@ -1,0 +1,95 @@
+#include "inspect/inspect.h"
+
+#include "base/lock.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static rondo__lock lock = RONDO_LOCK_INIT(RONDO__RANK_OBSERVER);
+static _Thread_local bool holding;
+
+void rondo__inspect_lock(void)
+{
+    holding = true;
+    RONDO_LOCK(&lock);
+}
+
+void rondo__inspect_unlock(void)
+{
+    RONDO_UNLOCK(&lock);
+    holding = false;
+}
+
+bool rondo__inspect_is_holding(void)
+{
+    return holding;
+}
+
+void rondo__inspect_exhausted(void)
+{
+    dprintf(STDERR_FILENO, "rondo: out of memory for RONDO_CHECK or RONDO_TRACE\n");
+    abort();
+}
+
+void *rondo__inspect_allocate(size_t bytes)
+{
+    void *block = malloc(bytes);
+    if (!block) {
+        rondo__inspect_exhausted();
+    }
+    return block;
+}
+
+FILE *rondo__message_begin(rondo__message *message)
+{
+    message->file = open_memstream(&message->text, &message->bytes);
+    if (!message->file) {
+        rondo__inspect_exhausted();
+    }
+    return message->file;
+}
+
+char *rondo__message_take(rondo__message *message)
+{
+    if (fclose(message->file) != 0) {
+        rondo__inspect_exhausted();
+    }
+    return message->text;
+}
+
+void rondo__message_send(rondo__message *message)
+{
+    char *text = rondo__message_take(message);
+    for (size_t sent = 0; sent < message->bytes;) {
+        const ssize_t count = write(STDERR_FILENO, text + sent, message->bytes - sent);
+        if (count < 0 && errno != EINTR) {
+            break;
+        }
+        sent += count > 0 ? (size_t)count : 0;
+    }
+    free(text);
+}
+
+int rondo__inspect_thread(void)
+{
+    static _Thread_local int own;
+    own = own ? own : gettid();
+    return own;
+}
+
+rondo__observed_queue *rondo__observed_queue_retain_locked(rondo__observed_queue *queue)
+{
+    if (queue) {
+        queue->references++;
+    }
+    return queue;
+}
+
+void rondo__observed_queue_release_locked(rondo__observed_queue *queue)
+{
+    if (queue && --queue->references == 0) {
+        free(queue->tracks);
+        free(queue);
+    }
+}

@@ -1,0 +1,10 @@
+/* The handles and memory that users hold. leaks.c also defines that part of the seam. */
+#ifndef RONDO_INSPECT_LEAKS_H
+#define RONDO_INSPECT_LEAKS_H
+
+#include <stdbool.h>
+
+/* Lists them by where they were made, and says whether there are any. */
+bool rondo__leaks_report_locked(void);
+
+#endif

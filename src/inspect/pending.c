@@ -1,0 +1,184 @@
+#include "inspect/pending.h"
+
+#include "core/process.h"
+#include "core/queue.h"
+#include "inspect/order.h"
+#include "inspect/site.h"
+#include "inspect/trace_file.h"
+#include "inspect/words.h"
+
+#include <inttypes.h>
+#include <rondo/inspect.h>
+#include <unistd.h>
+
+static rondo__record *oldest, *newest;
+static rondo__wait *waits;
+
+void rondo__pending_add_locked(rondo__record *record)
+{
+    record->pending = true;
+    record->older = newest;
+    *(newest ? &newest->newer : &oldest) = record;
+    newest = record;
+}
+
+void rondo__pending_remove_locked(rondo__record *record)
+{
+    if (record->pending) {
+        record->pending = false;
+        *(record->older ? &record->older->newer : &oldest) = record->newer;
+        *(record->newer ? &record->newer->older : &newest) = record->older;
+    }
+}
+
+void rondo__pending_add_wait_locked(rondo__wait *wait)
+{
+    wait->next = waits;
+    waits = wait;
+}
+
+void rondo__pending_remove_wait_locked(const rondo__wait *wait)
+{
+    rondo__wait **link = &waits;
+    while (*link != wait) {
+        link = &(*link)->next;
+    }
+    *link = wait->next;
+}
+
+bool rondo__pending_has_task_locked(uint64_t serial)
+{
+    for (const rondo__record *record = oldest; record && record->start->at.serial <= serial;
+         record = record->newer) {
+        if (record->runs_tasks) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* For one that is pending. */
+static void print_event(FILE *file, const rondo__record *record)
+{
+    const rondo_event *event = record->event;
+    const rondo__kind kind = event->job.kind;
+    if (kind == RONDO__USER) {
+        fprintf(file, "the user event that was made at %s", rondo__site_text_locked(record->site));
+    } else if (!record->queue) {
+        fputs("the last event of a queue that had an external event", file);
+    } else {
+        const char *kernel_name = rondo__kernel_name_of(kind, rondo__event_work(event));
+        fprintf(file, "command %" PRIu64 " of %s, %s", record->number,
+                rondo__one_line(record->queue->name.text).text,
+                kind == RONDO__JOIN
+                    ? "at an external mark"
+                    : rondo__title_of(kind, kernel_name, rondo__event_label(event)).text);
+    }
+}
+
+static bool print_awaited(FILE *file, const rondo__record *record)
+{
+    bool any = false;
+    for (rondo_event **event = rondo__tag_of(record->event)->awaited; event && *event; event++) {
+        const rondo__record *awaited = rondo__tag_of(*event)->record;
+        if (awaited->pending) {
+            fputs("    waits for ", file);
+            print_event(file, awaited);
+            fputc('\n', file);
+            any = true;
+        }
+    }
+    return any;
+}
+
+static bool print_queue_order(FILE *file, const rondo__record *record)
+{
+    rondo__observed_queue *queue = record->queue;
+    const rondo__kind kind = record->event->job.kind;
+    const bool follows_all = queue->in_order || rondo__kind_follows_earlier(kind);
+    const uint64_t earlier = follows_all ? queue->latest_pending : queue->barrier_pending;
+    if (earlier) {
+        fprintf(file, "    waits for %scommand %" PRIu64 " of its queue\n",
+                follows_all && !queue->in_order ? "all up to " : "", earlier);
+    }
+    queue->latest_pending = record->number;
+    if (rondo__kind_holds_back_later(kind)) {
+        queue->barrier_pending = record->number;
+    }
+    return earlier;
+}
+
+static void print_record(FILE *file, const rondo__record *record)
+{
+    const bool is_command = record->event->queue;
+    if (!is_command && !rondo__tag_of(record->event)->awaited) {
+        return;
+    }
+    fputs("  ", file);
+    print_event(file, record);
+    if (record->site) {
+        fprintf(file, ", submitted at %s", rondo__site_text_locked(record->site));
+    }
+    fputc('\n', file);
+    const bool is_behind = is_command && print_queue_order(file, record);
+    if (!print_awaited(file, record) && !is_behind) {
+        fputs("    waits for nothing: it is running, or about to\n", file);
+    }
+}
+
+static void print_wait(FILE *file, const rondo__wait *wait)
+{
+    fprintf(file, "  thread %d is in %s, for ", wait->thread, wait->call);
+    if (wait->queue) {
+        fputs(rondo__one_line(wait->queue->observed->name.text).text, file);
+    } else if (rondo__tag_of(wait->event)->record->pending) {
+        print_event(file, rondo__tag_of(wait->event)->record);
+    } else {
+        fputs("an event that has just completed", file);
+    }
+    fputc('\n', file);
+}
+
+static void print_all_locked(void)
+{
+    size_t count = 0;
+    for (const rondo__record *record = oldest; record; record = record->newer) {
+        if (record->event->queue) {
+            record->queue->latest_pending = record->queue->barrier_pending = 0;
+            count++;
+        }
+    }
+    rondo__message message;
+    FILE *file = rondo__message_begin(&message);
+    fprintf(file, "rondo: %zu command%s pending\n", count, count == 1 ? " is" : "s are");
+    for (const rondo__record *record = oldest; record; record = record->newer) {
+        print_record(file, record);
+    }
+    for (const rondo__wait *wait = waits; wait; wait = wait->next) {
+        print_wait(file, wait);
+    }
+    rondo__message_send(&message);
+}
+
+void rondo_print_pending(void)
+{
+    if (rondo__inspect_is_holding()) {
+        dprintf(STDERR_FILENO,
+                "rondo: this thread was stopped while it changes the list of pending "
+                "commands; let it go on a little, and call again\n");
+        return;
+    }
+    if (rondo__process_use(__func__) != RONDO_OK) {
+        dprintf(STDERR_FILENO, "%s\n", rondo_last_error());
+        return;
+    }
+    rondo__inspect_lock();
+    if (rondo__observers & RONDO__PENDING) {
+        print_all_locked();
+    } else {
+        dprintf(STDERR_FILENO, "rondo: no list of pending commands has been kept; run the program "
+                               "with RONDO_CHECK=pending\n");
+    }
+    rondo__trace_flush_locked();
+    rondo__inspect_unlock();
+}

@@ -1,0 +1,74 @@
+/* Reading RONDO_CHECK and RONDO_TRACE at first use, and what happens at exit. */
+#include "core/process.h"
+#include "inspect/finding.h"
+#include "inspect/leaks.h"
+#include "inspect/trace_file.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+uint8_t rondo__observers;
+
+static bool misspelt; /* a check that was asked for has not run */
+
+static const struct {
+    const char *word;
+    uint8_t observers;
+} checks[] = {
+    {"hazards", RONDO__HAZARDS | RONDO__PENDING},
+    {"leaks", RONDO__LEAKS | RONDO__PENDING},
+    {"pending", RONDO__PENDING},
+};
+
+static uint8_t read_word(rondo__text word)
+{
+    for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
+        if (rondo__text_is(word, checks[i].word)) {
+            return checks[i].observers;
+        }
+    }
+    if (word.length > 0) {
+        dprintf(STDERR_FILENO,
+                "rondo: RONDO_CHECK has the unknown word \"%.*s\"; the known ones are hazards, "
+                "leaks and pending, with commas between them\n",
+                word.length < 100 ? word.length : 100, word.start);
+        misspelt = true;
+    }
+    return 0;
+}
+
+void rondo__observers_start(void)
+{
+    for (rondo__text rest = rondo__text_of(secure_getenv("RONDO_CHECK")); rest.start;) {
+        for (rondo__text part = rondo__text_split(&rest, ','); part.start;) {
+            rondo__observers |= read_word(rondo__text_split(&part, ' '));
+        }
+    }
+    const rondo__text path = rondo__text_of(secure_getenv("RONDO_TRACE"));
+    if (path.length > 0 && rondo__trace_open(path)) {
+        rondo__observers |= RONDO__TRACE;
+    }
+}
+
+static void finish(int status, void *unused)
+{
+    (void)unused;
+    rondo__inspect_lock();
+    rondo__trace_close_locked();
+    const bool has_hazards = rondo__findings_finish_locked();
+    const bool has_leaks = rondo__leaks_report_locked();
+    rondo__inspect_unlock();
+    if ((has_hazards || has_leaks || misspelt) && (status & 0xFF) == 0) {
+        fflush(NULL);
+        _exit(RONDO__EXIT_FOUND);
+    }
+}
+
+/* Exit handlers and destructors may still release handles. A handler that is added while the
+ * destructors run comes after them all, and is told the status. */
+__attribute__((destructor)) static void finish_last(void)
+{
+    if ((rondo__observers || misspelt) && !rondo__forked) {
+        on_exit(finish, NULL);
+    }
+}

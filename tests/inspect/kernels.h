@@ -1,0 +1,17 @@
+/* The kernels of these tests. */
+#ifndef INSPECT_KERNELS_H
+#define INSPECT_KERNELS_H
+
+#include <rondo/kernel.h>
+
+/* The check goes by the signature, so with a count of 0 this is a hazard that does no harm. */
+RONDO_KERNEL(carry, RONDO_IN(char, from), RONDO_OUT(char, to), RONDO_VALUE(int, count))
+{
+    RONDO_LEADER {
+        for (int i = 0; i < count; i++) {
+            to[i] = from[i];
+        }
+    }
+}
+
+#endif
