@@ -197,7 +197,8 @@ add_subdirectory(cmake)
 
 if(RONDO_BUILD_TOOL)
     # The same source, with every access and atomic operation visible to the scheduler.
-    add_library(rondo_instrumented STATIC ${runtime_sources})
+    add_library(rondo_instrumented STATIC ${runtime_sources} inspect/fibers.c inspect/logical.c)
+    set_source_files_properties(inspect/fibers.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
     rondo_compile_runtime(rondo_instrumented)
     rondo_offer_runtime(rondo_instrumented)
     target_compile_definitions(rondo_instrumented PRIVATE RONDO__SCHEDULED)

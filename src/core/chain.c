@@ -26,6 +26,7 @@ static void meet_groups(rondo_event *group, uint32_t count, rondo__link **ready)
         rondo_event *parent = group->group;
         if (parent) {
             inherit(parent, rondo__event_outcome(group));
+            RONDO_LOGICALLY(rondo__logical_link(parent, group));
         }
         group->group = NULL;
         push_ready(ready, group);
@@ -56,10 +57,12 @@ static void complete_one(rondo_event *event, rondo__link **ready)
         rondo__outcome_keep_first(&event->queue->error, rondo__outcome_retain(outcome));
     }
     RONDO_OBSERVE_EVENT(event, rondo__observe_completion(event));
+    RONDO_LOGICALLY(rondo__logical_complete(event));
     if (event->group) {
         /* relaxed: whoever learns of this from the group's count has acquired it from there. */
         atomic_store_explicit(&event->finishing, true, memory_order_relaxed);
         inherit(event->group, outcome);
+        RONDO_LOGICALLY(rondo__logical_link(event->group, event));
         meet_groups(event->group, 1, ready);
     }
 
@@ -88,6 +91,7 @@ static bool let_go(rondo_event *command)
 {
     rondo__holder_work *holder = holder_of(command);
     if (holder) {
+        RONDO_LOGICALLY(rondo__logical_let_go(command));
         rondo__garbage garbage = {0};
         rondo__resource_drop(holder->held, &garbage);
         rondo__garbage_sweep(&garbage);
@@ -237,6 +241,7 @@ void rondo__linker_add(rondo__linker *linker, rondo_event *dependency, rondo__ed
     if (!dependency) {
         return;
     }
+    RONDO_LOGICALLY(rondo__logical_link(linker->event, dependency));
     /* acquire, here and on failure below: on DONE, pairs with the exchange in complete_one. */
     uintptr_t state = atomic_load_explicit(&dependency->state, memory_order_acquire);
     if (dependency->flags & RONDO__STREAMED && state != RONDO__DONE && !linker->held) {

@@ -240,6 +240,10 @@ bool rondo__epoch_all_complete(rondo_queue *queue)
         /* relaxed: it is the last look, and nothing is read through it. */
         const rondo__tail tail = atomic_load_explicit(&queue->tail, memory_order_relaxed);
         const bool still_open = rondo__tail_event(tail) == batch;
+        if (still_open && OPEN - unmet == rondo__tail_joined(tail) && epoch_unmet == 1) {
+            RONDO_LOGICALLY(rondo__logical_see(batch));
+            RONDO_LOGICALLY(rondo__logical_see(work_of(batch)->epoch));
+        }
         rondo__event_release(batch);
 
         if (still_open) {

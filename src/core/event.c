@@ -28,6 +28,7 @@ void rondo__event_destroy(rondo_event *event)
     while (event) {
         rondo_event *issue = rondo__issue_of(event);
         RONDO_OBSERVE_EVENT(event, rondo__observe_destruction(event));
+        RONDO_LOGICALLY(rondo__logical_destroy(event));
         if (rondo__event_outcome(event)) {
             rondo__outcome_release(rondo__event_outcome(event));
         }

@@ -6,6 +6,7 @@
 #define RONDO_CORE_OBSERVE_H
 
 #include "core/event.h"
+#include "core/logical.h"
 #include "core/request.h"
 #include "core/resource.h"
 
@@ -61,6 +62,7 @@ void rondo__observe_seen(const rondo_event *event);
 
 static inline void rondo__event_seen(const rondo_event *event)
 {
+    RONDO_LOGICALLY(rondo__logical_see(event));
     RONDO_OBSERVE_EVENT(event, rondo__observe_seen(event));
 }
 

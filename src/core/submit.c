@@ -217,6 +217,7 @@ static void link_command(const submission *s)
     rondo_event *issue = rondo__issue_of(s->command);
     rondo__linker linker = rondo__linker_begin(s->command, s->edges, s->edge_count);
     RONDO_OBSERVE(rondo__observe_submitted(s->command, s->request, s->options, s->external));
+    RONDO_LOGICALLY(rondo__logical_submit(s->command, s->request->site));
     if (issue) {
         rondo__linker_hold(&linker);
     }

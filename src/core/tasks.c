@@ -103,6 +103,7 @@ static void run_callbacks(task_thread *thread, rondo__job *job, bool has_thread)
     RONDO_ASSERT_UNLOCKED();
     rondo_event *command = job->kind == RONDO__STEP ? NULL : (rondo_event *)job;
     thread->current = command ? command : rondo__step_launch(job);
+    RONDO_LOGICALLY(rondo__logical_enter(job));
     const rondo__work *work;
     const rondo__kind kind = rondo__job_work(job, &work);
     if (rondo__work_is_task(kind, work) && !(command && rondo__event_outcome(command))) {
@@ -117,6 +118,7 @@ static void run_callbacks(task_thread *thread, rondo__job *job, bool has_thread)
     if (command) {
         rondo__command_clean_up(command);
     }
+    RONDO_LOGICALLY(rondo__logical_leave(job));
     thread->current = NULL;
 }
 

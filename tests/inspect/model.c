@@ -27,8 +27,7 @@ static byte_set rest_of_allocation(area a)
 static id_set through(const walk *w, id_set commands)
 {
     id_set all = commands & w->submitted;
-    FOR_EACH_BIT(id, commands & w->submitted)
-    {
+    FOR_EACH_BIT(id, commands & w->submitted) {
         all |= w->model->before[id];
     }
     return all;

@@ -97,8 +97,7 @@ static int compare(model m)
     /* With the edges that the reports ask for, no two commands at all collide. */
     for (int j = 0; j < m.count; j++) {
         const int later = m.ids[j];
-        FOR_EACH_BIT(id, m.before[later] | reported[later])
-        {
+        FOR_EACH_BIT(id, m.before[later] | reported[later]) {
             m.before[later] |= bit(id) | m.before[id];
         }
         for (int i = 0; i < j; i++) {

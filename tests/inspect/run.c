@@ -85,8 +85,7 @@ static void submit(runner *r, const call *c)
     snprintf(label, sizeof label, "c%d", c->id);
     const rondo_region regions[] = {region_of(r, c->from, false), region_of(r, c->to, true)};
     rondo_event *after[MAX_IDS + 1] = {NULL};
-    FOR_EACH_BIT(id, ordered->after)
-    {
+    FOR_EACH_BIT(id, ordered->after) {
         after[id] = r->events[id];
     }
     if (ordered->gate) {
@@ -97,8 +96,7 @@ static void submit(runner *r, const call *c)
         RONDO_OPTIONS(.after = after, .after_count = MAX_IDS + 1, .label = label,
                       .regions = regions,
                       .region_count = c->verb == KERNEL || c->verb == HOST_TASK ? 2 : 0)));
-    FOR_EACH_BIT(id, ordered->gate)
-    {
+    FOR_EACH_BIT(id, ordered->gate) {
         REQUIRE(!r->events[id] || rondo_event_wait(r->events[id]) == RONDO_OK);
     }
     if (ordered->gate) {

@@ -68,7 +68,7 @@ void rondo__workers_dispatch(rondo_device *device, rondo__job *job)
 static void run_pieces(rondo__job *job, rondo__kind kind, const rondo__work *work, size_t first,
                        size_t end)
 {
-    if (!rondo__pieces_run(kind, work, first, end)) {
+    if (!RONDO_RUN_PIECES(rondo__actor_of(job), kind, work, first, end)) {
         rondo__job_report(job, rondo__pieces_failure(work, rondo__job_label(job)));
     }
 }

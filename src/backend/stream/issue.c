@@ -128,6 +128,7 @@ static rondo__job *enqueue_chain(const take_off *t, rondo__job *step)
          i < CHAIN_STEPS && status == RONDO_OK && (next = rondo__step_pass_in_chain(step)); i++) {
         const rondo__work *work;
         const rondo__kind kind = rondo__step_work(step = next, &work);
+        RONDO_LOGICALLY(rondo__logical_issue(step));
         status = device->driver->enqueue(&device->device, t->stream->native, kind, work);
     }
     if (rondo__stream_check(device, status) != RONDO_OK) {
@@ -193,7 +194,9 @@ static rondo_status enqueue(const take_off *t, rondo__job *job, bool works)
         status = rondo__fence_record(device, t->stream, true, &flight->held[0]);
     }
     if (status == RONDO_OK && works) {
+        RONDO_LOGICALLY(rondo__logical_issue(job));
         status = enqueue_work(t, flight);
+        RONDO_LOGICALLY(rondo__logical_issue(NULL));
     }
     if (status == RONDO_OK && timed) {
         /* If this fails the work still runs, and the end is when it is seen to be done. */

@@ -165,6 +165,7 @@ static rondo_status enqueue_nodes(rondo__stream_device *device, void *stream,
         }
         const rondo__work *work;
         const rondo__kind kind = rondo__segment_work(segment, node, &work);
+        RONDO_LOGICALLY(rondo__logical_issue_node(node));
         const rondo_status status =
             skipped || kind == RONDO__BARRIER
                 ? RONDO_OK

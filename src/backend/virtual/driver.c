@@ -95,6 +95,7 @@ rondo__operation *rondo__operation_copy(const rondo__operation *model, const ron
         *operation = *model;
         operation->next = NULL;
         operation->slot = slot;
+        RONDO_LOGICALLY(operation->actor = rondo__actor_being_issued());
         if (has_work) {
             operation->work = *work;
             memcpy(operation + 1, rondo__work_rest(work), rest_bytes);

@@ -101,7 +101,9 @@ static rondo_status do_work(const rondo__virtual_device *device, const rondo__op
                             bool backwards)
 {
     if (operation->type == RONDO__DO_CALL) {
+        RONDO_LOGICALLY(rondo__logical_before_foreign());
         operation->call(operation->call_data);
+        RONDO_LOGICALLY(rondo__logical_after_foreign());
         return RONDO_OK;
     }
     if (operation->kind == RONDO__KERNEL) {
@@ -110,7 +112,8 @@ static rondo_status do_work(const rondo__virtual_device *device, const rondo__op
     const size_t count = rondo__pieces_count(operation->kind, &operation->work);
     for (size_t i = 0; i < count; i++) {
         const size_t piece = backwards ? count - 1 - i : i;
-        if (!rondo__pieces_run(operation->kind, &operation->work, piece, piece + 1)) {
+        if (!RONDO_RUN_PIECES(operation->actor, operation->kind, &operation->work, piece,
+                              piece + 1)) {
             const rondo__outcome failure = rondo__pieces_failure(&operation->work, NULL);
             rondo__outcome_report(failure, "a fault", NULL);
             rondo__outcome_release(failure);

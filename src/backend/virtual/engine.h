@@ -21,6 +21,7 @@ typedef struct rondo__operation {
     rondo__virtual_event *event;
     void (*call)(void *data);
     void *call_data;
+    rondo__actor actor;
     rondo__work work; /* and its rest */
 } rondo__operation;
 
