@@ -23,6 +23,7 @@ endif()
 
 if(RONDO_BUILD_TOOL)
     rondo_stress_program(rondo-stress-sim rondo_scheduled)
+    target_sources(rondo-stress-sim PRIVATE scheduled/real_threads.c)
     target_compile_definitions(rondo-stress-sim PRIVATE STRESS_SANITIZED=1)
     target_sources(rondo-stress-sim PRIVATE scheduled/scribble.c)
     target_include_directories(rondo-stress-sim PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,12 +1,67 @@
 # The observers. These programs need no CMocka, so that they can go to a machine with a GPU.
 
-function(inspect_program name)
+function(inspect_program name library)
     add_executable(${name} ${ARGN})
-    target_link_libraries(${name} PRIVATE rondo_shared Threads::Threads)
+    target_link_libraries(${name} PRIVATE ${library} Threads::Threads)
     target_compile_options(${name} PRIVATE -g -O0) # for the lines in reports
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     rondo_sanitize(${name})
 endfunction()
 
-inspect_program(inspect_property property.c generate.c model.c run.c)
+# Without a sanitizer, under which it would take most of a run.
+add_library(inspect_model OBJECT generate.c model.c)
+
+inspect_program(inspect_property rondo_shared property.c run.c $<TARGET_OBJECTS:inspect_model>)
 rondo_add_kernels(inspect_property kernels.h)
+
+inspect_program(inspect_subject rondo_shared subject.c hazard_cases.c output_cases.c endless_cases.c)
+target_compile_definitions(inspect_subject PRIVATE CASE_TABLES=hazard_cases,output_cases,endless_cases)
+
+# inspect_test(NAME LABELS TOPIC [ARGUMENT...])
+function(inspect_test name labels)
+    add_test(NAME inspect.${name}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${PROJECT_BINARY_DIR} ${ARGN})
+    set_tests_properties(inspect.${name} PROPERTIES LABELS "inspect;${labels}" SKIP_RETURN_CODE 77)
+endfunction()
+
+function(inspect_property_test name labels)
+    add_test(NAME inspect.${name} COMMAND inspect_property ${ARGN})
+    set_tests_properties(inspect.${name} PROPERTIES LABELS "inspect;${labels}")
+endfunction()
+
+foreach(topic leaks dot settings labels)
+    inspect_test(${topic} "" ${topic})
+endforeach()
+
+set(host_labels "")
+set(virtual_labels virtual)
+foreach(device host virtual)
+    set(labels ${${device}_labels})
+    foreach(topic hazards trace examples)
+        inspect_test(${topic}.${device} "${labels}" ${topic} ${device}:0)
+    endforeach()
+    inspect_test(stress.${device} "${labels};suites" stress ${device}:0 --small)
+    inspect_test(stress.${device}.long long stress ${device}:0)
+    inspect_property_test(property.${device} "${labels}" ${device}:0 30)
+    inspect_property_test(property.${device}.long long ${device}:0 1000 1000)
+endforeach()
+
+# A sanitizer's own memory grows, and LeakSanitizer does not run under a debugger.
+inspect_test(pending "" pending)
+if(NOT RONDO_SANITIZE)
+    inspect_test(gdb tool gdb)
+    inspect_test(memory bench memory 600000)
+    inspect_test(memory.long long memory 10000000)
+endif()
+
+if(RONDO_BUILD_TOOL)
+    inspect_program(inspect_scheduled rondo_scheduled subject.c race_cases.c run.c
+                    $<TARGET_OBJECTS:inspect_model>)
+    target_compile_definitions(inspect_scheduled PRIVATE CASE_TABLES=race_cases)
+    foreach(device host virtual)
+        inspect_test(races.${device} "${${device}_labels}" races ${device}:0 3)
+        inspect_test(races.${device}.long long races ${device}:0 100)
+    endforeach()
+    inspect_test(halo tool halo)
+    inspect_test(logical_stress.long long logical_stress 10)
+endif()

@@ -14,4 +14,16 @@ RONDO_KERNEL(carry, RONDO_IN(char, from), RONDO_OUT(char, to), RONDO_VALUE(int, 
     }
 }
 
+/* Two rows, the second of which lies a pitch further on. */
+RONDO_KERNEL(carry_rows, RONDO_IN(char, from), RONDO_OUT(char, to), RONDO_VALUE(int, count),
+             RONDO_VALUE(int, from_pitch), RONDO_VALUE(int, to_pitch))
+{
+    RONDO_LEADER {
+        for (int i = 0; i < count; i++) {
+            to[i] = from[i];
+            to[to_pitch + i] = from[from_pitch + i];
+        }
+    }
+}
+
 #endif

@@ -101,7 +101,9 @@ byte_set model_collision(const model *m, int earlier, int later);
 /* Those of them that no command in between has taken over from `earlier`. */
 byte_set model_latest_collision(const model *m, int earlier, int later);
 
-/* run.c. Each command has the label "c" and its id. Exits with 77 if there is no such device. */
-void program_run(const program *p, const char *selector);
+/* run.c. Each command has the label "c" and its id. Exits with 77 if there is no such device.
+ * Kernels and host tasks touch nothing, unless `for_sanitizer`; then each byte also becomes a word,
+ * of which ThreadSanitizer remembers only a few accesses. */
+void program_run(const program *p, const char *selector, bool for_sanitizer);
 
 #endif

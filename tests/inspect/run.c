@@ -3,8 +3,19 @@
 #include "program.h"
 
 #include <sched.h>
+#include <string.h>
+
+typedef struct transfer {
+    const char *from;
+    char *to;
+    size_t bytes;
+} transfer;
 
 typedef struct runner {
+    int scale;    /* of all sizes */
+    bool touches; /* kernels and host tasks do */
+    transfer tasks[MAX_IDS];
+
     rondo_device *device;
     rondo_queue *queues[QUEUES];
     void *memory[2];
@@ -16,21 +27,28 @@ typedef struct runner {
     rondo_queue *builder;
 } runner;
 
+static size_t scaled(const runner *r, int bytes)
+{
+    return (size_t)bytes * (size_t)r->scale;
+}
+
 static char *address(const runner *r, area a)
 {
-    return a.start < FIRST_BYTES ? (char *)r->memory[0] + a.start
-                                 : (char *)r->memory[1] + a.start - FIRST_BYTES;
+    const bool in_second = a.start >= FIRST_BYTES;
+    return (char *)r->memory[in_second] + scaled(r, a.start - (in_second ? FIRST_BYTES : 0));
 }
 
 static rondo_region region_of(const runner *r, area a, bool written)
 {
-    return (rondo_region){address(r, a), (size_t)a.bytes, written, a.pitch ? 2 : 1,
-                          (size_t)a.pitch};
+    return (rondo_region){address(r, a), scaled(r, a.bytes), written, a.pitch ? 2 : 1,
+                          scaled(r, a.pitch)};
 }
 
-static int do_nothing(void *unused)
+static int run_task(void *data)
 {
-    return unused != NULL;
+    const transfer *task = data;
+    memcpy(task->to, task->from, task->bytes);
+    return 0;
 }
 
 static rondo_status launch_graph(runner *r, rondo_queue *queue, const rondo_options *options,
@@ -51,17 +69,20 @@ static rondo_status submit_with(runner *r, const call *c, const rondo_options *o
     rondo_event **event = &r->events[c->id];
     char *from = address(r, c->from);
     char *to = address(r, c->to);
-    const size_t bytes = (size_t)c->to.bytes;
+    const size_t bytes = scaled(r, c->to.bytes);
+    const size_t from_pitch = scaled(r, c->from.pitch);
+    const size_t to_pitch = scaled(r, c->to.pitch);
+    const size_t touched = r->touches ? bytes : 0;
     switch (c->verb) {
     case FILL:
         return rondo_fill(queue, to, "x", 1, bytes, options, event);
     case COPY:
         return rondo_copy(queue, to, from, bytes, options, event);
     case COPY_2D:
-        return rondo_copy_2d(queue, to, (size_t)c->to.pitch, from, (size_t)c->from.pitch, bytes, 2,
-                             options, event);
+        return rondo_copy_2d(queue, to, to_pitch, from, from_pitch, bytes, 2, options, event);
     case HOST_TASK:
-        return rondo_host_task(queue, do_nothing, NULL, options, event);
+        r->tasks[c->id] = (transfer){from, to, touched};
+        return rondo_host_task(queue, run_task, &r->tasks[c->id], options, event);
     case BARRIER:
         return rondo_barrier(queue, options, event);
     case PARTIAL_BARRIER:
@@ -73,8 +94,10 @@ static rondo_status submit_with(runner *r, const call *c, const rondo_options *o
     case END_GRAPH:
         return launch_graph(r, queue, options, event);
     default:
-        return rondo_launch(queue, &carry, RONDO_RANGE(1), RONDO_ARGS(carry, from, to, 0), options,
-                            event);
+        return rondo_launch(
+            queue, &carry_rows, RONDO_RANGE(1),
+            RONDO_ARGS(carry_rows, from, to, (int)touched, (int)from_pitch, (int)to_pitch), options,
+            event);
     }
 }
 
@@ -129,15 +152,16 @@ static void make_call(runner *r, const call *c)
     }
 }
 
-void program_run(const program *p, const char *selector)
+void program_run(const program *p, const char *selector, bool for_sanitizer)
 {
-    runner r = {0};
+    runner r = {.scale = for_sanitizer ? 8 : 1, .touches = for_sanitizer};
     if (rondo_device_select(selector, &r.device) != RONDO_OK) {
         printf("skipped: %s\n", rondo_last_error());
         exit(EXIT_SKIPPED);
     }
-    MUST(rondo_malloc(r.device, RONDO_MEMORY_DEVICE, FIRST_BYTES, &r.memory[0]));
-    MUST(rondo_malloc(r.device, RONDO_MEMORY_DEVICE, SECOND_BYTES, &r.memory[1]));
+    const rondo_memory_kind kind = r.touches ? RONDO_MEMORY_HOST : RONDO_MEMORY_DEVICE;
+    MUST(rondo_malloc(r.device, kind, scaled(&r, FIRST_BYTES), &r.memory[0]));
+    MUST(rondo_malloc(r.device, kind, scaled(&r, SECOND_BYTES), &r.memory[1]));
     MUST(rondo_marker_create(&r.marker));
     for (int i = 0; i < QUEUES; i++) {
         MUST(rondo_queue_create(r.device, p->in_order[i] ? 0 : RONDO_QUEUE_OUT_OF_ORDER,

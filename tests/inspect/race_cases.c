@@ -1,0 +1,85 @@
+/* For races.sh, under the scheduler. Each has a real race, unless the argument is "mended". */
+#include "kernels.h"
+#include "program.h"
+#include "subject.h"
+
+#include <rondo/sim.h>
+
+static rondo_event *carry_bytes(rondo_queue *queue, const char *from, char *to, int count,
+                                const rondo_options *options)
+{
+    rondo_event *event;
+    MUST(rondo_launch(queue, &carry, RONDO_RANGE(1), RONDO_ARGS(carry, from, to, count), options,
+                      &event));
+    return event;
+}
+
+/* The hazard check would report the mended one too. */
+static void one_byte(void)
+{
+    rondo_event_release(carry_bytes(left, y, x, argument_is("mended") ? 4 : 5, NULL));
+    rondo_event_release(carry_bytes(right, y, x + 4, 4, NULL));
+}
+
+static void far_apart(void)
+{
+    rondo_event *first = carry_bytes(left, y, x, 1, NULL);
+    for (int i = 0; i < 200; i++) {
+        rondo_event_release(carry_bytes(right, y, z, 1, NULL));
+    }
+    MUST(rondo_queue_wait(right));
+    rondo_event_release(carry_bytes(right, y, x, 1, RONDO_AFTER_N(&first, argument_is("mended"))));
+    rondo_event_release(first);
+}
+
+/* A wait for another queue is no wait for this one, whichever thread ran both. */
+static void early_read(void)
+{
+    y[0] = 7;
+    rondo_event_release(carry_bytes(left, y, x, 1, NULL));
+    rondo_event_release(carry_bytes(right, y, z, 1, NULL));
+    MUST(rondo_queue_wait(argument_is("mended") ? left : right));
+    printf("%d\n", x[0]); /* reads the result */
+}
+
+static void late_write(void)
+{
+    rondo_event *gate = new_gate();
+    rondo_event_release(carry_bytes(left, y, x, 1, RONDO_AFTER_N(&gate, argument_is("mended"))));
+    y[0] = 7;
+    open_gate(gate);
+}
+
+static void in_a_graph(void)
+{
+    rondo_graph *graph = begin_graph();
+    MUST(rondo_graph_begin_recording(graph, right));
+    rondo_event *first = carry_bytes(left, y, x, 1, NULL);
+    MUST(rondo_copy(right, z, x, 1, RONDO_AFTER_N(&first, argument_is("mended")), NULL));
+    rondo_event_release(first);
+    rondo_exec *exec = end_graph(graph);
+    MUST(rondo_exec_launch(left, exec, NULL, NULL));
+    MUST(rondo_exec_launch(right, exec, NULL, NULL));
+    rondo_exec_release(exec);
+}
+
+/* A random program, whose commands touch what they say. In the spoilt one each is device work,
+ * since a host task is no logical thread. */
+static void random_program(void)
+{
+    uint64_t seed = rondo_sim_choose(UINT32_MAX);
+    program p = program_generate(&seed);
+    const bool spoils = !argument_is("mended");
+    for (int i = 0; i < p.count; i++) {
+        if (p.calls[i].verb == GUESSED_KERNEL || (spoils && p.calls[i].verb == HOST_TASK)) {
+            p.calls[i].verb = KERNEL;
+        }
+    }
+    REQUIRE(!spoils || program_spoil(&p, &seed));
+    program_run(&p, NULL, true);
+}
+
+const subject_case race_cases[] = {
+    CASE(one_byte),   CASE(far_apart),      CASE(early_read), CASE(late_write),
+    CASE(in_a_graph), CASE(random_program), {NULL, NULL},
+};
