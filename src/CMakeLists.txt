@@ -76,6 +76,7 @@ set(runtime_sources
     inspect/observe.c
     inspect/order.c
     inspect/pending.c
+    inspect/record.c
     inspect/shadow.c
     inspect/site.c
     inspect/start.c

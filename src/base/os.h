@@ -35,4 +35,13 @@ void rondo__thread_name(const char *name);
 /* The stack left below the caller; 0 if unknown, as on a coroutine's stack. */
 size_t rondo__stack_room_bytes(void);
 
+static inline void rondo__prefetch_for_writing(const char *line)
+{
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw %0" : : "m"(*line)); /* the builtin needs a flag to choose this */
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
+
 #endif

@@ -234,15 +234,6 @@ void *rondo__pool_allocate(size_t bytes, rondo__pool_slot *out_slot)
     return block;
 }
 
-static void prefetch_for_writing(const char *line)
-{
-#ifdef __x86_64__
-    __asm__ volatile("prefetchw %0" : : "m"(*line)); /* the builtin needs a flag to choose this */
-#else
-    __builtin_prefetch(line, 1);
-#endif
-}
-
 void rondo__pool_prefetch(rondo__pool_slot like)
 {
     if (!own_heap || like.size_class == UNPOOLED) {
@@ -253,7 +244,7 @@ void rondo__pool_prefetch(rondo__pool_slot like)
     for (int i = 0; i < PREFETCHED_BLOCKS && next.bits; i++, next.bits &= next.bits - 1) {
         const char *block = (char *)(next.slab + 1) + (size_t)__builtin_ctzll(next.bits) * bytes;
         for (size_t offset = 0; offset < bytes; offset += RONDO__CACHE_LINE) {
-            prefetch_for_writing(block + offset);
+            rondo__prefetch_for_writing(block + offset);
         }
     }
 }

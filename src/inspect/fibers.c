@@ -70,6 +70,10 @@ typedef struct fiber {
     _Alignas(max_align_t) char data[RONDO__TASK_DATA_BYTES];
 } fiber;
 
+/* A new fiber comes after its maker, so all are made by one that is made before the first task, and
+ * does nothing else. */
+static void *maker;
+
 static void *tasks;
 static fiber fibers[MAX_FIBERS];
 static size_t fiber_count;
@@ -139,6 +143,7 @@ static task *named(rondo__task_name name)
     if (found) {
         return *found;
     }
+    maker = maker ? maker : __tsan_create_fiber(0);
     task *made = obtained(calloc(1, sizeof *made));
     made->name = name;
     made->references = 1;
@@ -173,12 +178,9 @@ static void collect(task *garbage)
     }
 }
 
-/* A new fiber comes after its maker, so they are all made by one that does nothing else. */
 static void *create_fiber(void)
 {
-    static void *maker;
     void *caller = __tsan_get_current_fiber();
-    maker = maker ? maker : __tsan_create_fiber(0);
     __tsan_switch_to_fiber(maker, NO_SYNC);
     void *made = __tsan_create_fiber(0);
     __tsan_switch_to_fiber(caller, NO_SYNC);

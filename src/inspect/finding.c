@@ -1,7 +1,7 @@
 #include "inspect/finding.h"
 
 #include "core/block.h"
-#include "inspect/pending.h"
+#include "inspect/record.h"
 #include "inspect/site.h"
 #include "inspect/words.h"
 
@@ -213,7 +213,7 @@ void rondo__findings_report_locked(bool all)
         const rondo__deed *b = found.uses[1].deed;
         const uint64_t task = a->behind_task > b->behind_task ? a->behind_task : b->behind_task;
         if (!is_awaited_for(a, b) && !is_awaited_for(b, a) && may_report(found.key)) {
-            if (!all && task && !a->origin.graph && rondo__pending_has_task_locked(task)) {
+            if (!all && task && !a->origin.graph && rondo__records_have_task_locked(task)) {
                 unreported[kept++] = found;
                 continue;
             }

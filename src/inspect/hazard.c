@@ -76,7 +76,6 @@ void rondo__hazard_signal_locked(rondo__record *record)
 {
     rondo__moment_follow(record->start, own_moment());
     rondo__moment_close(record->start);
-    rondo__findings_report_locked(false);
 }
 
 void rondo__hazard_see_locked(rondo__moment *moment)

@@ -4,9 +4,10 @@
  *     observe.c   the seam of core/observe.h, which tells each observer that is on
  *     hazard.c    the hazard check, from access.c, order.c, clock.c, shadow.c and finding.c
  *     leaks.c     what users still hold
- *     pending.c   what has yet to complete
+ *     pending.c   what has yet to complete, from record.c
  *     trace.c     the timeline
  *     dot.c       a picture of a graph
+ *     logical.c   commands as logical threads under the scheduler, on fibers.c
  *
  * One lock guards all of their state, and a function whose name ends in _locked needs it. */
 #ifndef RONDO_INSPECT_INSPECT_H
@@ -71,15 +72,20 @@ typedef struct rondo__observed_queue {
 rondo__observed_queue *rondo__observed_queue_retain_locked(rondo__observed_queue *queue);
 void rondo__observed_queue_release_locked(rondo__observed_queue *queue);
 
-/* What the checks know of an observed event. It lives as long as that. Guard: the lock. */
+/* What the checks know of an observed event; see record.h. Guard: the lock. */
 typedef struct rondo__record {
+    /* All that workers touch */
+    _Alignas(RONDO__CACHE_LINE) _Atomic bool pending;
+    bool runs_tasks; /* it is a host task, or a launch that has one; set before it can start */
+    struct rondo__record *next_retired;
+
     const rondo_event *event;
     const void *site;             /* NULL if Rondo made it */
     rondo__observed_queue *queue; /* of a command, or of an external mark's launch, while pending */
     uint64_t number;              /* of that command on its queue, from 1 */
-    bool pending;
-    bool runs_tasks;                     /* it is a host task, or a launch that has one */
-    struct rondo__record *older, *newer; /* while pending */
+
+    _Alignas(RONDO__CACHE_LINE) bool listed;
+    struct rondo__record *older, *newer;
 
     /* For the hazard check, each a reference. They differ only for a launch. */
     struct rondo__moment *start, *end;

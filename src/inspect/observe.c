@@ -5,6 +5,7 @@
 #include "inspect/finding.h"
 #include "inspect/hazard.h"
 #include "inspect/pending.h"
+#include "inspect/record.h"
 #include "inspect/trace.h"
 #include "inspect/words.h"
 
@@ -14,14 +15,6 @@
 static bool is_on(unsigned observer)
 {
     return rondo__observers & observer;
-}
-
-static rondo__record *add_record_locked(rondo_event *event)
-{
-    rondo__record *record = rondo__inspect_allocate(sizeof *record);
-    *record = (rondo__record){.event = event};
-    rondo__pending_add_locked(record);
-    return rondo__tag_of(event)->record = record;
 }
 
 rondo_event *rondo__observe_create(rondo__kind kind, size_t bytes, uint32_t references,
@@ -37,7 +30,7 @@ rondo_event *rondo__observe_create(rondo__kind kind, size_t bytes, uint32_t refe
     event->extras_offset = (uint16_t)(bytes + RONDO__TAG_BYTES);
     if (is_on(RONDO__PENDING)) {
         rondo__inspect_lock();
-        rondo__record *record = add_record_locked(event);
+        rondo__record *record = rondo__record_create_locked(event);
         record->site = site;
         if (is_on(RONDO__HAZARDS)) {
             rondo__hazard_create_locked(record);
@@ -50,7 +43,7 @@ rondo_event *rondo__observe_create(rondo__kind kind, size_t bytes, uint32_t refe
 void rondo__observe_placed(rondo_event *command)
 {
     rondo__inspect_lock();
-    rondo__record *record = add_record_locked(command);
+    rondo__record *record = rondo__record_create_locked(command);
     record->queue = command->queue->observed;
     record->number = ++record->queue->submitted;
     if (is_on(RONDO__HAZARDS)) {
@@ -110,6 +103,7 @@ void rondo__observe_submitted(rondo_event *command, const rondo__request *reques
 {
     rondo__tag *tag = rondo__tag_of(command);
     event_list awaited = {0};
+    rondo__pool_prefetch(command->job.slot); /* workers keep up, so the next blocks are theirs */
     for (size_t i = 0; i < options->after_count; i++) {
         await(&awaited, options->after[i]);
     }
@@ -166,20 +160,23 @@ void rondo__observe_cleanup(const rondo_event *command)
 void rondo__observe_completion(rondo_event *event)
 {
     rondo__tag *tag = rondo__tag_of(event);
-    const int thread = is_on(RONDO__TRACE) && !event->queue ? rondo__trace_thread() : 0;
-    rondo__inspect_lock();
     if (is_on(RONDO__TRACE)) {
+        const int thread = event->queue ? 0 : rondo__trace_thread();
+        rondo__inspect_lock();
         rondo__trace_event_locked(event, thread);
+        rondo__inspect_unlock();
     }
     if (tag->record) {
-        rondo__pending_remove_locked(tag->record);
+        rondo__record_complete(tag->record);
     }
-    if (is_on(RONDO__HAZARDS) && event->job.kind == RONDO__USER) {
-        rondo__hazard_signal_locked(tag->record);
-    } else if (is_on(RONDO__HAZARDS) && tag->record->runs_tasks) {
+    if (is_on(RONDO__HAZARDS) && (event->job.kind == RONDO__USER || tag->record->runs_tasks)) {
+        rondo__inspect_lock();
+        if (event->job.kind == RONDO__USER) {
+            rondo__hazard_signal_locked(tag->record);
+        }
         rondo__findings_report_locked(false);
+        rondo__inspect_unlock();
     }
-    rondo__inspect_unlock();
     for (rondo_event **awaited = tag->awaited; awaited && *awaited; awaited++) {
         rondo__event_release(*awaited);
     }
@@ -190,12 +187,7 @@ void rondo__observe_destruction(rondo_event *event)
 {
     rondo__record *record = rondo__tag_of(event)->record;
     if (record) {
-        rondo__inspect_lock();
-        rondo__pending_remove_locked(record);
-        rondo__moment_release(record->start);
-        rondo__moment_release(record->end);
-        rondo__inspect_unlock();
-        free(record);
+        rondo__record_retire(record);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/process.h"
 #include "core/queue.h"
-#include "inspect/order.h"
+#include "inspect/record.h"
 #include "inspect/site.h"
 #include "inspect/trace_file.h"
 #include "inspect/words.h"
@@ -11,25 +11,7 @@
 #include <rondo/inspect.h>
 #include <unistd.h>
 
-static rondo__record *oldest, *newest;
 static rondo__wait *waits;
-
-void rondo__pending_add_locked(rondo__record *record)
-{
-    record->pending = true;
-    record->older = newest;
-    *(newest ? &newest->newer : &oldest) = record;
-    newest = record;
-}
-
-void rondo__pending_remove_locked(rondo__record *record)
-{
-    if (record->pending) {
-        record->pending = false;
-        *(record->older ? &record->older->newer : &oldest) = record->newer;
-        *(record->newer ? &record->newer->older : &newest) = record->older;
-    }
-}
 
 void rondo__pending_add_wait_locked(rondo__wait *wait)
 {
@@ -44,17 +26,6 @@ void rondo__pending_remove_wait_locked(const rondo__wait *wait)
         link = &(*link)->next;
     }
     *link = wait->next;
-}
-
-bool rondo__pending_has_task_locked(uint64_t serial)
-{
-    for (const rondo__record *record = oldest; record && record->start->at.serial <= serial;
-         record = record->newer) {
-        if (record->runs_tasks) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* For one that is pending. */
@@ -81,7 +52,7 @@ static bool print_awaited(FILE *file, const rondo__record *record)
     bool any = false;
     for (rondo_event **event = rondo__tag_of(record->event)->awaited; event && *event; event++) {
         const rondo__record *awaited = rondo__tag_of(*event)->record;
-        if (awaited->pending) {
+        if (rondo__record_is_pending(awaited)) {
             fputs("    waits for ", file);
             print_event(file, awaited);
             fputc('\n', file);
@@ -131,7 +102,7 @@ static void print_wait(FILE *file, const rondo__wait *wait)
     fprintf(file, "  thread %d is in %s, for ", wait->thread, wait->call);
     if (wait->queue) {
         fputs(rondo__one_line(wait->queue->observed->name.text).text, file);
-    } else if (rondo__tag_of(wait->event)->record->pending) {
+    } else if (rondo__record_is_pending(rondo__tag_of(wait->event)->record)) {
         print_event(file, rondo__tag_of(wait->event)->record);
     } else {
         fputs("an event that has just completed", file);
@@ -142,7 +113,7 @@ static void print_wait(FILE *file, const rondo__wait *wait)
 static void print_all_locked(void)
 {
     size_t count = 0;
-    for (const rondo__record *record = oldest; record; record = record->newer) {
+    for (const rondo__record *record = NULL; (record = rondo__record_next_locked(record));) {
         if (record->event->queue) {
             record->queue->latest_pending = record->queue->barrier_pending = 0;
             count++;
@@ -151,7 +122,7 @@ static void print_all_locked(void)
     rondo__message message;
     FILE *file = rondo__message_begin(&message);
     fprintf(file, "rondo: %zu command%s pending\n", count, count == 1 ? " is" : "s are");
-    for (const rondo__record *record = oldest; record; record = record->newer) {
+    for (const rondo__record *record = NULL; (record = rondo__record_next_locked(record));) {
         print_record(file, record);
     }
     for (const rondo__wait *wait = waits; wait; wait = wait->next) {
@@ -174,7 +145,9 @@ void rondo_print_pending(void)
     }
     rondo__inspect_lock();
     if (rondo__observers & RONDO__PENDING) {
+        rondo__records_freeze_locked(true);
         print_all_locked();
+        rondo__records_freeze_locked(false);
     } else {
         dprintf(STDERR_FILENO, "rondo: no list of pending commands has been kept; run the program "
                                "with RONDO_CHECK=pending\n");

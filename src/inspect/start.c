@@ -5,6 +5,7 @@
 #include "inspect/trace_file.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 uint8_t rondo__observers;
@@ -39,10 +40,11 @@ static uint8_t read_word(rondo__text word)
 
 void rondo__observers_start(void)
 {
-    for (rondo__text rest = rondo__text_of(secure_getenv("RONDO_CHECK")); rest.start;) {
-        for (rondo__text part = rondo__text_split(&rest, ','); part.start;) {
-            rondo__observers |= read_word(rondo__text_split(&part, ' '));
-        }
+    static const char between[] = ", \t\r\n";
+    for (const char *rest = secure_getenv("RONDO_CHECK"); rest && *rest;) {
+        const size_t length = strcspn(rest, between);
+        rondo__observers |= read_word((rondo__text){rest, (int)length});
+        rest += length + strspn(rest + length, between);
     }
     const rondo__text path = rondo__text_of(secure_getenv("RONDO_TRACE"));
     if (path.length > 0 && rondo__trace_open(path)) {

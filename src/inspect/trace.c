@@ -96,7 +96,7 @@ static char *begin_slice(slice where, const char *category, const char *name)
     char *at = rondo__trace_begin_locked('X', where.track);
     at = rondo__put_time(RONDO_PUT(at, ",\"ts\":"), where.start_ns);
     at = rondo__put_time(RONDO_PUT(at, ",\"dur\":"), where.end_ns - where.start_ns);
-    at = rondo__put_text(RONDO_PUT(at, ",\"cat\":\""), category);
+    at = stpcpy(RONDO_PUT(at, ",\"cat\":\""), category);
     return RONDO_PUT(rondo__put_text(RONDO_PUT(at, "\",\"name\":\""), name), "\"");
 }
 
@@ -156,7 +156,8 @@ static void put_submission(const rondo_event *command)
 {
     char *at = rondo__trace_begin_locked('i', (uint32_t)rondo__tag_of(command)->thread);
     at = rondo__put_time(RONDO_PUT(at, ",\"ts\":"), rondo__event_extras(command)->submit_ns);
-    rondo__trace_end_locked(RONDO_PUT(at, ",\"name\":\"submit\""));
+    at = rondo__put_text(RONDO_PUT(at, ",\"name\":\"submit "), rondo__event_label(command));
+    rondo__trace_end_locked(RONDO_PUT(at, "\""));
 }
 
 void rondo__trace_event_locked(rondo_event *event, int thread)
@@ -165,7 +166,9 @@ void rondo__trace_event_locked(rondo_event *event, int thread)
     slice where;
     if (event->queue) {
         where = place_command(event);
-        put_submission(event);
+        if (rondo__event_label(event)) { /* for all, it would nearly double the trace's cost */
+            put_submission(event);
+        }
     } else {
         const uint64_t now_ns = rondo__event_extras(event)->end_ns = rondo__now_ns();
         where = (slice){(uint32_t)thread, now_ns, now_ns + 1};

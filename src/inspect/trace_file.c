@@ -3,8 +3,10 @@
 #include "inspect/inspect.h"
 #include "inspect/words.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -32,10 +34,29 @@ static void give_up(void)
     file = -1;
 }
 
+/* A closed pipe or a limit on a file's size must end the trace, and not the program. */
+static ssize_t write_without_signals(const char *bytes, size_t count)
+{
+    sigset_t raised;
+    sigset_t before;
+    sigemptyset(&raised);
+    sigaddset(&raised, SIGPIPE);
+    sigaddset(&raised, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &raised, &before);
+    const ssize_t written = write(file, bytes, count);
+    const int error = errno;
+    if (written < (ssize_t)count) {
+        sigtimedwait(&raised, NULL, &(struct timespec){0});
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    errno = error;
+    return written;
+}
+
 void rondo__trace_flush_locked(void)
 {
     for (size_t sent = 0; file >= 0 && sent < used_bytes;) {
-        const ssize_t count = write(file, buffer + sent, used_bytes - sent);
+        const ssize_t count = write_without_signals(buffer + sent, used_bytes - sent);
         if (count >= 0) {
             sent += (size_t)count;
         } else if (errno != EINTR) {
@@ -108,28 +129,48 @@ void rondo__trace_end_locked(char *at)
     }
 }
 
+/* The eight digits of a number below 10^8, one a byte, the first in the lowest. Each step halves
+ * all the parts at once, where a division for each digit would wait for the one before. */
+static uint64_t eight_digits(uint32_t number)
+{
+    const uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+    const uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x0000007F0000007F);
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = twos * 103 >> 10 & UINT64_C(0x000F000F000F000F);
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/* Writes eight bytes, of which the last `count` digits of the number count. */
+static char *put_digits(char *at, uint64_t digits, int count)
+{
+    const uint64_t text = htole64((digits | UINT64_C(0x3030303030303030)) >> 8 * (8 - count));
+    memcpy(at, &text, sizeof text);
+    return at + count;
+}
+
+static char *put_leading(char *at, uint32_t number)
+{
+    const uint64_t digits = eight_digits(number);
+    return put_digits(at, digits, digits ? 8 - __builtin_ctzll(digits) / 8 : 1);
+}
+
 char *rondo__put_number(char *at, uint64_t number)
 {
-    enum { MAX_DIGITS = 20 };
-    char digits[2 * MAX_DIGITS] = "";
-    char *first = digits + MAX_DIGITS;
-    do {
-        *--first = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    memcpy(at, first, MAX_DIGITS); /* a fixed size needs no call */
-    return at + (digits + MAX_DIGITS - first);
+    const uint64_t part = 100000000;
+    if (number < part) {
+        return put_leading(at, (uint32_t)number);
+    }
+    const uint64_t high = number / part;
+    at = high < part ? put_leading(at, (uint32_t)high)
+                     : put_digits(put_leading(at, (uint32_t)(high / part)),
+                                  eight_digits((uint32_t)(high % part)), 8);
+    return put_digits(at, eight_digits((uint32_t)(number % part)), 8);
 }
 
 char *rondo__put_time(char *at, uint64_t ns)
 {
-    const uint32_t fraction = (uint32_t)(ns % 1000);
-    at = rondo__put_number(at, ns / 1000);
-    *at++ = '.';
-    *at++ = (char)('0' + fraction / 100);
-    *at++ = (char)('0' + fraction / 10 % 10);
-    *at++ = (char)('0' + fraction % 10);
-    return at;
+    at = RONDO_PUT(rondo__put_number(at, ns / 1000), ".");
+    return put_digits(at, eight_digits((uint32_t)(ns % 1000)), 3);
 }
 
 char *rondo__put_text(char *at, const char *text)

@@ -24,7 +24,7 @@ for path in missing/trace.json . /dev/full; do
 done
 
 # These two fail later on, where a write would raise a signal.
-run 0 bash -c 'ulimit -f 16; RONDO_TRACE=limited.json exec inspect_subject chain 2000'
+run 0 bash -c 'ulimit -f 1; RONDO_TRACE=limited.json exec inspect_subject timeline'
 says_times 1 '^rondo'
 says 'cannot write "limited.json": File too large' '^the end$'
 mkfifo pipe

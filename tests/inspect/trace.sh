@@ -11,7 +11,8 @@ terms='
     (map(select(.name == "thread_name") | {key: "\(.tid)", value: .args.name}) | from_entries) as $tracks
     | map(.track = $tracks["\(.tid)"] | .start = (.ts // 0) * 1000 | .end = .start + (.dur // 0) * 1000
           | (.start, .end) |= round) as $all
-    | def slices: $all[] | select(.ph == "X");
+    | def named($name): $all[] | select(.name == $name);
+      def slices: $all[] | select(.ph == "X");
       def slice($name): slices | select(.name == $name);
       def arrow_end($phase): $all[] | select(.ph == $phase) | [.tid, .start];'
 shows() {
@@ -25,6 +26,7 @@ shows '[arrow_end("s"), arrow_end("f")] == [slice("produce", "consume") | [.tid,
 shows '[slice("rondo_queue_wait") | select(.track == "helper").args.for] == ["queue \"right\""]'
 shows '[slice("at once").track] | sort == ["queue \"loose\"", "queue \"loose\" #2"]'
 shows 'slice("outer").start <= slice("inner").start and slice("inner").end <= slice("outer").end'
+shows 'named("submit consume") | .track == "helper"'
 shows '[slices.track] | all'
 
 # Perfetto drops slices of one track that overlap.

@@ -1,0 +1,119 @@
+/* Workers complete and destroy most events, and take no lock for either: a submitter holds it half
+ * of the time, and handing it to and fro would double the hazard check's cost. They only mark a
+ * record, and push it on `retired`. Submitters unlink it and use it again.
+ *
+ * `retired` is pushed one at a time but only ever emptied whole, so there is no ABA. */
+#include "inspect/record.h"
+
+#include "inspect/order.h"
+
+#include <stdlib.h>
+
+/* After this many records, a submitter looks for retired ones, and frees one for good. */
+enum { ROUND = 16 };
+
+static struct {
+    _Alignas(RONDO__CACHE_LINE) _Atomic(rondo__record *) retired;
+    _Alignas(RONDO__CACHE_LINE) _Atomic bool frozen;
+} shared;
+
+/* Guard: the lock. */
+static rondo__record *oldest, *newest; /* all that are pending, and some that no longer are */
+static rondo__record *spare;           /* taken from `retired` */
+
+static void unlist_locked(rondo__record *record)
+{
+    if (record->listed) {
+        record->listed = false;
+        *(record->older ? &record->older->newer : &oldest) = record->newer;
+        *(record->newer ? &record->newer->older : &newest) = record->older;
+    }
+}
+
+static rondo__record *take_spare_locked(void)
+{
+    rondo__record *record = spare;
+    if (record) {
+        spare = record->next_retired;
+        unlist_locked(record);
+        rondo__moment_release(record->start);
+        rondo__moment_release(record->end);
+    }
+    return record;
+}
+
+static rondo__record *allocate_locked(void)
+{
+    static unsigned count;
+    if (++count % ROUND == 0) {
+        free(take_spare_locked());
+        /* acquire: pairs with the push in rondo__record_retire. */
+        spare =
+            spare ? spare : atomic_exchange_explicit(&shared.retired, NULL, memory_order_acquire);
+    }
+    rondo__record *record = take_spare_locked();
+    for (size_t offset = 0; spare && offset < sizeof *spare; offset += RONDO__CACHE_LINE) {
+        rondo__prefetch_for_writing((const char *)spare + offset);
+    }
+    record = record ? record : aligned_alloc(_Alignof(rondo__record), sizeof *record);
+    if (!record) {
+        rondo__inspect_exhausted();
+    }
+    return record;
+}
+
+rondo__record *rondo__record_create_locked(rondo_event *event)
+{
+    rondo__record *record = allocate_locked();
+    *record = (rondo__record){.pending = true, .event = event, .listed = true, .older = newest};
+    *(newest ? &newest->newer : &oldest) = record;
+    return rondo__tag_of(event)->record = newest = record;
+}
+
+void rondo__record_complete(rondo__record *record)
+{
+    /* seq_cst, as in rondo__records_freeze_locked and rondo__record_is_pending: either the freezer
+     * sees that this is not pending, or this sees the freezer and waits for it. */
+    atomic_store(&record->pending, false);
+    if (atomic_load(&shared.frozen)) {
+        rondo__inspect_lock();
+        rondo__inspect_unlock();
+    }
+}
+
+void rondo__record_retire(rondo__record *record)
+{
+    if (rondo__record_is_pending(record)) { /* it was refused */
+        rondo__record_complete(record);
+    }
+    /* release: publishes the record to the exchange in allocate_locked. */
+    record->next_retired = atomic_load_explicit(&shared.retired, memory_order_relaxed);
+    while (!atomic_compare_exchange_weak_explicit(&shared.retired, &record->next_retired, record,
+                                                  memory_order_release, memory_order_relaxed)) {
+    }
+}
+
+rondo__record *rondo__record_next_locked(const rondo__record *record)
+{
+    rondo__record *next = record ? record->newer : oldest;
+    for (; next && !rondo__record_is_pending(next); next = next->newer) {
+        unlist_locked(next);
+    }
+    return next;
+}
+
+void rondo__records_freeze_locked(bool freezes)
+{
+    atomic_store(&shared.frozen, freezes);
+}
+
+bool rondo__records_have_task_locked(uint64_t serial)
+{
+    for (const rondo__record *record = NULL;
+         (record = rondo__record_next_locked(record)) && record->start->at.serial <= serial;) {
+        if (record->runs_tasks) {
+            return true;
+        }
+    }
+    return false;
+}
