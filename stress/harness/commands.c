@@ -30,24 +30,41 @@ void stress_free(void *memory)
     OK(rondo_free(stress_device, memory));
 }
 
+/* Tells RONDO_CHECK=hazards that a kernel keeps to its cells. */
+static const rondo_options *with_regions(rondo_options *room, const rondo_options *options,
+                                         const rondo_region *regions, size_t count)
+{
+    *room = options ? *options : (rondo_options){.size = sizeof *room};
+    room->regions = regions;
+    room->region_count = count;
+    return room;
+}
+
+#define TOUCHING(options, count, ...)                                                              \
+    with_regions(&(rondo_options){0}, options, (const rondo_region[]){__VA_ARGS__}, count)
+
 rondo_status stress_bump(rondo_queue *queue, int *cell, const rondo_options *options,
                          rondo_event **out_event)
 {
-    return rondo_launch(queue, &bump, RONDO_RANGE(1), RONDO_ARGS(bump, cell), options, out_event);
+    return rondo_launch(queue, &bump, RONDO_RANGE(1), RONDO_ARGS(bump, cell),
+                        TOUCHING(options, 1, RONDO_WRITES(cell, cell ? sizeof *cell : 0)),
+                        out_event);
 }
 
 rondo_status stress_relay(rondo_queue *queue, const int *from, int *to,
                           const rondo_options *options, rondo_event **out_event)
 {
-    return rondo_launch(queue, &relay, RONDO_RANGE(1), RONDO_ARGS(relay, from, to), options,
-                        out_event);
+    return rondo_launch(
+        queue, &relay, RONDO_RANGE(1), RONDO_ARGS(relay, from, to),
+        TOUCHING(options, 2, RONDO_READS(from, sizeof *from), RONDO_WRITES(to, sizeof *to)),
+        out_event);
 }
 
 rondo_status stress_turn(rondo_queue *queue, int *counter, int turn, const rondo_options *options,
                          rondo_event **out_event)
 {
     return rondo_launch(queue, &take_turn, RONDO_RANGE(1), RONDO_ARGS(take_turn, counter, turn),
-                        options, out_event);
+                        TOUCHING(options, 1, RONDO_WRITES(counter, sizeof *counter)), out_event);
 }
 
 int stress_bump_task(void *cell)

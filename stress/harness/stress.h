@@ -167,6 +167,9 @@ int stress_failing_task(void *cell);
 #define STRESS_RELEASE(...) stress_release(RONDO_AFTER(__VA_ARGS__))
 void stress_release(const rondo_options *list);
 
+/* Options that tell RONDO_CHECK=hazards that a kernel touches only this cell. */
+#define STRESS_WRITING(cell) RONDO_OPTIONS(RONDO_REGIONS(RONDO_WRITES(cell, sizeof(int))))
+
 /* Allocates an int of device memory in queue order, passes `value` through it, frees it, and leaves
  * `value + 1` in *result. Gives the int's address. */
 void *stress_use_scratch(rondo_queue *queue, int value, int *result);

@@ -10,7 +10,7 @@ static rondo_graph *build(int *slots)
     rondo_queue *builder = stress_builder(graph);
     for (int i = 1; i <= NODES; i++) {
         OK(rondo_launch(builder, &add_at, RONDO_GROUPED(RONDO_RANGE(i, i, i), i, i, i),
-                        RONDO_ARGS(add_at, slots, i, 1), NULL, NULL));
+                        RONDO_ARGS(add_at, slots, i, 1), STRESS_WRITING(&slots[i]), NULL));
     }
     rondo_queue_release(builder);
     return graph;

@@ -11,7 +11,7 @@ static void launch_own_slots(int thread)
     rondo_queue *queue = thread % 3 == 2 ? stress_queue() : rondo_queue_retain(shared);
     for (int slot = thread * launches; slot < (thread + 1) * launches; slot++) {
         OK(rondo_launch(queue, &add_at, RONDO_RANGE(1), RONDO_ARGS(add_at, slots, slot, slot + 1),
-                        NULL, NULL));
+                        STRESS_WRITING(&slots[slot]), NULL));
     }
     OK(stress_wait_queue(queue));
     rondo_queue_release(queue);

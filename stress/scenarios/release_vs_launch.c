@@ -42,8 +42,8 @@ SCENARIO(release_vs_launch, STRESS_BOTH_KINDS, "release every handle while a lau
         queue = stress_queue();
         builder = stress_builder(graph);
         marker = stress_marker();
-        OK(rondo_launch(builder, &add_at, RONDO_RANGE(1), RONDO_ARGS(add_at, cells, 0, 1), NULL,
-                        &nodes[0]));
+        OK(rondo_launch(builder, &add_at, RONDO_RANGE(1), RONDO_ARGS(add_at, cells, 0, 1),
+                        STRESS_WRITING(cells), &nodes[0]));
         stress_use_scratch(builder, round, &cells[1]);
         OK(rondo_mark(builder, marker, RONDO_MARKER_EXTERNAL, NULL, &nodes[1]));
         OK(rondo_dynamic_create(graph, sizeof(int), &amount));
