@@ -11,10 +11,10 @@ clang_packages=(clang libclang-rt-14-dev llvm-14) # the last turns addresses int
 test_packages=("${build_packages[@]}" "${clang_packages[@]}" g++ make libcmocka-dev libxml2-utils
     ocl-icd-opencl-dev pocl-opencl-icd libze-dev llvm-spirv-14 spirv-headers libamdhip64-dev hipcc
     intel-opencl-icd)
-test_packages+=(gdb openmpi-bin meson autoconf libconcurrentqueue-dev) # for the tests of the tool
-test_packages+=(spin patch)                                         # for models and planted bugs
-test_packages+=(strace)                         # for that of lazy policies
-lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck jq)
+test_packages+=(gdb openmpi-bin meson autoconf libconcurrentqueue-dev) # the tool
+test_packages+=(spin patch)                                            # models, planted bugs
+test_packages+=(strace jq graphviz)                                    # policies, observers
+lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck)
 
 fail() {
     echo "$0: $*" >&2

@@ -20,12 +20,15 @@ SCENARIO(edge_vs_edge, STRESS_ONCE, "two threads add opposite edges")
     rondo_queue *queue = stress_queue();
     int *entries = stress_cells(3);
 
+    /* Before either edge the graph does have a hazard, but that state is never launched. */
+    const rondo_options *unchecked = RONDO_OPTIONS(RONDO_REGIONS(RONDO_WRITES(entries, 0)));
+
     for (int round = 0; round < stress_size(1000, 1); round++) {
         graph = stress_graph();
         rondo_queue *builder = stress_builder(graph);
         for (int i = 0; i < 2; i++) {
-            OK(rondo_launch(builder, &append, RONDO_RANGE(1), RONDO_ARGS(append, entries, i), NULL,
-                            &nodes[i]));
+            OK(rondo_launch(builder, &append, RONDO_RANGE(1), RONDO_ARGS(append, entries, i),
+                            unchecked, &nodes[i]));
         }
         stress_threads(3, add_or_finalize);
         const int winner = added[0] == RONDO_OK ? 0 : 1;

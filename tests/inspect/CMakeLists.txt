@@ -29,7 +29,7 @@ function(inspect_property_test name labels)
     set_tests_properties(inspect.${name} PROPERTIES LABELS "inspect;${labels}")
 endfunction()
 
-foreach(topic leaks dot settings labels)
+foreach(topic leaks dot settings labels pending)
     inspect_test(${topic} "" ${topic})
 endforeach()
 
@@ -46,8 +46,9 @@ foreach(device host virtual)
     inspect_property_test(property.${device}.long long ${device}:0 1000 1000)
 endforeach()
 
+inspect_test(gpu_stage virtual gpu virtual:0) # what ci/gpu runs on a real one
+
 # A sanitizer's own memory grows, and LeakSanitizer does not run under a debugger.
-inspect_test(pending "" pending)
 if(NOT RONDO_SANITIZE)
     inspect_test(gdb tool gdb)
     inspect_test(memory bench memory 600000)
