@@ -51,7 +51,7 @@ static rondo_graph *build_graph(int nodes, int *cells)
 static void live_and_die(void)
 {
     const int nodes = stress_costly_size(1000000, 5);
-    const bool weigh = !STRESS_SANITIZED && !stress_small;
+    const bool weigh = !STRESS_SANITIZED && !stress_small && !getenv("RONDO_CHECK");
     rondo_queue *queue = stress_queue();
     int *first = stress_cells(1 + nodes);
     int *second = stress_cells(1 + nodes);

@@ -137,6 +137,28 @@ static void updated_by_node(void)
     rondo_exec_release(exec);
 }
 
+/* Each node comes before the one that was recorded before it. The gap is at the oldest. */
+static void reversed_chain(void)
+{
+    enum { NODES = 5000 }; /* more than a clock holds */
+    rondo_graph *graph = begin_graph();
+    rondo_queue *builder;
+    MUST(rondo_graph_builder(graph, &builder));
+    rondo_event *later = NULL;
+    for (int i = 0; i < NODES; i++) {
+        rondo_event *node;
+        CARRY(builder, y, i == 0 || i == NODES - 1 ? x : z, NULL, &node);
+        if (i > 1 || (i == 1 && argument_is("mended"))) {
+            MUST(rondo_graph_add_edge(graph, node, later));
+        }
+        rondo_event_release(later);
+        later = node;
+    }
+    rondo_event_release(later);
+    rondo_queue_release(builder);
+    rondo_exec_release(end_graph(graph));
+}
+
 static int wait_if_mended(void *event)
 {
     return argument_is("mended") && rondo_event_wait(event) != RONDO_OK;
@@ -189,8 +211,8 @@ static void bad_regions(void)
 }
 
 const subject_case hazard_cases[] = {
-    CASE(far_apart),      CASE(own_status),  CASE(halves),          CASE(in_a_loop),
-    CASE(many_different), CASE(free_under),  CASE(free_unawaited),  CASE(free_on_other_queue),
-    CASE(finalized),      CASE(updated),     CASE(updated_by_node), CASE(task_waits),
-    CASE(timed_out),      CASE(bad_regions), {NULL, NULL},
+    CASE(far_apart),      CASE(own_status), CASE(halves),          CASE(in_a_loop),
+    CASE(many_different), CASE(free_under), CASE(free_unawaited),  CASE(free_on_other_queue),
+    CASE(finalized),      CASE(updated),    CASE(updated_by_node), CASE(task_waits),
+    CASE(reversed_chain), CASE(timed_out),  CASE(bad_regions),     {NULL, NULL},
 };

@@ -52,6 +52,9 @@ done
 finds updated_by_node
 says 'launched by command 1 of queue "left"'
 
+finds reversed_chain
+says 'add an edge from node 0 to node 4999'
+
 finds task_waits
 finds timed_out
 
