@@ -147,3 +147,16 @@ CASE(a_return_inside_an_item_loop_fails_the_command, BOTH_KINDS)
         assert_drains(RONDO_ERR_INVALID, queue);
     }
 }
+
+/* The pair takes an instruction of LLVM's that SPIR-V lacks. */
+CASE(a_kernel_may_take_a_quotient_and_its_remainder, SUBMIT_ONLY)
+{
+    int *cells = new_cells(2);
+    cells[0] = 45;
+    cells[1] = -45;
+    assert_ok(rondo_launch(new_queue(), &divide, RONDO_RANGE(2), RONDO_ARGS(divide, 7, cells), NULL,
+                           NULL));
+    finish();
+    assert_int_equal(cells[0], 603);
+    assert_int_equal(cells[1], -603);
+}

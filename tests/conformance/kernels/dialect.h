@@ -109,4 +109,11 @@ RONDO_KERNEL(leave_early, RONDO_INOUT(int, cells))
     }
 }
 
+RONDO_KERNEL(divide, RONDO_VALUE(int, divisor), RONDO_INOUT(int, cells))
+{
+    RONDO_FOR_EACH_ITEM(i) {
+        cells[i] = cells[i] / divisor * 100 + cells[i] % divisor;
+    }
+}
+
 #endif
