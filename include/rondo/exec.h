@@ -84,6 +84,10 @@ RONDO_API void rondo_dynamic_release(rondo_dynamic *dynamic);
 RONDO_API rondo_status rondo_dynamic_bind(rondo_dynamic *dynamic, rondo_event *node,
                                           const char *name);
 
+/* The same, for each kernel node so far that has a parameter called `name`, but none inside a
+ * subgraph. Refused if there is no such node, or if one's parameter has another size. */
+RONDO_API rondo_status rondo_dynamic_bind_all(rondo_dynamic *dynamic, const char *name);
+
 /* Sets each bound parameter of the nodes that `exec` has. Refused if `bytes` is not the parameter's
  * size, if `exec` was finalized from another graph, or if a node now has a kernel without it. */
 RONDO_API rondo_status rondo_exec_set_dynamic(rondo_exec *exec, rondo_dynamic *dynamic,

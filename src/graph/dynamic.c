@@ -58,6 +58,18 @@ void rondo_dynamic_release(rondo_dynamic *dynamic)
     }
 }
 
+/* NULL if it has none of that name, or is no kernel. */
+static const rondo_param *param_named(const rondo__step *step, const char *name)
+{
+    const rondo_args *args = step->rest;
+    for (uint32_t i = 0; step->kind == RONDO__KERNEL && i < args->kernel->param_count; i++) {
+        if (strcmp(args->kernel->params[i].name, name) == 0) {
+            return &args->kernel->params[i];
+        }
+    }
+    return NULL;
+}
+
 static rondo_status find_param(const char *call, const rondo_dynamic *dynamic,
                                rondo__page *const *pages, binding bound,
                                const rondo_param **out_param)
@@ -68,26 +80,27 @@ static rondo_status find_param(const char *call, const rondo_dynamic *dynamic,
                             rondo__name_of("node", step.label, bound.node).text,
                             rondo__kind_name(step.kind));
     }
-    const rondo_kernel *kernel = ((const rondo_args *)step.rest)->kernel;
-    for (uint32_t i = 0; i < kernel->param_count; i++) {
-        *out_param = &kernel->params[i];
-        if (kernel->params[i].bytes == dynamic->bytes &&
-            strcmp(kernel->params[i].name, bound.name) == 0) {
-            return RONDO_OK;
-        }
+    *out_param = param_named(&step, bound.name);
+    if (*out_param && (*out_param)->bytes == dynamic->bytes) {
+        return RONDO_OK;
     }
+    const rondo_kernel *kernel = ((const rondo_args *)step.rest)->kernel;
     return RONDO_REFUSE("%s: %s runs kernel \"%s\", which has no parameter \"%s\" of %zu bytes",
                         call, rondo__name_of("node", step.label, bound.node).text, kernel->name,
                         bound.name, dynamic->bytes);
 }
 
+static rondo_status check_unreleased_locked(const char *call, const rondo_graph *graph)
+{
+    return graph->released ? RONDO_REFUSE("%s: %s has been released; bind before that", call,
+                                          rondo__graph_name_locked(graph).text)
+                           : RONDO_OK;
+}
+
 static rondo_status bind_locked(const char *call, rondo_dynamic *dynamic, binding bound)
 {
     const rondo_graph *graph = dynamic->graph;
-    if (graph->released) {
-        return RONDO_REFUSE("%s: %s has been released; bind before that", call,
-                            rondo__graph_name_locked(graph).text);
-    }
+    RONDO_TRY(check_unreleased_locked(call, graph));
     const rondo_param *param;
     RONDO_TRY(find_param(call, dynamic, graph->pages.items, bound, &param));
     if (!RONDO_ARRAY_RESERVE(&dynamic->bindings, 1)) {
@@ -105,6 +118,37 @@ rondo_status rondo_dynamic_bind(rondo_dynamic *dynamic, rondo_event *node, const
     RONDO_TRY(rondo__graph_index_of(__func__, dynamic->graph, node, "the node", &bound.node));
     RONDO_LOCK(&dynamic->graph->lock);
     const rondo_status status = bind_locked(__func__, dynamic, bound);
+    RONDO_UNLOCK(&dynamic->graph->lock);
+    return status;
+}
+
+static rondo_status bind_all_locked(const char *call, rondo_dynamic *dynamic, const char *name)
+{
+    const rondo_graph *graph = dynamic->graph;
+    RONDO_TRY(check_unreleased_locked(call, graph));
+    const uint32_t count_before = dynamic->bindings.count;
+    for (uint32_t node = 0; node < rondo__graph_size_locked(graph); node++) {
+        const rondo__step step = rondo__pages_step(graph->pages.items, node);
+        const rondo_status status =
+            param_named(&step, name) ? bind_locked(call, dynamic, (binding){node, name}) : RONDO_OK;
+        if (status != RONDO_OK) {
+            dynamic->bindings.count = count_before;
+            return status;
+        }
+    }
+    if (dynamic->bindings.count == count_before) {
+        return RONDO_REFUSE("%s: no kernel node of %s has a parameter \"%s\"; record them first",
+                            call, rondo__graph_name_locked(graph).text, name);
+    }
+    return RONDO_OK;
+}
+
+rondo_status rondo_dynamic_bind_all(rondo_dynamic *dynamic, const char *name)
+{
+    RONDO_TRY(rondo__enter(__func__, dynamic, "the dynamic parameter"));
+    RONDO_TRY(rondo__enter(__func__, name, "the name"));
+    RONDO_LOCK(&dynamic->graph->lock);
+    const rondo_status status = bind_all_locked(__func__, dynamic, name);
     RONDO_UNLOCK(&dynamic->graph->lock);
     return status;
 }

@@ -78,6 +78,50 @@ CASE(binding_needs_a_kernel_node_of_the_graph_with_such_a_parameter, ONCE)
     assert_null(amount);
 }
 
+CASE(binding_all_takes_the_nodes_so_far_that_have_the_parameter, ONCE)
+{
+    rondo_graph *graph = new_graph();
+    rondo_queue *queue = new_chain(graph);
+    rondo_dynamic *amount = new_dynamic(graph, sizeof(int));
+    int *cells = new_cells(3);
+    rondo_graph *child = new_graph();
+    submit_add(new_builder(child), &cells[1], 1, NULL);
+
+    submit_add(queue, &cells[0], 1, NULL);
+    assert_ok(rondo_launch(queue, &negate, RONDO_RANGE(1), RONDO_ARGS(negate, cells), NULL, NULL));
+    submit_barrier(queue, NULL);
+    submit_launch(queue, finalize(child), NULL);
+    assert_ok(rondo_launch(queue, &add_scaled, RONDO_RANGE(1), RONDO_ARGS(add_scaled, 10, cells, 1),
+                           NULL, NULL));
+    assert_ok(rondo_dynamic_bind_all(amount, "amount"));
+    submit_add(queue, &cells[2], 1, NULL);
+
+    rondo_exec *exec = finalize(graph);
+    assert_ok(set_int(exec, amount, 5));
+    run_exec(exec);
+    assert_memory_equal(cells, ((int[]){-5 + 50, 1, 1}), 3 * sizeof *cells);
+}
+
+CASE(binding_all_binds_none_if_it_is_refused, ONCE)
+{
+    rondo_graph *graph = new_named_graph("step");
+    rondo_queue *queue = new_chain(graph);
+    rondo_dynamic *amount = new_dynamic(graph, sizeof(int));
+    int *cell = new_cells(1);
+    assert_refused(rondo_dynamic_bind_all(amount, "amount"), "no kernel node.*step.*amount");
+    submit_add(queue, cell, 1, NULL);
+    assert_refused(rondo_dynamic_bind_all(amount, "amoun"), "no kernel node.*step.*amoun");
+    assert_ok(rondo_launch(queue, &add_byte, RONDO_RANGE(1), RONDO_ARGS(add_byte, cell, 10),
+                           LABEL("solver"), NULL));
+    assert_refused(rondo_dynamic_bind_all(amount, "amount"), "solver.*amount.*4 bytes");
+
+    rondo_exec *exec = finalize(graph);
+    assert_ok(set_int(exec, amount, 5));
+    assert_int_equal(result_of(exec, cell), 11);
+    drop(graph);
+    assert_refused(rondo_dynamic_bind_all(amount, "amount"), "step.*released");
+}
+
 CASE(setting_follows_a_swapped_kernel_or_changes_nothing, ONCE)
 {
     rondo_graph *graph = new_named_graph("step");

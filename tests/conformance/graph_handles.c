@@ -119,6 +119,8 @@ CASE(null_results_and_values_are_refused, ONCE)
     assert_null_refused(rondo_graph_roots(real.graph, NULL, 0, NULL));
     assert_null_refused(rondo_dynamic_create(real.graph, 4, NULL));
     assert_null_refused(rondo_dynamic_bind(real.dynamic, real.node, NULL));
+    assert_null_refused(rondo_dynamic_bind_all(real.dynamic, NULL));
+    assert_null_refused(rondo_dynamic_bind_all(NULL, "amount"));
     assert_null_refused(rondo_exec_set_dynamic(real.exec, real.dynamic, NULL, sizeof(int)));
     assert_null_refused(rondo_marker_create(NULL));
     assert_null_refused(rondo_marker_event(real.marker, NULL));

@@ -242,6 +242,9 @@ void tour_graphs(void)
     const recorded first = record(queue, marker, children[0], 1);
     const recorded second = record(queue, marker, children[0], 2);
     INSIST(rondo_dynamic_create(first.graph, sizeof(uint32_t), &amount));
+    INSIST(rondo_dynamic_bind_all(amount, "amount"));
+    rondo_dynamic_release(amount);
+    INSIST(rondo_dynamic_create(first.graph, sizeof(uint32_t), &amount));
     INSIST(rondo_dynamic_bind(amount, first.kernel, "amount"));
     INSIST(rondo_graph_finalize(first.graph, 0, &exec));
     launch_adds(queue, exec, 3101);

@@ -20,6 +20,14 @@ RONDO_KERNEL(add_scaled, RONDO_VALUE(int64_t, factor), RONDO_INOUT(int, cells),
     }
 }
 
+/* Its `amount` has another size. */
+RONDO_KERNEL(add_byte, RONDO_INOUT(int, cells), RONDO_VALUE(uint8_t, amount))
+{
+    RONDO_FOR_EACH_ITEM(i) {
+        cells[i] += amount;
+    }
+}
+
 RONDO_KERNEL(negate, RONDO_INOUT(int, cells))
 {
     RONDO_FOR_EACH_ITEM(i) {
