@@ -14,6 +14,7 @@ test_packages=("${build_packages[@]}" "${clang_packages[@]}" g++ make libcmocka-
 test_packages+=(gdb openmpi-bin meson autoconf libconcurrentqueue-dev) # the tool
 test_packages+=(spin patch)                                            # models, planted bugs
 test_packages+=(strace jq graphviz)                                    # policies, observers
+test_packages+=(libopenmpi-dev)                                        # examples/heat
 lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck)
 
 fail() {

@@ -12,3 +12,8 @@ rondo_add_kernels(stencil stencil_kernel.h)
 rondo_add_kernels(statistics statistics_functions.h)
 rondo_add_kernels(halo halo_kernel.h)
 target_compile_options(halo PRIVATE -g) # for the lines in its reports
+
+include(support/Applications.cmake)
+add_subdirectory(decoder)
+add_subdirectory(heat)
+add_subdirectory(molecules)

@@ -1,0 +1,134 @@
+#include "plain.h"
+
+#include "support/app.h"
+
+#include <complex.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { HEAD_WIDTH = 32 };
+
+/* Logits are about 3. Single precision is off by about 2e-6 after 32 layers. */
+static const double tolerance = 2e-4;
+
+static void add_product(double *y, const float *matrix, const double *x, size_t rows,
+                        size_t columns)
+{
+    for (size_t row = 0; row < rows; row++) {
+        double sum = 0;
+        for (size_t column = 0; column < columns; column++) {
+            sum += matrix[row * columns + column] * x[column];
+        }
+        y[row] += sum;
+    }
+}
+
+/* Gives a new array: matrix * rms_norm(x). */
+static double *project(const float *matrix, size_t rows, const float *gain, const double *x,
+                       size_t width)
+{
+    double mean_square = 0;
+    for (size_t i = 0; i < width; i++) {
+        mean_square += x[i] * x[i] / (double)width;
+    }
+    double *normed = new_array(width, sizeof *normed);
+    for (size_t i = 0; i < width; i++) {
+        normed[i] = gain[i] * x[i] / sqrt(mean_square + 1e-5);
+    }
+    double *y = new_array(rows, sizeof *y);
+    add_product(y, matrix, normed, rows, width);
+    free(normed);
+    return y;
+}
+
+static void rotate(double *pairs, size_t count, uint32_t position)
+{
+    for (size_t i = 0; i < count; i += 2) {
+        const double angle = position / pow(10000, (double)(i % HEAD_WIDTH) / HEAD_WIDTH);
+        const double complex turned = (pairs[i] + pairs[i + 1] * I) * cexp(angle * I);
+        pairs[i] = creal(turned);
+        pairs[i + 1] = cimag(turned);
+    }
+}
+
+/* `history` has this layer's query, key and value of each position, and gains this one's. */
+static void add_attention(double *x, layer w, size_t width, double **history, uint32_t position)
+{
+    double *query = history[position] = project(w.qkv, 3 * width, w.attention_gain, x, width);
+    rotate(query, 2 * width, position);
+
+    double *mixed = new_array(width, sizeof *mixed);
+    for (size_t head = 0; head < width; head += HEAD_WIDTH) {
+        double total = 0;
+        for (uint32_t t = 0; t <= position; t++) {
+            const double *key = history[t] + width;
+            const double *value = key + width;
+            double score = 0;
+            for (size_t i = head; i < head + HEAD_WIDTH; i++) {
+                score += query[i] * key[i];
+            }
+            const double weight = exp(score / sqrt(HEAD_WIDTH));
+            total += weight;
+            for (size_t i = head; i < head + HEAD_WIDTH; i++) {
+                mixed[i] += (value[i] - mixed[i]) * (weight / total); /* a running mean */
+            }
+        }
+    }
+    add_product(x, w.out, mixed, width, width);
+    free(mixed);
+}
+
+static void add_network(double *x, layer w, size_t width, size_t hidden)
+{
+    double *h = project(w.up, 2 * hidden, w.network_gain, x, width);
+    for (size_t i = 0; i < hidden; i++) {
+        h[i] = h[i] / (1 + exp(-h[i])) * h[hidden + i];
+    }
+    add_product(x, w.down, h, width, hidden);
+    free(h);
+}
+
+static double check_choice(const model *m, const double *x, choice made, uint32_t position)
+{
+    const shape s = m->shape;
+    if (made.token >= s.vocabulary) {
+        fail("position %u gave token %u, which is not in the vocabulary", position, made.token);
+    }
+    double *logits = project(m->unembedding, s.vocabulary, m->final_gain, x, s.width);
+    uint32_t best = 0;
+    for (uint32_t token = 0; token < s.vocabulary; token++) {
+        best = logits[token] > logits[best] ? token : best;
+    }
+    const double error = fabs(made.logit - logits[made.token]);
+    if (!(error <= tolerance && logits[best] - logits[made.token] <= tolerance)) {
+        fail("position %u gave token %u with logit %f, but plain loops give token %u with %f",
+             position, made.token, made.logit, best, logits[best]);
+    }
+    free(logits);
+    return error;
+}
+
+double check_plainly(const model *m, const choice *choices, uint32_t positions)
+{
+    const shape s = m->shape;
+    const size_t entries = (size_t)s.layers * positions;
+    double **history = new_array(entries, sizeof *history);
+    double *x = new_array(s.width, sizeof *x);
+    double error = 0;
+    for (uint32_t position = 0; position < positions; position++) {
+        for (size_t i = 0; i < s.width; i++) {
+            x[i] = m->embedding[(size_t)choices[position].token * s.width + i];
+        }
+        for (uint32_t i = 0; i < s.layers; i++) {
+            add_attention(x, layer_of(m, i), s.width, history + (size_t)i * positions, position);
+            add_network(x, layer_of(m, i), s.width, s.hidden);
+        }
+        error = fmax(error, check_choice(m, x, choices[position + 1], position));
+    }
+    for (size_t i = 0; i < entries; i++) {
+        free(history[i]);
+    }
+    free(history);
+    free(x);
+    return error;
+}

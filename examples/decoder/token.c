@@ -1,0 +1,87 @@
+#include "token.h"
+
+#include "kernels.h"
+#include "support/app.h"
+
+#include <string.h>
+
+enum { PROMPT = 1 };
+
+#define LAUNCH(to, range, ...) (to).launch((to).target, (range), RONDO_ARGS(__VA_ARGS__))
+
+static size_t cache_floats(const decoder *d, uint32_t layers)
+{
+    return (size_t)layers * d->positions * d->model.shape.width;
+}
+
+decoder new_decoder(rondo_queue *queue, const float *weights, shape s, uint32_t positions)
+{
+    if (s.width % HEAD != 0 || s.vocabulary % HEAD != 0) {
+        refuse("the width, %u, and the vocabulary, %u, must be multiples of %d", s.width,
+               s.vocabulary, HEAD);
+    }
+    if (positions > MOST_POSITIONS) {
+        refuse("%u tokens are past the limit of %d", positions, MOST_POSITIONS);
+    }
+    rondo_device *device = rondo_queue_device(queue);
+    float *copy = device_array(device, weight_count(s), sizeof(float));
+    must(rondo_copy(queue, copy, weights, weight_count(s) * sizeof(float), NULL, NULL));
+
+    decoder d = {.model = model_in(copy, s), .positions = positions};
+    d.keys = device_array(device, cache_floats(&d, s.layers), sizeof(float));
+    d.values = device_array(device, cache_floats(&d, s.layers), sizeof(float));
+    d.x = device_array(device, s.width, sizeof(float));
+    d.normed = device_array(device, s.width, sizeof(float));
+    d.qkv = device_array(device, s.width, 3 * sizeof(float));
+    d.mixed = device_array(device, s.width, sizeof(float));
+    d.hidden = device_array(device, s.hidden, 2 * sizeof(float));
+    d.logits = device_array(device, s.vocabulary, sizeof(float));
+    d.choices = pinned_array(device, positions + 1, sizeof(choice));
+    return d;
+}
+
+void start_over(const decoder *d, rondo_queue *queue)
+{
+    const size_t count = cache_floats(d, d->model.shape.layers);
+    must(rondo_fill(queue, d->keys, &(float){NAN}, sizeof(float), count, NULL, NULL));
+    must(rondo_fill(queue, d->values, &(float){NAN}, sizeof(float), count, NULL, NULL));
+    must(rondo_queue_wait(queue));
+    memset(d->choices, 0, (d->positions + 1) * sizeof(choice));
+    d->choices[0].token = PROMPT;
+}
+
+static void submit_layer(const decoder *d, uint32_t index, uint32_t position, sink to)
+{
+    const layer w = layer_of(&d->model, index);
+    const uint32_t width = d->model.shape.width;
+    const uint32_t hidden = d->model.shape.hidden;
+    float *keys = d->keys + cache_floats(d, index);
+    float *values = d->values + cache_floats(d, index);
+
+    LAUNCH(to, RONDO_RANGE(GROUP), rms_norm, width, w.attention_gain, d->x, d->normed);
+    LAUNCH(to, RONDO_RANGE(LANES, 3 * width), multiply, width, w.qkv, d->normed, REPLACE, d->qkv);
+    LAUNCH(to, RONDO_RANGE(width / 2), rotate_and_cache, position, d->qkv, keys, values);
+    LAUNCH(to, RONDO_RANGE(width, SLICES), attend, position, d->qkv, keys, values, d->mixed);
+    LAUNCH(to, RONDO_RANGE(LANES, width), multiply, width, w.out, d->mixed, ADD, d->x);
+
+    LAUNCH(to, RONDO_RANGE(GROUP), rms_norm, width, w.network_gain, d->x, d->normed);
+    LAUNCH(to, RONDO_RANGE(LANES, 2 * hidden), multiply, width, w.up, d->normed, REPLACE,
+           d->hidden);
+    LAUNCH(to, RONDO_RANGE(hidden), gate, d->hidden);
+    LAUNCH(to, RONDO_RANGE(LANES, width), multiply, hidden, w.down, d->hidden, ADD, d->x);
+}
+
+void submit_token(const decoder *d, uint32_t position, sink to)
+{
+    const model *m = &d->model;
+    const shape s = m->shape;
+
+    LAUNCH(to, RONDO_RANGE(s.width), embed, position, d->choices, m->embedding, d->x);
+    for (uint32_t i = 0; i < s.layers; i++) {
+        submit_layer(d, i, position, to);
+    }
+    LAUNCH(to, RONDO_RANGE(GROUP), rms_norm, s.width, m->final_gain, d->x, d->normed);
+    LAUNCH(to, RONDO_RANGE(LANES, s.vocabulary), multiply, s.width, m->unembedding, d->normed,
+           REPLACE, d->logits);
+    LAUNCH(to, RONDO_RANGE(GROUP), choose, position, s.vocabulary, d->logits, d->choices);
+}
