@@ -6,6 +6,16 @@
 
 #include <string.h>
 
+/* After an event, which may be NULL, and touching those regions. */
+#define OPTIONS(event, touched)                                                                    \
+    RONDO_OPTIONS(.after = &(rondo_event *){event}, .after_count = 1, .regions = (touched),        \
+                  .region_count = COUNT_OF(touched))
+
+static size_t bytes_of_rows(const band *b, size_t rows)
+{
+    return rows * b->width * sizeof(float);
+}
+
 static int exchange(void *data)
 {
     const band *b = data;
@@ -27,13 +37,21 @@ static void submit_step(band *b, rondo_queue *inside, rondo_queue *edges, uint32
     must(rondo_queue_last_event(inside, &inside_before));
     must(rondo_queue_last_event(edges, &edges_before));
 
+    /* For RONDO_CHECK=hazards: the kernels share `to`, and a host task has no parameters. */
+    const rondo_region inner_rows[] = {RONDO_WRITES(to + b->width, bytes_of_rows(b, b->rows - 2))};
+    const rondo_region outer_rows[] = {
+        RONDO_WRITES(to, bytes_of_rows(b, 1)),
+        RONDO_WRITES(to + (size_t)(b->rows - 1) * b->width, bytes_of_rows(b, 1))};
+    const rondo_region messages[] = {RONDO_READS(b->sent, bytes_of_rows(b, 2)),
+                                     RONDO_WRITES(b->received, bytes_of_rows(b, 2))};
+
     must(rondo_launch(inside, &spread_inside, RONDO_RANGE(b->width - 2, b->rows - 2),
-                      RONDO_ARGS(spread_inside, b->width, from, to), RONDO_AFTER(edges_before),
-                      NULL));
-    must(rondo_host_task(edges, exchange, b, NULL, NULL));
+                      RONDO_ARGS(spread_inside, b->width, from, to),
+                      OPTIONS(edges_before, inner_rows), NULL));
+    must(rondo_host_task(edges, exchange, b, OPTIONS(NULL, messages), NULL));
     must(rondo_launch(edges, &spread_edges, RONDO_RANGE(b->width - 2, 2),
                       RONDO_ARGS(spread_edges, b->width, b->rows, from, b->received, to, b->sent),
-                      RONDO_AFTER(inside_before), NULL));
+                      OPTIONS(inside_before, outer_rows), NULL));
 
     rondo_event_release(inside_before);
     rondo_event_release(edges_before);
@@ -69,11 +87,6 @@ void spread_heat(band *b, method how, uint32_t steps)
     }
     must(rondo_queue_wait(b->edges));
     must(rondo_queue_wait(b->inside));
-}
-
-static size_t bytes_of_rows(const band *b, size_t rows)
-{
-    return rows * b->width * sizeof(float);
 }
 
 void load_band(band *b, const float *cells)

@@ -37,6 +37,7 @@ endfunction()
 function(app_tests name)
     app_test(${name} "" RONDO_DEVICE=host:0 ${ARGN})
     app_test(${name}.virtual virtual RONDO_DEVICE=virtual:0 ${ARGN})
+    app_test(${name}.checked virtual "RONDO_DEVICE=virtual:0;RONDO_CHECK=hazards,leaks" ${ARGN})
     foreach(backend cuda hip)
         app_test(${name}.${backend} "gpu;toolchain" RONDO_DEVICE=${backend}:0 ${ARGN})
         set_tests_properties(app.${name}.${backend} PROPERTIES
