@@ -2,8 +2,8 @@
  * only if the failed call changed nothing. */
 #include "faults.h"
 
+#include <rondo/algorithm.h>
 #include <rondo/rondo.h>
-#include <rondo/virtual.h>
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists. */
 #define CALL(name, parameters, arguments, gave_nothing)                                            \
