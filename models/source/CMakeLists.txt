@@ -1,5 +1,6 @@
 add_executable(rondo-models chain.c crew.c epoch.c exit.c handle.c lock.c model.c pool.c tail.c
-               ${PROJECT_SOURCE_DIR}/stress/scheduled/scribble.c)
+               ${PROJECT_SOURCE_DIR}/stress/scheduled/scribble.c
+               ${PROJECT_SOURCE_DIR}/stress/scheduled/real_threads.c)
 target_include_directories(rondo-models PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # By that prefix the audit knows the runtime's inline functions as the runtime's.
 target_compile_options(rondo-models PRIVATE -O1 -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/src=/rondo/src)

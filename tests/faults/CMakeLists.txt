@@ -18,7 +18,8 @@ function(wrap target scope)
 endfunction()
 
 # It takes the place of rondo_scheduled, and gives the program the option --fault.
-add_library(rondo_faulty OBJECT driver.c leaks.c main.c plan.c supplies.c verdicts.c ${runtime})
+add_library(rondo_faulty OBJECT driver.c leaks.c main.c plan.c supplies.c verdicts.c ${runtime}
+            ${PROJECT_SOURCE_DIR}/stress/scheduled/real_threads.c)
 target_include_directories(rondo_faulty PUBLIC . ${PROJECT_SOURCE_DIR}/include
                            PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(rondo_faulty PRIVATE -O1 -g

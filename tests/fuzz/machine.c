@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "core/device.h"
+#include "core/observe.h"
 #include "fuzz.h"
 
 #include <string.h>
@@ -60,6 +61,10 @@ BACKEND(level_zero, .issue = issue, .may_have_gpu = may_have_gpu);
 BACKEND(opencl, .issue = issue, .may_have_gpu = may_have_gpu);
 BACKEND(host, .issue = NULL);
 BACKEND(virtual, .issue = issue);
+
+void rondo__observers_start(void)
+{
+}
 
 const bool rondo__is_scheduled = false;
 const rondo__backend_entry rondo__backends[RONDO__BACKEND_COUNT] = {

@@ -13,8 +13,8 @@ static int build_subjects(void **state)
         return -1;
     }
     run(0, "cd \"$SOURCE/tests/tool/subjects\" && rondo cc -D_GNU_SOURCE -D_FORTIFY_SOURCE=2 -O1 "
-           "subject.c tables.c buggy.c descriptors.c fences.c primitives.c processes.c -o "
-           "\"$SCRATCH/subject\"");
+           "subject.c tables.c buggy.c descriptors.c fences.c orders.c primitives.c processes.c "
+           "-o \"$SCRATCH/subject\"");
     return 0;
 }
 
