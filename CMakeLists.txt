@@ -37,3 +37,7 @@ endif()
 if(RONDO_BUILD_TOOL OR RONDO_BUILD_TESTS)
     add_subdirectory(stress)
 endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
+endif()

@@ -15,6 +15,7 @@ test_packages+=(gdb openmpi-bin meson autoconf libconcurrentqueue-dev) # the too
 test_packages+=(spin patch)                                            # models, planted bugs
 test_packages+=(strace jq graphviz)                                    # policies, observers
 test_packages+=(libopenmpi-dev)                                        # examples/heat
+test_packages+=(git dpkg-dev file abigail-tools)                       # packages, the ABI
 lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck)
 
 fail() {

@@ -186,7 +186,9 @@ foreach(library rondo_static rondo_shared)
 endforeach()
 set_target_properties(rondo_shared PROPERTIES EXPORT_NAME rondo VERSION ${PROJECT_VERSION}
                       SOVERSION 0 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/rondo.map)
-# nodelete: Rondo's threads run its code for as long as the process lives, dlclose or not.
+# nodelete: Rondo's threads run its code for as long as the process lives, dlclose or not. That goes
+# for a plug-in that holds the static library too.
+target_link_options(rondo_static INTERFACE "LINKER:-z,nodelete")
 target_link_options(rondo_shared PRIVATE "LINKER:-z,nodelete"
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/rondo.map")
 add_library(Rondo::rondo ALIAS rondo_shared)

@@ -49,3 +49,18 @@ if(NVCC)
 else()
     add_custom_target(cub_peer COMMAND ${CMAKE_COMMAND} -E echo "CUB is absent: install nvcc")
 endif()
+
+# DPC++ has a compiler of its own. Its OpenCL loader is told where the CPU's driver is; see sycl.cpp.
+find_program(ICPX icpx)
+if(ICPX)
+    cmake_path(GET ICPX PARENT_PATH icpx_directory)
+    add_custom_command(OUTPUT DPC++ DEPENDS sycl.cpp harness VERBATIM
+                       COMMAND ${ICPX} -fsycl -O3 -std=c++20 -Wall -Wextra -Werror -o DPC++
+                               -Wl,-rpath,${icpx_directory}/../lib ${PROJECT_SOURCE_DIR}/sycl.cpp
+                               $<TARGET_FILE:harness>)
+    add_custom_target(dpcpp_peer ALL DEPENDS DPC++)
+else()
+    message(NOTICE "DPC++ is absent: install conda-forge's dpcpp_linux-64=2025.3.2 and "
+                   "intel-opencl-rt=2025.3.2, and name their prefix in CMAKE_PREFIX_PATH")
+    file(REMOVE ${PROJECT_BINARY_DIR}/DPC++)
+endif()

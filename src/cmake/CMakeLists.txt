@@ -13,6 +13,10 @@ configure_file(RondoConfig.cmake.in RondoConfig.cmake @ONLY)
 install(FILES RondoExplore.cmake ${CMAKE_CURRENT_BINARY_DIR}/RondoConfig.cmake
         ${CMAKE_CURRENT_BINARY_DIR}/RondoConfigVersion.cmake DESTINATION ${package_dir})
 
+# For a project that has Rondo's source in its own build.
+set_property(GLOBAL PROPERTY RONDO_COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/rondo)
+include(RondoExplore.cmake)
+
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(rondo.pc.in rondo.pc @ONLY)

@@ -6,7 +6,12 @@ function(packaging_test name)
 endfunction()
 
 packaging_test(installs FIXTURES_SETUP installation PROCESSORS 2)
-foreach(name pkg_config find_package headers_stand_alone exports needs_only_libc
+foreach(name deb pkg_config find_package headers_stand_alone exports needs_only_libc
              loads_without_threads rondo_cc rondo_stress rondo_bench)
     packaging_test(${name} FIXTURES_REQUIRED installation)
 endforeach()
+
+packaging_test(fetch_content FIXTURES_SETUP debug_library PROCESSORS 2)
+packaging_test(abi FIXTURES_REQUIRED debug_library)
+packaging_test(fetch_content_with_tool PROCESSORS 2)
+set_property(TEST packaging.fetch_content_with_tool APPEND PROPERTY LABELS long)
