@@ -145,11 +145,6 @@ void rondo__accesses_of_request(rondo__accesses *accesses, const rondo__request 
     gather(accesses, &from);
 }
 
-void rondo__accesses_of_work(rondo__accesses *accesses, rondo__kind kind, const rondo__work *work)
-{
-    gather(accesses, &(source){kind, work, .rest = rondo__work_rest(work)});
-}
-
 /* A node's regions outlast an update that only moves its kernel's pointers, and move with those. */
 typedef struct kept_region {
     rondo_region region;
@@ -244,13 +239,15 @@ void rondo__accesses_of_step(rondo__accesses *accesses, const rondo__step_view *
     rondo_region *regions = NULL;
     if (kept->region_count > 0 && likeness_of(&from) == kept->likeness) {
         from.regions = regions = rondo__inspect_allocate(kept->region_count * sizeof *regions);
-        from.region_count = kept->region_count;
     }
-    for (size_t i = 0; i < from.region_count; i++) {
+    for (size_t i = 0; regions && i < kept->region_count; i++) {
         const kept_region *old = &kept->regions[i];
-        const uintptr_t moved = old->pointer ? pointer_of(from.rest, old->param) - old->pointer : 0;
-        regions[i] = old->region;
-        regions[i].start = (const void *)((uintptr_t)old->region.start + moved);
+        const uintptr_t pointer = old->pointer ? pointer_of(from.rest, old->param) : 0;
+        if (pointer || !old->pointer) { /* one whose pointer has become NULL is gone */
+            rondo_region *moved = &regions[from.region_count++];
+            *moved = old->region;
+            moved->start = (const void *)((uintptr_t)moved->start + (pointer - old->pointer));
+        }
     }
     gather(accesses, &from);
     free(regions);

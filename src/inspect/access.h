@@ -27,7 +27,6 @@ typedef RONDO_ARRAY(rondo__access) rondo__accesses;
 /* Each replaces what `accesses` has. None is empty. */
 void rondo__accesses_of_request(rondo__accesses *accesses, const rondo__request *request,
                                 const rondo_options *options);
-void rondo__accesses_of_work(rondo__accesses *accesses, rondo__kind kind, const rondo__work *work);
 void rondo__accesses_of_step(rondo__accesses *accesses, const rondo__step_view *step);
 
 /* What a node keeps of the call that recorded it. Destroying it needs no lock, and drops nothing.

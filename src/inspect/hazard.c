@@ -58,6 +58,9 @@ void rondo__hazard_submit_locked(rondo__record *record, size_t awaited_count,
     }
     rondo__accesses_of_request(&scratch, request, options);
     rondo__deed_attach_locked(record->start, &origin, RONDO__NO_NODE, &view, &scratch);
+    if (options->cleanup && record->start->deed) {
+        record->deed = rondo__deed_retain_locked(record->start->deed);
+    }
     rondo__moment_close(record->start);
     if (request->kind == RONDO__LAUNCH) {
         record->runs_tasks = rondo__steps_check_locked(rondo__view_launch(command), command,
@@ -83,16 +86,22 @@ void rondo__hazard_see_locked(rondo__moment *moment)
     rondo__moment_see(moment, rondo__tasks_current() ? RONDO__A_HOST_TASK : RONDO__ANY_THREAD);
 }
 
-/* The callback is there to free a copy's ordinary memory, which malloc may then give to anyone. */
-void rondo__hazard_clean_up_locked(const rondo_event *command)
+/* The callback is there to free the command's ordinary memory, which malloc may then give to
+ * anyone. */
+void rondo__hazard_clean_up_locked(rondo__record *record)
 {
-    rondo__accesses_of_work(&scratch, command->job.kind, rondo__event_work(command));
-    for (uint32_t i = 0; i < scratch.count; i++) {
-        const rondo__span bytes = {scratch.items[i].begin, scratch.items[i].end};
+    rondo__deed *deed = record->deed;
+    if (!deed) {
+        return;
+    }
+    for (uint32_t i = 0; i < deed->access_count; i++) {
+        const rondo__span bytes = {deed->accesses[i].begin, deed->accesses[i].end};
         if (!rondo__memory_around((void *)bytes.begin).begin) {
             rondo__shadow_clear_locked(&live, bytes, NULL, NULL);
         }
     }
+    record->deed = NULL;
+    rondo__deed_release_locked(deed);
 }
 
 void rondo__hazard_check_graph_locked(const rondo__resource *snapshot, const char *name)

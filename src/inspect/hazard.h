@@ -15,7 +15,7 @@ void rondo__hazard_join_locked(rondo__record *record, size_t awaited_count);
 
 void rondo__hazard_signal_locked(rondo__record *record);
 void rondo__hazard_see_locked(struct rondo__moment *moment);
-void rondo__hazard_clean_up_locked(const rondo_event *command);
+void rondo__hazard_clean_up_locked(rondo__record *record);
 
 void rondo__hazard_check_graph_locked(const rondo__resource *snapshot, const char *name);
 

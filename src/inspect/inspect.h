@@ -89,6 +89,7 @@ typedef struct rondo__record {
 
     /* For the hazard check, each a reference. They differ only for a launch. */
     struct rondo__moment *start, *end;
+    struct rondo__deed *deed; /* a reference until its cleanup callback, if it has both */
 } rondo__record;
 
 typedef struct rondo__tag {

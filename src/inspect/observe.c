@@ -152,7 +152,7 @@ void rondo__observe_cleanup(const rondo_event *command)
 {
     if (is_on(RONDO__HAZARDS)) {
         rondo__inspect_lock();
-        rondo__hazard_clean_up_locked(command);
+        rondo__hazard_clean_up_locked(rondo__tag_of(command)->record);
         rondo__inspect_unlock();
     }
 }

@@ -190,6 +190,45 @@ static void timed_out(void)
     CARRY(right, y, x, NULL, NULL);
 }
 
+/* Stands for a free, and for a malloc that gives the same address out again. */
+static void recycle(void *recycled)
+{
+    atomic_store((_Atomic bool *)recycled, true);
+}
+
+static void freed_by_cleanup(void)
+{
+    static char buffer[8];
+    static _Atomic bool recycled;
+    const rondo_region all = RONDO_WRITES(buffer, sizeof buffer);
+    MUST(rondo_host_task(left, do_nothing, NULL,
+                         RONDO_OPTIONS(.cleanup = recycle, .cleanup_data = &recycled,
+                                       .regions = &all, .region_count = 1),
+                         NULL));
+    while (!atomic_load(&recycled)) {
+        sched_yield();
+    }
+    MUST(rondo_host_task(right, do_nothing, NULL, RONDO_OPTIONS(.regions = &all, .region_count = 1),
+                         NULL));
+}
+
+/* Two branches each lose the pointer that their region belongs to. */
+static void updated_to_null(void)
+{
+    rondo_event *nodes[2];
+    rondo_graph *graph = begin_graph();
+    MUST(rondo_graph_begin_recording(graph, right));
+    CARRY(left, z, x, RONDO_OPTIONS(RONDO_REGIONS(RONDO_WRITES(x, 8))), &nodes[0]);
+    CARRY(right, z, y, RONDO_OPTIONS(RONDO_REGIONS(RONDO_WRITES(y, 8))), &nodes[1]);
+    rondo_exec *exec = end_graph(graph);
+    for (int i = 0; i < 2; i++) {
+        MUST(rondo_exec_set_args(exec, nodes[i], RONDO_ARGS(carry, z, NULL, 0)));
+        rondo_event_release(nodes[i]);
+    }
+    MUST(rondo_exec_launch(left, exec, NULL, NULL));
+    rondo_exec_release(exec);
+}
+
 static void refuse_regions(const rondo_region *regions, size_t count, rondo_status expected)
 {
     REQUIRE(rondo_barrier(left, RONDO_OPTIONS(.regions = regions, .region_count = count), NULL) ==
@@ -211,8 +250,9 @@ static void bad_regions(void)
 }
 
 const subject_case hazard_cases[] = {
-    CASE(far_apart),      CASE(own_status), CASE(halves),          CASE(in_a_loop),
-    CASE(many_different), CASE(free_under), CASE(free_unawaited),  CASE(free_on_other_queue),
-    CASE(finalized),      CASE(updated),    CASE(updated_by_node), CASE(task_waits),
-    CASE(reversed_chain), CASE(timed_out),  CASE(bad_regions),     {NULL, NULL},
+    CASE(far_apart),       CASE(own_status), CASE(halves),          CASE(in_a_loop),
+    CASE(many_different),  CASE(free_under), CASE(free_unawaited),  CASE(free_on_other_queue),
+    CASE(finalized),       CASE(updated),    CASE(updated_by_node), CASE(task_waits),
+    CASE(reversed_chain),  CASE(timed_out),  CASE(bad_regions),     CASE(freed_by_cleanup),
+    CASE(updated_to_null), {NULL, NULL},
 };

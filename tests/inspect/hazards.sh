@@ -58,6 +58,11 @@ says 'add an edge from node 0 to node 4999'
 finds task_waits
 finds timed_out
 
+for name in freed_by_cleanup updated_to_null; do
+    run 0 inspect_subject $name
+    never_says '^rondo'
+done
+
 run 0 inspect_subject bad_regions
 says 'regions is NULL' 'past the limit of 1024' 'bytes at NULL' 'overflows' 'rows of region 0 overlap'
 
