@@ -19,13 +19,14 @@ enum {
     MOST_TILES_PER_SPAN = 1 << 19, /* so that a span's counts fit in 32 bits */
 };
 
-rondo_status rondo__agenda_open(rondo__agenda *out_agenda, const char *call, rondo_policy *policy,
-                                const rondo_options *options, rondo_event **out_event)
+rondo_status rondo__agenda_open(rondo__agenda *out_agenda, const char *call, const void *site,
+                                rondo_policy *policy, const rondo_options *options,
+                                rondo_event **out_event)
 {
     if (out_event) {
         *out_event = NULL;
     }
-    *out_agenda = (rondo__agenda){.call = call, .out_event = out_event};
+    *out_agenda = (rondo__agenda){.call = call, .site = site, .out_event = out_event};
     RONDO_TRY(rondo__policy_use(call, policy, &out_agenda->queue));
     if (options) {
         RONDO_TRY(rondo__options_read(call, options, &out_agenda->options));
@@ -85,6 +86,11 @@ void *rondo__agenda_result(rondo__agenda *agenda, void *result, size_t bytes)
     return agenda->staged.from;
 }
 
+static rondo__request request_of(const rondo__agenda *agenda, rondo__kind kind)
+{
+    return (rondo__request){.call = agenda->call, .kind = kind, .site = agenda->site};
+}
+
 /* Commands are chained by their events, on an in-order queue too. So if another thread begins or
  * ends a recording meanwhile, the next one is refused, and none runs on a graph's memory. */
 static rondo_options next_options(rondo__agenda *agenda, bool is_last)
@@ -135,7 +141,7 @@ static void submit_step(rondo__agenda *agenda, const rondo__request *request)
 void rondo__agenda_zero(rondo__agenda *agenda, void *to, size_t bytes)
 {
     static const uint32_t zero;
-    rondo__request request = rondo__request_of(agenda->call, RONDO__FILL);
+    rondo__request request = request_of(agenda, RONDO__FILL);
     if (takes_step(agenda, bytes > 0) &&
         (agenda->status = rondo__request_fill(&request, agenda->device, to, &zero, sizeof zero,
                                               bytes / sizeof zero)) == RONDO_OK) {
@@ -145,7 +151,7 @@ void rondo__agenda_zero(rondo__agenda *agenda, void *to, size_t bytes)
 
 static void copy_staged_result(rondo__agenda *agenda)
 {
-    rondo__request request = rondo__request_of(agenda->call, RONDO__COPY);
+    rondo__request request = request_of(agenda, RONDO__COPY);
     if (agenda->staged.to && takes_step(agenda, true) &&
         (agenda->status = rondo__request_copy(&request, agenda->device, agenda->staged.to,
                                               agenda->staged.from, agenda->staged.bytes)) ==
@@ -161,7 +167,7 @@ void rondo__agenda_launch(rondo__agenda *agenda, size_t count, const rondo_args 
     }
     const rondo_kernel *kernel = args->kernel;
     const rondo_range range = RONDO_RANGE(count * (kernel->group[0] ? kernel->group[0] : 1));
-    rondo__request request = rondo__request_of(agenda->call, RONDO__KERNEL);
+    rondo__request request = request_of(agenda, RONDO__KERNEL);
     agenda->status = rondo__request_kernel(&request, agenda->device, kernel, &range, args);
     if (takes_step(agenda, count > 0)) {
         submit_step(agenda, &request);
@@ -200,7 +206,10 @@ static rondo_status build_steps(const rondo__agenda *agenda, rondo__recipe *reci
                                 rondo_graph *graph, rondo_exec **out_exec)
 {
     rondo__agenda inner = *agenda;
-    inner.options = (rondo_options){.size = sizeof(rondo_options), .label = agenda->options.label};
+    inner.options = (rondo_options){.size = sizeof(rondo_options),
+                                    .label = agenda->options.label,
+                                    .regions = agenda->options.regions,
+                                    .region_count = agenda->options.region_count};
     inner.previous = NULL;
     inner.keeps_empty_steps = true;
     RONDO_TRY(rondo_graph_builder(graph, &inner.queue));
@@ -229,7 +238,8 @@ static void take_steps_as_one(rondo__agenda *agenda, rondo__recipe *recipe, cons
         status = build_steps(agenda, recipe, job, graph, &exec);
     }
     if (status == RONDO_OK) {
-        const rondo_options options = next_options(agenda, true);
+        rondo_options options = next_options(agenda, true);
+        options.region_count = 0; /* the steps have them */
         status = rondo_exec_launch(agenda->queue, exec, &options, &event);
     }
     rondo_exec_release(exec);
@@ -253,6 +263,7 @@ static rondo_status allocate_scratch(rondo__agenda *agenda)
 {
     rondo_options options = next_options(agenda, false);
     options.label = NULL;
+    options.region_count = 0;
     void *scratch;
     const rondo_status status =
         rondo_queue_malloc(agenda->queue, RONDO_MEMORY_DEVICE, agenda->scratch_bytes, &scratch,

@@ -10,6 +10,7 @@
 
 #include "algo/cuts.h"
 #include "base/error.h"
+#include "core/request.h"
 
 #include <rondo/algorithm.h>
 
@@ -19,6 +20,7 @@ typedef struct rondo__agenda {
     int form; /* RONDO__SERIAL or RONDO__TILED */
 
     /* The rest is for agenda.c */
+    const void *site; /* of the call, in the user's code */
     rondo_queue *queue;
     rondo_options options;
     rondo_event **out_event;
@@ -34,9 +36,15 @@ typedef struct rondo__agenda {
     } staged;
 } rondo__agenda;
 
-/* Opens each algorithm, and is the policy's use. The agenda holds nothing until it is run. */
-rondo_status rondo__agenda_open(rondo__agenda *out_agenda, const char *call, rondo_policy *policy,
-                                const rondo_options *options, rondo_event **out_event);
+/* Stands first in each algorithm's public call, and is the policy's use. The agenda holds nothing
+ * until it is run. */
+#define RONDO_OPEN_AGENDA(agenda, policy, options, out_event)                                      \
+    RONDO_TRY(                                                                                     \
+        rondo__agenda_open((agenda), __func__, RONDO__CALLER, (policy), (options), (out_event)))
+
+rondo_status rondo__agenda_open(rondo__agenda *out_agenda, const char *call, const void *site,
+                                rondo_policy *policy, const rondo_options *options,
+                                rondo_event **out_event);
 
 typedef void rondo__recipe(rondo__agenda *agenda, const void *job);
 rondo_status rondo__agenda_run(rondo__agenda *agenda, rondo__recipe *recipe, const void *job);

@@ -20,7 +20,7 @@ rondo_status rondo_for_each(rondo_policy *policy, void *elements, size_t count,
                             const rondo_options *options, rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     RONDO_TRY(rondo__check_function(&agenda, action, RONDO__ACTION, args));
     RONDO_CHECK_OPERANDS(&agenda, {"the array", elements, count, action->to, RONDO__OUTPUT, 0});
     return rondo__agenda_run(&agenda, map_step,
@@ -32,7 +32,7 @@ rondo_status rondo_transform(rondo_policy *policy, void *to, const void *from, s
                              const rondo_options *options, rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     RONDO_TRY(rondo__check_function(&agenda, transform, RONDO__TRANSFORM, args));
     RONDO_CHECK_OPERANDS(&agenda, {"the input", from, count, transform->from, RONDO__INPUT, 1},
                          {"the output", to, count, transform->to, RONDO__OUTPUT, 1});
@@ -57,7 +57,7 @@ rondo_status rondo_combine(rondo_policy *policy, void *to, const void *left, con
 {
     rondo__agenda agenda;
     rondo__fold fold = {.to = to, .from = left, .carries = right, .count = count};
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     RONDO_TRY(rondo__operator_kernels(&agenda, op, &fold.kernels));
     const rondo__element element = fold.kernels.element;
     RONDO_CHECK_OPERANDS(&agenda, {"the left input", left, count, element, RONDO__INPUT, 1},

@@ -46,7 +46,7 @@ rondo_status rondo_min_element(rondo_policy *policy, uint64_t *index, const void
                                rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     return find(&agenda, &(search){index, from, count, type, false});
 }
 
@@ -55,6 +55,6 @@ rondo_status rondo_max_element(rondo_policy *policy, uint64_t *index, const void
                                rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     return find(&agenda, &(search){index, from, count, type, true});
 }

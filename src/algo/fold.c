@@ -107,7 +107,7 @@ rondo_status rondo_reduce(rondo_policy *policy, void *result, const void *from, 
 {
     rondo__agenda agenda;
     reduction job = {.fold = {.to = result, .from = from, .initial = initial, .count = count}};
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     RONDO_TRY(rondo__operator_kernels(&agenda, op, &job.fold.kernels));
     job.first = job.fold.kernels.reduce;
     return reduce(&agenda, &job, job.fold.kernels.element);
@@ -122,7 +122,7 @@ rondo_status rondo_transform_reduce(rondo_policy *policy, void *result, const vo
     reduction job = {
         .fold = {
             .to = result, .from = from, .initial = initial, .count = count, .users_args = args}};
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     RONDO_TRY(rondo__check_function(&agenda, function, RONDO__TRANSFORM_REDUCE, args));
     RONDO_TRY(rondo__operator_kernels(&agenda, function->op, &job.fold.kernels));
     job.first = function->kernels[agenda.form];
@@ -143,7 +143,7 @@ rondo_status rondo_inclusive_scan(rondo_policy *policy, void *to, const void *fr
                                   const rondo_options *options, rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     return scan(&agenda, op,
                 (rondo__fold){.to = to, .from = from, .initial = initial, .count = count});
 }
@@ -153,7 +153,7 @@ rondo_status rondo_exclusive_scan(rondo_policy *policy, void *to, const void *fr
                                   const rondo_options *options, rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     return scan(
         &agenda, op,
         (rondo__fold){

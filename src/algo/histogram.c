@@ -129,7 +129,7 @@ rondo_status rondo_histogram(rondo_policy *policy, uint64_t *counts, size_t bins
     rondo__agenda agenda;
     histogram job = {.bins = bins, from, count, type, .edges = NULL};
     job.counts = counts;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     RONDO_TRY(rondo__check_type(&agenda, type));
     RONDO_TRY(rondo__read_key(&agenda, "the lowest value", lowest, type, &job.rule.lowest));
     RONDO_TRY(rondo__read_key(&agenda, "the width", width, type, &job.rule.width));
@@ -143,7 +143,7 @@ rondo_status rondo_histogram_edges(rondo_policy *policy, uint64_t *counts, size_
                                    rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     RONDO_TRY(rondo__check_type(&agenda, type));
     return run_histogram(
         &agenda, &(histogram){counts, bins, from, count, type, edges, {.method = BY_EDGES}});

@@ -1,6 +1,7 @@
 #include "algo/policy.h"
 
 #include "base/once.h"
+#include "core/observe.h"
 #include "core/process.h"
 
 #include <assert.h>
@@ -66,6 +67,9 @@ static rondo_status make_queue(void *data)
     if (status != RONDO_OK) {
         return RONDO_FAIL(status, "%s: the policy could not make its queue: %s", own->call,
                           rondo_last_error());
+    }
+    if (!own->policy->counted) {
+        RONDO_OBSERVE_COUNT(queue, -1); /* nobody can release this reference, so it is no leak */
     }
     /* release: publishes the queue to the acquire in rondo__policy_use. */
     atomic_store_explicit(&own->policy->queue, queue, memory_order_release);

@@ -86,7 +86,7 @@ rondo_status rondo_copy_if(rondo_policy *policy, void *to, uint64_t *kept, const
                            const rondo_options *options, rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     RONDO_TRY(rondo__check_function(&agenda, predicate, RONDO__PREDICATE, args));
     return run_filter(
         &agenda, &(filter){to, kept, from, count, predicate->from, predicate, .users_args = args});
@@ -106,7 +106,7 @@ rondo_status rondo_copy_where(rondo_policy *policy, void *to, uint64_t *kept, co
         [RONDO_GREATER] = IS_GREATER,
     };
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     RONDO_TRY(rondo__check_type(&agenda, type));
     if ((unsigned)comparison > RONDO_GREATER) {
         return RONDO_REFUSE("%s: comparison %d is unknown; use one such as RONDO_LESS", __func__,

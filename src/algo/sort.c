@@ -91,7 +91,7 @@ rondo_status rondo_sort(rondo_policy *policy, void *to, const void *from, size_t
                         rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     return sort(&agenda, &(sorting){to, NULL, from, NULL, count, type, order, 0});
 }
 
@@ -101,7 +101,7 @@ rondo_status rondo_sort_pairs(rondo_policy *policy, void *keys_to, void *values_
                               const rondo_options *options, rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     if (value_bytes != 4 && value_bytes != 8) {
         return RONDO_REFUSE("%s: a value has %zu bytes, not 4 or 8; sort indices instead", __func__,
                             value_bytes);

@@ -14,8 +14,10 @@ add_library(inspect_model OBJECT generate.c model.c)
 inspect_program(inspect_property rondo_shared property.c run.c $<TARGET_OBJECTS:inspect_model>)
 rondo_add_kernels(inspect_property kernels.h)
 
-inspect_program(inspect_subject rondo_shared subject.c hazard_cases.c output_cases.c endless_cases.c)
-target_compile_definitions(inspect_subject PRIVATE CASE_TABLES=hazard_cases,output_cases,endless_cases)
+inspect_program(inspect_subject rondo_shared subject.c hazard_cases.c algorithm_cases.c output_cases.c
+                endless_cases.c)
+target_compile_definitions(inspect_subject PRIVATE
+                           CASE_TABLES=hazard_cases,algorithm_cases,output_cases,endless_cases)
 
 # inspect_test(NAME LABELS TOPIC [ARGUMENT...])
 function(inspect_test name labels)
@@ -37,7 +39,7 @@ set(host_labels "")
 set(virtual_labels virtual)
 foreach(device host virtual)
     set(labels ${${device}_labels})
-    foreach(topic hazards trace examples)
+    foreach(topic hazards algorithms trace examples)
         inspect_test(${topic}.${device} "${labels}" ${topic} ${device}:0)
     endforeach()
     inspect_test(stress.${device} "${labels};suites" stress ${device}:0 --small)

@@ -25,7 +25,8 @@ typedef struct subject_case {
 #define LABELLED(text) RONDO_OPTIONS(.label = (text))
 
 /* Each ends with a NULL name. */
-extern const subject_case hazard_cases[], output_cases[], endless_cases[], race_cases[];
+extern const subject_case hazard_cases[], algorithm_cases[], output_cases[], endless_cases[],
+    race_cases[];
 
 bool argument_is(const char *word);
 char *allocate(size_t bytes);
