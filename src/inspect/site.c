@@ -14,6 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { SHOWN_BYTES = 256 }; /* of a function's name, which in C++ can fill pages */
+
 typedef struct known_site {
     const void *site;
     char *text;
@@ -21,8 +23,20 @@ typedef struct known_site {
 
 static RONDO_ARRAY(known_site) known;
 
-/* Leaves what it printed in `answer`, which stays empty if it could not be run. */
-static void run_addr2line(char *path, char *offset, char *answer, size_t capacity)
+static void read_to_end(int from, FILE *to)
+{
+    char piece[512];
+    for (ssize_t count; (count = read(from, piece, sizeof piece)) != 0;) {
+        if (count > 0) {
+            fwrite(piece, 1, (size_t)count, to);
+        } else if (errno != EINTR) {
+            return;
+        }
+    }
+}
+
+/* `answer` gets what it prints, which is nothing if it could not be run. */
+static void run_addr2line(char *path, char *offset, FILE *answer)
 {
     static char program[] = "addr2line";
     static char options[] = "-Cfe";
@@ -39,11 +53,12 @@ static void run_addr2line(char *path, char *offset, char *answer, size_t capacit
     const bool started = posix_spawnp(&child, program, &actions, NULL, arguments, environ) == 0;
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    while (started && waitpid(child, NULL, 0) < 0 && errno == EINTR) { /* two lines fit a pipe */
+    if (started) {
+        read_to_end(ends[0], answer);
     }
-    const ssize_t count = started ? read(ends[0], answer, capacity - 1) : 0;
-    answer[count > 0 ? count : 0] = '\0';
     close(ends[0]);
+    while (started && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+    }
 }
 
 static void describe(FILE *file, const void *site)
@@ -57,12 +72,13 @@ static void describe(FILE *file, const void *site)
     }
     char path[PATH_MAX] = "";
     char offset[2 * sizeof call + 3];
-    char answer[PATH_MAX] = "";
     if (!realpath(object->l_name[0] ? object->l_name : "/proc/self/exe", path)) {
         snprintf(path, sizeof path, "%s", info.dli_fname);
     }
     snprintf(offset, sizeof offset, "0x%" PRIxPTR, (uintptr_t)call - object->l_addr);
-    run_addr2line(path, offset, answer, sizeof answer);
+    rondo__message printed;
+    run_addr2line(path, offset, rondo__message_begin(&printed));
+    char *answer = rondo__message_take(&printed);
 
     char *rest = answer;
     const char *function = strsep(&rest, "\n");
@@ -74,8 +90,10 @@ static void describe(FILE *file, const void *site)
         fprintf(file, "%s+%s", path, offset);
     }
     if (function[0] && function[0] != '?') {
-        fprintf(file, " in %s", function);
+        fprintf(file, " in %.*s%s", SHOWN_BYTES, function,
+                strlen(function) > SHOWN_BYTES ? "..." : "");
     }
+    free(answer);
 }
 
 const char *rondo__site_text_locked(const void *site)
