@@ -93,4 +93,10 @@ static inline size_t rondo__span_count(rondo__spans spans)
     return (spans.count + spans.length - 1) / spans.length;
 }
 
+/* How many results of spans a later step has to combine: none, if one span has it all. */
+static inline size_t rondo__partial_count(rondo__spans spans)
+{
+    return rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
+}
+
 #endif

@@ -20,7 +20,7 @@ static void search_steps(rondo__agenda *agenda, const void *data)
     rondo__fold fold = {rondo__extreme_kernels(agenda, job->type, job->greatest),
                         .from = rondo__unless_empty(job->from, job->count), .count = job->count};
     const rondo__spans spans = rondo__fold_spans(agenda, &fold);
-    const size_t extremes = rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
+    const size_t extremes = rondo__partial_count(spans);
     fold.to = rondo__agenda_scratch(agenda, extremes * fold.kernels.element.bytes);
     uint64_t *index = rondo__agenda_result(agenda, job->index, sizeof *index);
 

@@ -42,7 +42,7 @@ static void reduce_steps(rondo__agenda *agenda, const void *data)
     const reduction *job = data;
     const uint32_t bytes = job->fold.kernels.element.bytes;
     const rondo__spans spans = rondo__fold_spans(agenda, &job->fold);
-    const size_t total_count = rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
+    const size_t total_count = rondo__partial_count(spans);
     void *totals = rondo__agenda_scratch(agenda, total_count * bytes);
 
     rondo__fold first = job->fold;
@@ -59,7 +59,7 @@ static void scan_steps(rondo__agenda *agenda, const void *data)
     rondo__fold fold = *(const rondo__fold *)data;
     const rondo__kernel_set kernels = fold.kernels;
     const rondo__spans spans = rondo__fold_spans(agenda, &fold);
-    const size_t total_count = rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
+    const size_t total_count = rondo__partial_count(spans);
     void *totals = rondo__agenda_scratch(agenda, total_count * kernels.element.bytes);
 
     rondo__fold_launch(agenda, total_count, kernels.is_commutative ? kernels.reduce : kernels.scan,

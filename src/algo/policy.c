@@ -179,6 +179,7 @@ void rondo_policy_release(rondo_policy *policy)
     /* acq_rel: every use through another handle comes before the last release. */
     if (policy && policy->counted && !rondo__forked &&
         atomic_fetch_sub_explicit(&policy->handles, 1, memory_order_acq_rel) == 1) {
+        /* relaxed: that has ordered the store in make_queue too. */
         rondo_queue_release(atomic_load_explicit(&policy->queue, memory_order_relaxed));
         free(policy);
     }

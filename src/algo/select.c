@@ -44,7 +44,7 @@ static void filter_steps(rondo__agenda *agenda, const void *data)
 {
     const filter *job = data;
     const rondo__spans spans = rondo__agenda_spans(agenda, job->count, rondo__select_cut);
-    const size_t start_count = rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
+    const size_t start_count = rondo__partial_count(spans);
     uint8_t *flags = rondo__agenda_scratch(agenda, job->count);
     uint64_t *starts = rondo__agenda_scratch(agenda, start_count * sizeof *starts);
     uint64_t *kept = rondo__agenda_result(agenda, job->kept, sizeof *kept);

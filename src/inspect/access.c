@@ -15,14 +15,6 @@ typedef struct source {
     size_t region_count;
 } source;
 
-uint64_t rondo__hash(uint64_t hash, const void *bytes, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
-    }
-    return hash;
-}
-
 static void add(rondo__accesses *accesses, rondo__access access)
 {
     if (access.begin < access.end) {

@@ -34,7 +34,4 @@ void rondo__accesses_of_step(rondo__accesses *accesses, const rondo__step_view *
 rondo__resource *rondo__note_create(const rondo__request *request, const rondo_options *options);
 const void *rondo__note_site(const rondo__resource *note);
 
-/* Adds bytes to an FNV-1a hash, which may start as 0. */
-uint64_t rondo__hash(uint64_t hash, const void *bytes, size_t count);
-
 #endif

@@ -256,6 +256,7 @@ void rondo__findings_note_forgetting_locked(void)
 
 bool rondo__findings_finish_locked(void)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__findings_report_locked(true);
     if (reported_count > 0) {
         dprintf(STDERR_FILENO, "rondo: RONDO_CHECK reported %zu hazard%s\n", reported_count,

@@ -24,6 +24,7 @@ static rondo__moment *own_moment(void)
 
 void rondo__hazard_place_locked(rondo__record *record)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     const rondo__kind kind = record->event->job.kind;
     const uint32_t steps =
         kind == RONDO__LAUNCH ? rondo__view_size(rondo__view_launch(record->event)) : 0;
@@ -32,6 +33,7 @@ void rondo__hazard_place_locked(rondo__record *record)
 
 void rondo__hazard_create_locked(rondo__record *record)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     record->start = rondo__moment_create(NULL, false, 0);
     record->end = rondo__moment_retain(record->start);
 }
@@ -46,6 +48,7 @@ static void follow_awaited(const rondo__record *record, size_t count)
 void rondo__hazard_submit_locked(rondo__record *record, size_t awaited_count,
                                  const rondo__request *request, const rondo_options *options)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     const rondo_event *command = record->event;
     const rondo__origin origin = {&live, NULL, record->queue, record->number, record->site};
     const rondo__step_view view = {
@@ -71,18 +74,21 @@ void rondo__hazard_submit_locked(rondo__record *record, size_t awaited_count,
 
 void rondo__hazard_join_locked(rondo__record *record, size_t awaited_count)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     follow_awaited(record, awaited_count);
     rondo__moment_close(record->start);
 }
 
 void rondo__hazard_signal_locked(rondo__record *record)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__moment_follow(record->start, own_moment());
     rondo__moment_close(record->start);
 }
 
 void rondo__hazard_see_locked(rondo__moment *moment)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__moment_see(moment, rondo__tasks_current() ? RONDO__A_HOST_TASK : RONDO__ANY_THREAD);
 }
 
@@ -90,6 +96,7 @@ void rondo__hazard_see_locked(rondo__moment *moment)
  * anyone. */
 void rondo__hazard_clean_up_locked(rondo__record *record)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__deed *deed = record->deed;
     if (!deed) {
         return;
@@ -106,6 +113,7 @@ void rondo__hazard_clean_up_locked(rondo__record *record)
 
 void rondo__hazard_check_graph_locked(const rondo__resource *snapshot, const char *name)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__shadow own = {0};
     rondo__order *order = rondo__order_create(true);
     rondo__moment *start;
@@ -140,6 +148,7 @@ static void check_free(rondo__use use, void *context)
 
 void rondo__hazard_free_locked(const rondo__block *block, const void *site)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     const rondo__moment *earlier = end_of(block->earlier_free);
     freeing call = {site, own_moment(), earlier ? earlier->at.serial : 0};
     rondo__shadow_clear_locked(&live, block->span, check_free, &call);
@@ -155,5 +164,6 @@ void rondo__hazard_free_locked(const rondo__block *block, const void *site)
 
 void rondo__hazard_reuse_locked(const rondo__block *block)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__shadow_clear_locked(&live, block->span, NULL, NULL);
 }

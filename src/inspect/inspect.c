@@ -1,23 +1,21 @@
 #include "inspect/inspect.h"
 
-#include "base/lock.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static rondo__lock lock = RONDO_LOCK_INIT(RONDO__RANK_OBSERVER);
+rondo__lock rondo__observer_lock = RONDO_LOCK_INIT(RONDO__RANK_OBSERVER);
 static _Thread_local bool holding;
 
 void rondo__inspect_lock(void)
 {
     holding = true;
-    RONDO_LOCK(&lock);
+    RONDO_LOCK(&rondo__observer_lock);
 }
 
 void rondo__inspect_unlock(void)
 {
-    RONDO_UNLOCK(&lock);
+    RONDO_UNLOCK(&rondo__observer_lock);
     holding = false;
 }
 
@@ -69,6 +67,14 @@ void rondo__message_send(rondo__message *message)
         sent += count > 0 ? (size_t)count : 0;
     }
     free(text);
+}
+
+uint64_t rondo__hash(uint64_t hash, const void *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
+    }
+    return hash;
 }
 
 int rondo__inspect_thread(void)

@@ -2,18 +2,25 @@
  *
  *     start.c     reading the settings, and ending the process
  *     observe.c   the seam of core/observe.h, which tells each observer that is on
- *     hazard.c    the hazard check, from access.c, order.c, clock.c, shadow.c and finding.c
+ *     hazard.c    the hazard check, from
+ *                     access.c, deed.c    what a command touches, and how that is remembered
+ *                     order.c, clock.c    what it follows; steps.c, for the nodes of a launch
+ *                     shadow.c            what else has touched those bytes
+ *                     finding.c           the reports
  *     leaks.c     what users still hold
  *     pending.c   what has yet to complete, from record.c
- *     trace.c     the timeline
+ *     trace.c     the timeline, written by trace_file.c
  *     dot.c       a picture of a graph
  *     logical.c   commands as logical threads under the scheduler, on fibers.c
+ *     words.c     what they all call a command; site.c, a place in the user's code
  *
- * One lock guards all of their state, and a function whose name ends in _locked needs it. */
+ * One lock guards all of their state, and a function whose name ends in _locked needs it. Those by
+ * which an observer is entered assert that. */
 #ifndef RONDO_INSPECT_INSPECT_H
 #define RONDO_INSPECT_INSPECT_H
 
 #include "base/array.h"
+#include "base/lock.h"
 #include "core/name.h"
 #include "core/observe.h"
 
@@ -21,6 +28,9 @@
 
 /* Of a process that would have ended with 0, if a check has found something. */
 enum { RONDO__EXIT_FOUND = 67 };
+
+/* Taken only through the next two. */
+extern rondo__lock rondo__observer_lock;
 
 void rondo__inspect_lock(void);
 void rondo__inspect_unlock(void);
@@ -51,6 +61,9 @@ typedef struct rondo__message {
 FILE *rondo__message_begin(rondo__message *message);
 void rondo__message_send(rondo__message *message);
 char *rondo__message_take(rondo__message *message); /* instead; the caller frees it */
+
+/* Adds bytes to an FNV-1a hash, which may start as 0. */
+uint64_t rondo__hash(uint64_t hash, const void *bytes, size_t count);
 
 /* The kernel's id of the calling thread. */
 int rondo__inspect_thread(void);

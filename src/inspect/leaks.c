@@ -95,6 +95,7 @@ static int compare_ages(const void *left, const void *right)
 
 bool rondo__leaks_report_locked(void)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     leak_list leaks = {0};
     twalk_r(holdings, gather, &leaks);
     if (leaks.count == 0) {

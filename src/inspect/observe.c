@@ -263,6 +263,7 @@ void rondo__observe_queue_gone(const rondo_queue *queue)
     rondo__inspect_lock();
     if (queue->observed->order) {
         rondo__order_destroy(queue->observed->order);
+        queue->observed->order = NULL;
     }
     rondo__observed_queue_release_locked(queue->observed);
     rondo__inspect_unlock();

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-uint64_t rondo__serials_take(uint64_t count)
+/* Gives the first of `count` serials, which are greater than all before. */
+static uint64_t take_serials(uint64_t count)
 {
     static uint64_t last;
     last += count;
@@ -178,7 +179,7 @@ rondo__moment *rondo__order_cover(rondo__order *order)
         rondo__moment_release(order->closed);
         order->closed = order->open;
         order->open = NULL;
-        order->closed->at.serial = rondo__serials_take(1);
+        order->closed->at.serial = take_serials(1);
         rondo__moment_close(order->closed);
     }
     return order->closed;
@@ -190,11 +191,11 @@ void rondo__order_place(rondo__order *order, rondo__kind kind, uint32_t steps,
     const bool in_order = order->in_order;
     rondo__moment *earlier =
         !in_order && rondo__kind_follows_earlier(kind) ? rondo__order_cover(order) : order->barrier;
-    rondo__moment *start = rondo__moment_create(order->trunk, in_order, rondo__serials_take(1));
+    rondo__moment *start = rondo__moment_create(order->trunk, in_order, take_serials(1));
     rondo__moment_follow(start, earlier);
     rondo__moment *end =
         kind == RONDO__LAUNCH
-            ? rondo__moment_create(order->trunk, in_order, rondo__serials_take(steps + 1) + steps)
+            ? rondo__moment_create(order->trunk, in_order, take_serials(steps + 1) + steps)
             : rondo__moment_retain(start);
 
     if (in_order || rondo__kind_holds_back_later(kind)) {

@@ -31,9 +31,6 @@ typedef struct rondo__moment {
     rondo__clock *whole; /* the two in one, once that is needed */
 } rondo__moment;
 
-/* Gives the first of `count` serials, which are greater than all before. */
-uint64_t rondo__serials_take(uint64_t count);
-
 /* It is open. `trunk` may be NULL. Only one that follows all of the trunk's earlier commands may
  * lie on it. */
 rondo__moment *rondo__moment_create(rondo__line *trunk, bool on_trunk, uint64_t serial);

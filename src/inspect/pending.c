@@ -15,12 +15,14 @@ static rondo__wait *waits;
 
 void rondo__pending_add_wait_locked(rondo__wait *wait)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     wait->next = waits;
     waits = wait;
 }
 
 void rondo__pending_remove_wait_locked(const rondo__wait *wait)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__wait **link = &waits;
     while (*link != wait) {
         link = &(*link)->next;

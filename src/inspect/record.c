@@ -64,6 +64,7 @@ static rondo__record *allocate_locked(void)
 
 rondo__record *rondo__record_create_locked(rondo_event *event)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__record *record = allocate_locked();
     *record = (rondo__record){.pending = true, .event = event, .listed = true, .older = newest};
     *(newest ? &newest->newer : &oldest) = record;
@@ -86,8 +87,9 @@ void rondo__record_retire(rondo__record *record)
     if (rondo__record_is_pending(record)) { /* it was refused */
         rondo__record_complete(record);
     }
-    /* release: publishes the record to the exchange in allocate_locked. */
+    /* relaxed: only a first guess. */
     record->next_retired = atomic_load_explicit(&shared.retired, memory_order_relaxed);
+    /* release: publishes the record to the exchange in allocate_locked. */
     while (!atomic_compare_exchange_weak_explicit(&shared.retired, &record->next_retired, record,
                                                   memory_order_release, memory_order_relaxed)) {
     }
@@ -104,7 +106,8 @@ rondo__record *rondo__record_next_locked(const rondo__record *record)
 
 void rondo__records_freeze_locked(bool freezes)
 {
-    atomic_store(&shared.frozen, freezes);
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
+    atomic_store(&shared.frozen, freezes); /* seq_cst: see rondo__record_complete */
 }
 
 bool rondo__records_have_task_locked(uint64_t serial)

@@ -98,6 +98,7 @@ static void describe(FILE *file, const void *site)
 
 const char *rondo__site_text_locked(const void *site)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     for (uint32_t i = 0; i < known.count; i++) {
         if (known.items[i].site == site) {
             return known.items[i].text;

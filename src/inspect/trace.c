@@ -56,6 +56,7 @@ int rondo__trace_thread(void)
 
 void rondo__trace_relabel_locked(const rondo__observed_queue *queue)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     for (uint32_t i = 0; queue->tracks && i < queue->tracks->count; i++) {
         name_track(queue->tracks->each[i].id, queue->name.text, i + 1);
     }
@@ -162,6 +163,7 @@ static void put_submission(const rondo_event *command)
 
 void rondo__trace_event_locked(rondo_event *event, int thread)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__tag *tag = rondo__tag_of(event);
     slice where;
     if (event->queue) {
@@ -187,6 +189,7 @@ void rondo__trace_event_locked(rondo_event *event, int thread)
 
 void rondo__trace_step_locked(const rondo__job *step, uint64_t start_ns)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__observed_queue *queue = rondo__step_launch(step)->queue->observed;
     const rondo__work *work;
     const rondo__kind kind = rondo__step_work(step, &work);
@@ -196,6 +199,7 @@ void rondo__trace_step_locked(const rondo__job *step, uint64_t start_ns)
 
 void rondo__trace_wait_locked(const rondo__wait *wait)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     const slice where = {(uint32_t)wait->thread, wait->begin_ns, rondo__now_ns()};
     char *at = begin_slice(where, "wait", wait->call);
     if (wait->queue) {

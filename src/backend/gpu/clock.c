@@ -30,10 +30,10 @@ static int pass_spare(rondo__gpu *gpu, uint64_t *out_before_ns)
 
 static void renew_locked(rondo__gpu *gpu)
 {
+    RONDO_ASSERT_HELD(&gpu->clock_lock);
     uint64_t before_ns;
-    if (!gpu->anchor_ns) {
-        pass_spare(gpu,
-                   &before_ns); /* a stream's first use is slow, and would widen the readings */
+    if (!gpu->anchor_ns) { /* a stream's first use is slow, and would widen the readings */
+        pass_spare(gpu, &before_ns);
     }
     if (pass_spare(gpu, &before_ns)) {
         return;

@@ -20,7 +20,7 @@ typedef struct rondo__gpu rondo__gpu;
 typedef struct rondo__gpu_launch {
     const rondo__function *function;
     unsigned groups[3], group[3];
-    void *values[1 + 32];
+    void *values[1 + 32]; /* the range, and the most parameters that a kernel has */
 } rondo__gpu_launch;
 
 /* Functions that return an int give 0 or the vendor's error. But for the first five, the device is

@@ -133,7 +133,7 @@ ze_command_queue_desc_t rondo__ze_queue_of(const rondo__ze_device *self, uint32_
 rondo_status rondo__ze_keep_order(rondo__ze_stream *stream);
 
 /* events.c. The first gives an untimed event, in any state, and the second takes it back once
- * nothing uses it. The rest is the driver's. */
+ * nothing uses it. The rest are calls of rondo__ze_driver. */
 
 rondo_status rondo__ze_borrow_event(rondo__ze_device *self, rondo__ze_event **out_event);
 void rondo__ze_return_event(rondo__ze_device *self, rondo__ze_event *event);

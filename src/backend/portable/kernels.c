@@ -66,6 +66,7 @@ rondo_status rondo__entry_add(rondo__program *program, void *kernel,
 void *rondo__program_free(rondo__program *program, void (*destroy)(void *kernel))
 {
     void *native = program->native;
+    /* relaxed: see rondo__entry_add. */
     for (rondo__entry *entry = atomic_load_explicit(&program->entries, memory_order_relaxed), *next;
          entry; entry = next) {
         next = entry->next;

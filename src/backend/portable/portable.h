@@ -39,8 +39,8 @@ bool rondo__machine_may_have_gpu(void);
 /* Call this after each step in which a driver may have loaded more of itself. */
 void rondo__exit_watch(void);
 
-/* Stands first in each function that calls a driver. If the process is exiting, it returns `result`
- * with the last error set. */
+/* Stands before a driver is called, and lasts to the end of the block. If the process is exiting,
+ * it returns `result` with the last error set. */
 #define RONDO__UNLESS_EXITING(result)                                                              \
     __attribute__((cleanup(rondo__exit_leave))) const bool rondo__entered = rondo__exit_enter();   \
     if (!rondo__entered)                                                                           \

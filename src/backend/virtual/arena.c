@@ -2,6 +2,8 @@
  * shut, and each call takes a bounded number of steps. */
 #include "backend/virtual/arena.h"
 
+#include "backend/virtual/virtual.h"
+
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -77,6 +79,7 @@ static void update_ancestors(size_t node)
 
 void *rondo__arena_allocate_locked(size_t bytes)
 {
+    RONDO_ASSERT_HELD(&rondo__virtual_lock);
     if (bytes > ARENA_BYTES || (!arena && !set_up())) {
         return NULL;
     }
@@ -104,6 +107,7 @@ void *rondo__arena_allocate_locked(size_t bytes)
 
 void rondo__arena_free_locked(void *pointer)
 {
+    RONDO_ASSERT_HELD(&rondo__virtual_lock);
     size_t node = UNITS + ((size_t)((char *)pointer - arena) >> UNIT_SHIFT);
     unsigned order = 0;
     for (; shortfall[node] != TAKEN; node /= 2) {
@@ -118,6 +122,7 @@ void rondo__arena_free_locked(void *pointer)
 
 void rondo__arena_enter_locked(void)
 {
+    RONDO_ASSERT_HELD(&rondo__virtual_lock);
     engines_inside++;
     if (!is_open) {
         is_open = true;
@@ -127,11 +132,13 @@ void rondo__arena_enter_locked(void)
 
 void rondo__arena_leave_locked(void)
 {
+    RONDO_ASSERT_HELD(&rondo__virtual_lock);
     engines_inside--;
 }
 
 void rondo__arena_shut_if_idle_locked(void)
 {
+    RONDO_ASSERT_HELD(&rondo__virtual_lock);
     if (is_open && engines_inside == 0) {
         is_open = false;
         protect();

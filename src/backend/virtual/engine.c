@@ -20,6 +20,7 @@ static uint32_t rings_of(const rondo__bell *bell)
 
 void rondo__bell_await_locked(rondo__bell *bell)
 {
+    RONDO_ASSERT_HELD(&rondo__virtual_lock);
     const uint32_t seen = rings_of(bell);
     if (!bell->spinner) {
         bell->spinner = true;
@@ -71,6 +72,7 @@ static rondo__virtual_stream *choose_locked(const rondo__virtual_device *device,
 
 void rondo__virtual_offer_locked(rondo__virtual_device *device)
 {
+    RONDO_ASSERT_HELD(&rondo__virtual_lock);
     if (choose_locked(device, 0)) {
         ring_locked(&device->work_bell, true);
     }

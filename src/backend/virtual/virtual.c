@@ -94,8 +94,8 @@ rondo_status rondo_virtual_inject_fault(rondo_device *device, rondo_fault fault,
                             (int)fault);
     }
     RONDO_LOCK(&rondo__virtual_lock);
-    ((rondo__virtual_device *)device)->chances[fault] =
-        countdown + 1; /* the greatest means never */
+    /* The greatest countdown wraps to 0, which is never. */
+    ((rondo__virtual_device *)device)->chances[fault] = countdown + 1;
     RONDO_UNLOCK(&rondo__virtual_lock);
     return RONDO_OK;
 }
