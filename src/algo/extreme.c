@@ -20,7 +20,7 @@ static void search_steps(rondo__agenda *agenda, const void *data)
     rondo__fold fold = {rondo__extreme_kernels(agenda, job->type, job->greatest),
                         .from = rondo__unless_empty(job->from, job->count), .count = job->count};
     const rondo__spans spans = rondo__fold_spans(agenda, &fold);
-    const size_t extremes = rondo__span_count(spans) > 1 ? rondo__span_count(spans) : 0;
+    const size_t extremes = rondo__partial_count(spans);
     fold.to = rondo__agenda_scratch(agenda, extremes * fold.kernels.element.bytes);
     uint64_t *index = rondo__agenda_result(agenda, job->index, sizeof *index);
 
@@ -46,7 +46,7 @@ rondo_status rondo_min_element(rondo_policy *policy, uint64_t *index, const void
                                rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     return find(&agenda, &(search){index, from, count, type, false});
 }
 
@@ -55,6 +55,6 @@ rondo_status rondo_max_element(rondo_policy *policy, uint64_t *index, const void
                                rondo_event **out_event)
 {
     rondo__agenda agenda;
-    RONDO_TRY(rondo__agenda_open(&agenda, __func__, policy, options, out_event));
+    RONDO_OPEN_AGENDA(&agenda, policy, options, out_event);
     return find(&agenda, &(search){index, from, count, type, true});
 }

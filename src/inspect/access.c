@@ -15,14 +15,6 @@ typedef struct source {
     size_t region_count;
 } source;
 
-uint64_t rondo__hash(uint64_t hash, const void *bytes, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
-    }
-    return hash;
-}
-
 static void add(rondo__accesses *accesses, rondo__access access)
 {
     if (access.begin < access.end) {
@@ -145,11 +137,6 @@ void rondo__accesses_of_request(rondo__accesses *accesses, const rondo__request 
     gather(accesses, &from);
 }
 
-void rondo__accesses_of_work(rondo__accesses *accesses, rondo__kind kind, const rondo__work *work)
-{
-    gather(accesses, &(source){kind, work, .rest = rondo__work_rest(work)});
-}
-
 /* A node's regions outlast an update that only moves its kernel's pointers, and move with those. */
 typedef struct kept_region {
     rondo_region region;
@@ -244,13 +231,15 @@ void rondo__accesses_of_step(rondo__accesses *accesses, const rondo__step_view *
     rondo_region *regions = NULL;
     if (kept->region_count > 0 && likeness_of(&from) == kept->likeness) {
         from.regions = regions = rondo__inspect_allocate(kept->region_count * sizeof *regions);
-        from.region_count = kept->region_count;
     }
-    for (size_t i = 0; i < from.region_count; i++) {
+    for (size_t i = 0; regions && i < kept->region_count; i++) {
         const kept_region *old = &kept->regions[i];
-        const uintptr_t moved = old->pointer ? pointer_of(from.rest, old->param) - old->pointer : 0;
-        regions[i] = old->region;
-        regions[i].start = (const void *)((uintptr_t)old->region.start + moved);
+        const uintptr_t pointer = old->pointer ? pointer_of(from.rest, old->param) : 0;
+        if (pointer || !old->pointer) { /* one whose pointer has become NULL is gone */
+            rondo_region *moved = &regions[from.region_count++];
+            *moved = old->region;
+            moved->start = (const void *)((uintptr_t)moved->start + (pointer - old->pointer));
+        }
     }
     gather(accesses, &from);
     free(regions);

@@ -24,6 +24,7 @@ static rondo__moment *own_moment(void)
 
 void rondo__hazard_place_locked(rondo__record *record)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     const rondo__kind kind = record->event->job.kind;
     const uint32_t steps =
         kind == RONDO__LAUNCH ? rondo__view_size(rondo__view_launch(record->event)) : 0;
@@ -32,6 +33,7 @@ void rondo__hazard_place_locked(rondo__record *record)
 
 void rondo__hazard_create_locked(rondo__record *record)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     record->start = rondo__moment_create(NULL, false, 0);
     record->end = rondo__moment_retain(record->start);
 }
@@ -46,6 +48,7 @@ static void follow_awaited(const rondo__record *record, size_t count)
 void rondo__hazard_submit_locked(rondo__record *record, size_t awaited_count,
                                  const rondo__request *request, const rondo_options *options)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     const rondo_event *command = record->event;
     const rondo__origin origin = {&live, NULL, record->queue, record->number, record->site};
     const rondo__step_view view = {
@@ -58,6 +61,9 @@ void rondo__hazard_submit_locked(rondo__record *record, size_t awaited_count,
     }
     rondo__accesses_of_request(&scratch, request, options);
     rondo__deed_attach_locked(record->start, &origin, RONDO__NO_NODE, &view, &scratch);
+    if (options->cleanup && record->start->deed) {
+        record->deed = rondo__deed_retain_locked(record->start->deed);
+    }
     rondo__moment_close(record->start);
     if (request->kind == RONDO__LAUNCH) {
         record->runs_tasks = rondo__steps_check_locked(rondo__view_launch(command), command,
@@ -68,35 +74,46 @@ void rondo__hazard_submit_locked(rondo__record *record, size_t awaited_count,
 
 void rondo__hazard_join_locked(rondo__record *record, size_t awaited_count)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     follow_awaited(record, awaited_count);
     rondo__moment_close(record->start);
 }
 
 void rondo__hazard_signal_locked(rondo__record *record)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__moment_follow(record->start, own_moment());
     rondo__moment_close(record->start);
 }
 
 void rondo__hazard_see_locked(rondo__moment *moment)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__moment_see(moment, rondo__tasks_current() ? RONDO__A_HOST_TASK : RONDO__ANY_THREAD);
 }
 
-/* The callback is there to free a copy's ordinary memory, which malloc may then give to anyone. */
-void rondo__hazard_clean_up_locked(const rondo_event *command)
+/* The callback is there to free the command's ordinary memory, which malloc may then give to
+ * anyone. */
+void rondo__hazard_clean_up_locked(rondo__record *record)
 {
-    rondo__accesses_of_work(&scratch, command->job.kind, rondo__event_work(command));
-    for (uint32_t i = 0; i < scratch.count; i++) {
-        const rondo__span bytes = {scratch.items[i].begin, scratch.items[i].end};
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
+    rondo__deed *deed = record->deed;
+    if (!deed) {
+        return;
+    }
+    for (uint32_t i = 0; i < deed->access_count; i++) {
+        const rondo__span bytes = {deed->accesses[i].begin, deed->accesses[i].end};
         if (!rondo__memory_around((void *)bytes.begin).begin) {
             rondo__shadow_clear_locked(&live, bytes, NULL, NULL);
         }
     }
+    record->deed = NULL;
+    rondo__deed_release_locked(deed);
 }
 
 void rondo__hazard_check_graph_locked(const rondo__resource *snapshot, const char *name)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__shadow own = {0};
     rondo__order *order = rondo__order_create(true);
     rondo__moment *start;
@@ -131,6 +148,7 @@ static void check_free(rondo__use use, void *context)
 
 void rondo__hazard_free_locked(const rondo__block *block, const void *site)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     const rondo__moment *earlier = end_of(block->earlier_free);
     freeing call = {site, own_moment(), earlier ? earlier->at.serial : 0};
     rondo__shadow_clear_locked(&live, block->span, check_free, &call);
@@ -146,5 +164,6 @@ void rondo__hazard_free_locked(const rondo__block *block, const void *site)
 
 void rondo__hazard_reuse_locked(const rondo__block *block)
 {
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
     rondo__shadow_clear_locked(&live, block->span, NULL, NULL);
 }

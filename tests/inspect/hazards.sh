@@ -27,6 +27,13 @@ says '^rondo: hazard'
 run 67 env PATH=/nonexistent "$(command -v inspect_subject)" far_apart
 says 'submitted at .*/inspect_subject\+0x[0-9a-f]+$'
 
+# The name of a C++ template may be longer than a pipe holds.
+mkdir tools
+printf '#!/bin/sh\nprintf "%%0200000d\\n/place/app.cpp:7\\n" 0\n' >tools/addr2line
+chmod +x tools/addr2line
+run 67 timeout 20 env PATH="$PWD/tools" "$(command -v inspect_subject)" far_apart
+says 'submitted at /place/app.cpp:7 in 0+\.\.\.$'
+
 finds halves
 says 'may share 128 bytes' 'kernel carry writes them through to' \
     'guess: +the first is taken to touch the rest of the allocation behind to; .* give its regions'
@@ -57,6 +64,11 @@ says 'add an edge from node 0 to node 4999'
 
 finds task_waits
 finds timed_out
+
+for name in freed_by_cleanup updated_to_null; do
+    run 0 inspect_subject $name
+    never_says '^rondo'
+done
 
 run 0 inspect_subject bad_regions
 says 'regions is NULL' 'past the limit of 1024' 'bytes at NULL' 'overflows' 'rows of region 0 overlap'
