@@ -4,11 +4,9 @@
 
 #include <rondo/kernel.h>
 
-#include "choice.h"
+#include "layout.h"
 
 enum {
-    HEAD = 32, /* floats in one attention head; every width is a multiple of it */
-    MOST_POSITIONS = 1024,
     GROUP = 128,
     LANES = 16, /* items that share a row of a matrix */
     RUN = 4,    /* neighbours that a lane takes at once, which a CPU does as one vector */

@@ -1,6 +1,7 @@
 /* Decodes with a transformer, token by token. A token is a few hundred kernels of a few
  * microseconds each, so what matters on a GPU is the cost of launching them. One graph serves every
  * token, with a dynamic parameter for the position. */
+#include "layout.h"
 #include "plain.h"
 #include "raw_cuda.h"
 #include "support/app.h"
@@ -132,27 +133,27 @@ int main(int argc, char **argv)
     uint32_t rounds = 0;
     const char *ptx_file = NULL;
     const setting settings[] = {
-        {"--layers", "layers, of nine kernels each", &s.layers, 32, 2, 1, 256, NULL},
-        {"--width", "floats for each token", &s.width, 256, 64, 1, 8192, NULL},
-        {"--vocabulary", "tokens to choose from", &s.vocabulary, 4096, 160, 1, 1 << 18, NULL},
-        {"--seed", "of the weights", &seed, 1, 1, 0, UINT32_MAX, NULL},
-        {"--tokens", "to decode", &a.tokens, 64, 7, 1, UINT32_MAX, NULL},
-        {"--burst", "tokens from one wait to the next", &a.burst, 1, 3, 1, UINT32_MAX, NULL},
-        {"--rounds", "timed runs of each way", &rounds, 5, 0, 0, MOST_ROUNDS, NULL},
+        {"--layers", "layers, of nine kernels each", &s.layers, 32, 2, 1, 256, 1, NULL},
+        {"--width", "floats for each token", &s.width, 256, 64, HEAD, 8192, HEAD, NULL},
+        {"--vocabulary", "tokens in all", &s.vocabulary, 4096, 160, HEAD, 1 << 18, HEAD, NULL},
+        {"--seed", "of the weights", &seed, 1, 1, 0, UINT32_MAX, 1, NULL},
+        {"--tokens", "to decode", &a.tokens, 64, 7, 1, MOST_POSITIONS, 1, NULL},
+        {"--burst", "tokens from one wait to the next", &a.burst, 1, 3, 1, UINT32_MAX, 1, NULL},
+        {"--rounds", "timed runs of each way", &rounds, 5, 0, 0, MOST_ROUNDS, 1, NULL},
         {"--raw", "kernels.h as PTX, to time CUDA's own graph too", .file = &ptx_file},
     };
     read_settings(argc, argv, settings, COUNT_OF(settings));
     s.hidden = 3 * s.width;
 
-    rondo_device *device = NULL;
-    must(rondo_device_select(NULL, &device));
+    rondo_device *device = choose_device();
     a.queue = new_queue(device, "decoder", RONDO_QUEUE_IN_ORDER);
     float *weights = new_array(weight_count(s), sizeof *weights);
     a.model = model_in(weights, s);
     seed_weights(&a.model, seed);
     a.decoder = new_decoder(a.queue, weights, s, a.tokens);
     a.raw = ptx_file ? new_raw_graph(device, ptx_file, &a.decoder) : NULL;
-    printf("%zu weights and %zu kernels a token, on %s (%s)\n", weight_count(s), record_token(&a),
+    const size_t kernels = record_token(&a);
+    printf("%zu weights and %zu kernels a token, on %s (%s)\n", weight_count(s), kernels,
            rondo_device_id(device), rondo_device_name(device));
 
     way ways[] = {{"live", .run = run_live},

@@ -2,7 +2,7 @@
 #ifndef DECODER_PLAIN_H
 #define DECODER_PLAIN_H
 
-#include "choice.h"
+#include "layout.h"
 #include "model.h"
 
 /* Follows the choices, so that a near tie cannot lead the two apart. Fails unless each has the

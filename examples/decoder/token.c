@@ -16,13 +16,6 @@ static size_t cache_floats(const decoder *d, uint32_t layers)
 
 decoder new_decoder(rondo_queue *queue, const float *weights, shape s, uint32_t positions)
 {
-    if (s.width % HEAD != 0 || s.vocabulary % HEAD != 0) {
-        refuse("the width, %u, and the vocabulary, %u, must be multiples of %d", s.width,
-               s.vocabulary, HEAD);
-    }
-    if (positions > MOST_POSITIONS) {
-        refuse("%u tokens are past the limit of %d", positions, MOST_POSITIONS);
-    }
     rondo_device *device = rondo_queue_device(queue);
     float *copy = device_array(device, weight_count(s), sizeof(float));
     must(rondo_copy(queue, copy, weights, weight_count(s) * sizeof(float), NULL, NULL));

@@ -2,7 +2,7 @@
 #ifndef DECODER_TOKEN_H
 #define DECODER_TOKEN_H
 
-#include "choice.h"
+#include "layout.h"
 #include "model.h"
 
 #include <rondo/rondo.h>
@@ -16,7 +16,8 @@ typedef struct decoder {
     choice *choices; /* pinned: the prompt's one token, and then one from each position */
 } decoder;
 
-/* Copies the weights to the queue's device. The decoder lasts until free_arrays. */
+/* Copies the weights to the queue's device. The sizes must keep to layout.h. The decoder lasts
+ * until free_arrays. */
 decoder new_decoder(rondo_queue *queue, const float *weights, shape s, uint32_t positions);
 
 /* Spoils what an earlier run has left, so that the next cannot pass by it, and sets the prompt. */

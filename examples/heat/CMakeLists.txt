@@ -5,7 +5,8 @@ target_sources(heat_alone PRIVATE ring_alone.c)
 app_tests(heat_alone heat_alone --small)
 app_explored(heat 5 ${sources} ring_alone.c)
 
-app_refuses(heat.odd_steps "--steps is 15; give a multiple of 10" heat_alone --small --steps 15)
+app_says(heat.timed 0 "live .* steps/s.*graph .* steps/s.*no overlap" heat_alone --small --rounds 2)
+app_says(heat.odd_steps 2 "--steps is 15. give a multiple of 10" heat_alone --small --steps 15)
 
 if(RONDO_SANITIZE) # Open MPI is not built for them
     return()

@@ -76,15 +76,12 @@ int main(int argc, char **argv)
     uint32_t rows = 0;
     uint32_t rounds = 0;
     const setting settings[] = {
-        {"--width", "cells in a row", &width, 2048, 37, 3, 1 << 20, NULL},
-        {"--rows", "of all ranks together", &rows, 2048, 13, 2, 1 << 20, NULL},
-        {"--steps", "a multiple of ten", &a.steps, 200, 20, 1, 1000000, NULL},
-        {"--rounds", "timed runs of each way", &rounds, 5, 0, 0, MOST_ROUNDS, NULL},
+        {"--width", "cells in a row", &width, 2048, 37, 3, 1 << 20, 1, NULL},
+        {"--rows", "of all ranks together", &rows, 2048, 13, 2, 1 << 20, 1, NULL},
+        {"--steps", "in each run", &a.steps, 200, 20, GRAPH_STEPS, 1000000, GRAPH_STEPS, NULL},
+        {"--rounds", "timed runs of each way", &rounds, 5, 0, 0, MOST_ROUNDS, 1, NULL},
     };
     read_settings(argc, argv, settings, COUNT_OF(settings));
-    if (a.steps % GRAPH_STEPS != 0) {
-        refuse("--steps is %u; give a multiple of %d", a.steps, GRAPH_STEPS);
-    }
     const ring r = join_ring();
     if (rows < 2 * r.size) {
         refuse("--rows is %u; give at least two for each of the %u ranks", rows, r.size);
@@ -92,8 +89,7 @@ int main(int argc, char **argv)
     const size_t first_row = (size_t)rows * r.rank / r.size;
     const size_t end_row = (size_t)rows * (r.rank + 1) / r.size;
 
-    rondo_device *device = NULL;
-    must(rondo_device_select(NULL, &device));
+    rondo_device *device = choose_device();
     open_band(&a.band, device, width, (uint32_t)(end_row - first_row));
     a.first_cell = first_row * width;
     a.start = new_pipe((size_t)rows * width, 1);

@@ -109,7 +109,7 @@ static double run_and_check(app *a, method how)
     const double drift = check_drift(a);
     if (!a->expected) {
         printf("over %u steps, the energy per atom stays within %.1e of %.5f\n",
-               a->searches * a->interval, drift, a->energies[0]);
+               (a->searches - 1) * a->interval, drift, a->energies[0]);
         a->expected = copy_of(a->atoms, a->start.count);
     }
     compare_atoms(a, a->expected, 0, "the first run");
@@ -134,16 +134,16 @@ int main(int argc, char **argv)
     uint32_t rounds = 0;
     const setting settings[] = {
         /* With fewer than 4, an atom could be within reach of another both ways round the box. */
-        {"--edge", "unit cells each way, of four atoms", &edge, 12, 4, 4, 50, NULL},
-        {"--seed", "of the velocities", &seed, 1, 1, 0, UINT32_MAX, NULL},
-        {"--searches", "for neighbours", &a.searches, 10, 3, 1, 1000000, NULL},
-        {"--interval", "steps after each search", &a.interval, 10, 2, 1, 1000, NULL},
-        {"--rounds", "timed runs of each way", &rounds, 5, 0, 0, MOST_ROUNDS, NULL},
+        {"--edge", "unit cells each way, of four atoms", &edge, 12, 4, 4, 50, 1, NULL},
+        {"--seed", "of the velocities", &seed, 1, 1, 0, UINT32_MAX, 1, NULL},
+        /* The energy is taken once for each, and a drift needs two. */
+        {"--searches", "for neighbours", &a.searches, 10, 3, 2, 1000000, 1, NULL},
+        {"--interval", "steps after each search", &a.interval, 10, 2, 1, 1000, 1, NULL},
+        {"--rounds", "timed runs of each way", &rounds, 5, 0, 0, MOST_ROUNDS, 1, NULL},
     };
     read_settings(argc, argv, settings, COUNT_OF(settings));
 
-    rondo_device *device = NULL;
-    must(rondo_device_select(NULL, &device));
+    rondo_device *device = choose_device();
     a.start = new_liquid(edge, seed);
     a.engine = new_engine(device, &a.start);
     a.energies = new_array(a.searches, sizeof *a.energies);

@@ -59,9 +59,16 @@ function(app_variant name)
     endif()
 endfunction()
 
-# app_refuses(NAME PATTERN COMMAND...)
-function(app_refuses name pattern)
-    app_test(${name} "" RONDO_DEVICE=host:0 ${ARGN})
+# app_says(NAME STATUS PATTERN TARGET ARGUMENT...): on the host, it says that and ends so. CTest
+# ignores the status of a test that has a pattern, so the shell prints it.
+function(app_says name status pattern target)
+    app_test(${name} "" RONDO_DEVICE=host:0 sh -c [["$@" || echo "status $?"]] sh
+             ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${ARGN})
+    if(status EQUAL 0)
+        set_tests_properties(app.${name} PROPERTIES FAIL_REGULAR_EXPRESSION "status [0-9]+\n$")
+    else()
+        string(APPEND pattern ".*status ${status}\n$")
+    endif()
     set_tests_properties(app.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
 endfunction()
 

@@ -28,6 +28,17 @@ void must(rondo_status status)
     }
 }
 
+rondo_device *choose_device(void)
+{
+    rondo_device *device = NULL;
+    const rondo_status status = rondo_device_select(NULL, &device);
+    if (status == RONDO_ERR_INVALID || status == RONDO_ERR_NO_DEVICE) {
+        refuse("%s", rondo_last_error());
+    }
+    must(status);
+    return device;
+}
+
 void *new_array(size_t count, size_t bytes)
 {
     void *array = calloc(count, bytes);

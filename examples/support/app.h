@@ -14,6 +14,9 @@ __attribute__((format(printf, 2, 3))) _Noreturn void quit(int status, const char
 /* Fails with Rondo's message, unless the status is RONDO_OK. */
 void must(rondo_status status);
 
+/* The device that RONDO_DEVICE names, or else the best. Refuses a name that fits none. */
+rondo_device *choose_device(void);
+
 /* Ordinary memory, zeroed. */
 void *new_array(size_t count, size_t bytes);
 

@@ -12,7 +12,12 @@ _Noreturn static void show_help(const char *program, const setting settings[], s
     printf("usage: [RONDO_DEVICE=SELECTOR] %s [--small] [--NAME VALUE]...\n\n", program);
     printf("  %-14s%s\n", "--small", "sizes for tests and for `rondo explore`, and no timing");
     for (const setting *s = settings; s < settings + count; s++) {
-        printf(s->number ? "  %-14s%s (%u)\n" : "  %-14s%s\n", s->name, s->meaning, s->usual);
+        printf("  %-14s%s", s->name, s->meaning);
+        if (s->number) {
+            printf(" (%u; from %u to %u", s->usual, s->least, s->most);
+            printf(s->multiple_of > 1 ? ", a multiple of %u)" : ")", s->multiple_of);
+        }
+        putchar('\n');
     }
     exit(EXIT_SUCCESS);
 }
@@ -30,6 +35,9 @@ static void assign(const setting *s, const char *text)
     const unsigned long number = strtoul(text, &end, 10);
     if (!isdigit((unsigned char)*text) || *end || number < s->least || number > s->most) {
         refuse("%s is \"%s\"; give a whole number from %u to %u", s->name, text, s->least, s->most);
+    }
+    if (number % s->multiple_of != 0) {
+        refuse("%s is %lu; give a multiple of %u", s->name, number, s->multiple_of);
     }
     *s->number = (uint32_t)number;
 }

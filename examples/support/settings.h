@@ -9,7 +9,7 @@ typedef struct setting {
     const char *name, *meaning;
     uint32_t *number;
     uint32_t usual, small; /* its value if it is not given: without `--small`, and with it */
-    uint32_t least, most;
+    uint32_t least, most, multiple_of;
     const char **file; /* instead of a number; stays as it is if it is not given */
 } setting;
 
