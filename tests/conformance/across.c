@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    COUNT = (5 << 20) / sizeof(int) + 3
-}; /* more than a copy between back ends stages at once */
+/* More than a copy between back ends stages at once. */
+enum { COUNT = (5 << 20) / sizeof(int) + 3 };
 
 typedef struct partner {
     rondo_device *device;
@@ -16,6 +15,7 @@ typedef struct partner {
 
 static size_t partner_count(void)
 {
+    assert_true(rondo_device_count() > 1); /* the virtual devices are always there */
     return rondo_device_count() - 1;
 }
 

@@ -1,5 +1,6 @@
 /* Failure inside a launch, and waits from its host tasks that could never return. */
 #include "graphs.h"
+#include "inner_wait.h"
 
 CASE(a_failed_node_skips_only_what_follows_it, BOTH_KINDS)
 {
@@ -122,24 +123,6 @@ CASE(a_kernel_fails_in_a_launch_as_it_does_live, ONCE)
 
 typedef enum target { OWN_QUEUE, OWN_LAUNCH, NEXT_EVENT, OTHER_QUEUE } target;
 
-typedef struct errand {
-    rondo_queue *queue;
-    rondo_event *event; /* if NULL, the queue */
-    rondo_status timed;
-    rondo_status untimed;
-} errand;
-
-static int wait_in_node(void *data)
-{
-    errand *self = data;
-    self->timed = self->event ? rondo_event_wait_for(self->event, PATIENCE_NS / 2)
-                              : rondo_queue_wait_for(self->queue, PATIENCE_NS / 2);
-    if (self->timed != RONDO_ERR_TIMEOUT) {
-        self->untimed = self->event ? rondo_event_wait(self->event) : rondo_queue_wait(self->queue);
-    }
-    return 0;
-}
-
 static void assert_wait_from_node(target aim, rondo_status wanted)
 {
     for (int depth = 0; depth < 2; depth++) {
@@ -147,13 +130,13 @@ static void assert_wait_from_node(target aim, rondo_status wanted)
         rondo_queue *queue = new_queue();
         rondo_queue *other = new_queue();
         rondo_event *hold = new_user_event();
-        errand *self = new_host_memory(sizeof *self);
+        inner_wait *self = new_host_memory(sizeof *self);
         rondo_event *events[OTHER_QUEUE + 1] = {NULL};
-        submit_task(new_builder(graph), wait_in_node, self, NULL);
+        submit_task(new_builder(graph), wait_in_task, self, NULL);
         events[OWN_LAUNCH] = submit_launch(queue, nest(finalize(graph), depth), RONDO_AFTER(hold));
         events[NEXT_EVENT] = submit_held(queue, hold);
         submit_held(other, hold);
-        *self = (errand){.queue = aim == OTHER_QUEUE ? other : queue, .event = events[aim]};
+        *self = inner_wait_on(aim == OTHER_QUEUE ? other : queue, events[aim]);
         assert_ok(rondo_user_event_complete(hold));
         assert_completes(events[OWN_LAUNCH]);
         assert_status(wanted, self->timed);

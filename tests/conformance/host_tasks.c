@@ -1,5 +1,6 @@
 /* Host tasks: their order, their threads, blocking, and waits that could never return. */
 #include "fixture.h"
+#include "inner_wait.h"
 
 #include <pthread.h>
 
@@ -104,12 +105,8 @@ CASE(a_task_may_call_the_api, BOTH_KINDS | SUBMIT_ONLY)
     assert_int_equal(*cell, 43);
 }
 
-/* What a task or a cleanup callback is to wait for, and how that went. */
 typedef struct errand {
     rondo_queue *queue;
-    rondo_event *event; /* if NULL, the queue */
-    rondo_status untimed;
-    rondo_status timed;
     int *cell;
 } errand;
 
@@ -128,22 +125,6 @@ CASE(a_task_may_submit_to_its_own_queue, BOTH_KINDS)
     assert_int_equal(*self->cell, 1);
 }
 
-static void wait_in_cleanup(void *data)
-{
-    errand *self = data;
-    self->timed = self->event ? rondo_event_wait_for(self->event, PATIENCE_NS / 2)
-                              : rondo_queue_wait_for(self->queue, PATIENCE_NS / 2);
-    if (self->timed != RONDO_ERR_TIMEOUT) {
-        self->untimed = self->event ? rondo_event_wait(self->event) : rondo_queue_wait(self->queue);
-    }
-}
-
-static int wait_in_task(void *data)
-{
-    wait_in_cleanup(data);
-    return 0;
-}
-
 typedef enum target {
     OWN_QUEUE,
     OWN_EVENT,
@@ -158,7 +139,7 @@ static void assert_wait_from_inside(target aim, bool from_cleanup, rondo_status 
     rondo_queue *queue = new_queue();
     rondo_queue *other = new_queue();
     rondo_event *hold = new_user_event();
-    errand *self = new_host_memory(sizeof *self);
+    inner_wait *self = new_host_memory(sizeof *self);
     rondo_event *events[OTHER_QUEUE + 1] = {NULL};
 
     submit_held(other, hold);
@@ -172,7 +153,7 @@ static void assert_wait_from_inside(target aim, bool from_cleanup, rondo_status 
     for (int i = 0; i < 100; i++) {
         events[FAR_EVENT] = submit_held(queue, hold);
     }
-    *self = (errand){.queue = aim == OTHER_QUEUE ? other : queue, .event = events[aim]};
+    *self = inner_wait_on(aim == OTHER_QUEUE ? other : queue, events[aim]);
 
     assert_ok(rondo_user_event_complete(hold));
     finish();

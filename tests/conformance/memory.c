@@ -87,9 +87,6 @@ CASE(freeing_an_unknown_inner_or_freed_pointer_is_refused, ONCE)
 
 CASE(freeing_another_devices_pointer_is_refused, ONCE)
 {
-    if (rondo_device_count() < 2) {
-        skip();
-    }
     void *memory = new_memory(RONDO_MEMORY_DEVICE, 64);
     for (size_t i = 0; i < rondo_device_count(); i++) {
         rondo_device *other;

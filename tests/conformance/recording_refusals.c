@@ -51,9 +51,6 @@ CASE(beginning_twice_is_refused, BOTH_KINDS)
 
 CASE(another_devices_queue_can_neither_begin_nor_join, BOTH_KINDS)
 {
-    if (rondo_device_count() < 2) {
-        skip();
-    }
     const scene self = new_scene();
     for (size_t i = 0; i < rondo_device_count(); i++) {
         rondo_device *other;

@@ -1,9 +1,11 @@
 # CUDA and HIP. Whatever needs a GPU skips where there is none; ci/gpu runs it all on one.
 
+# The pattern names the program, since a case that fails may quote an older error with those words.
 function(gpu_test name)
     add_test(NAME gpu.${name} COMMAND ${ARGN})
     set_tests_properties(gpu.${name} PROPERTIES LABELS "gpu;toolchain" SKIP_RETURN_CODE 77
-                         SKIP_REGULAR_EXPRESSION "matches no device" RUN_SERIAL ON)
+                         SKIP_REGULAR_EXPRESSION "conformance: [^\n]*matches no device"
+                         RUN_SERIAL ON)
 endfunction()
 
 function(gpu_skip name reason)

@@ -101,7 +101,6 @@ CASE(a_context_of_the_callers_own_stays_current, ONCE)
     CUcontext current;
     DRIVER_CALL(cuCtxCreate, &own, NULL, 0, 0);
     float *values = new_host_memory(BYTES);
-    memset(values, 0, BYTES);
     submit_add(new_queue(), 3, values);
     finish();
     assert_all(values, 3);

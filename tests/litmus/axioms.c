@@ -77,7 +77,6 @@ static void judge(const candidate *c)
     }
     outcome_text text = outcome_describe(c->judged, &c->seen);
     outcomes_add(&c->found->allowed, text);
-    c->found->may_race |= has_race(c, hb);
     if (is_irreflexive(repeated(either(either(c->sb, c->rf), either(c->mo, psc))))) {
         outcomes_add(&c->found->in_run_order, text);
         c->found->races_in_run_order |= has_race(c, hb);
@@ -176,7 +175,7 @@ static void choose_sources(candidate *c, int at)
 void axioms_judge(const program *judged, verdicts *out_verdicts)
 {
     out_verdicts->allowed.count = out_verdicts->in_run_order.count = 0;
-    out_verdicts->may_race = out_verdicts->races_in_run_order = false;
+    out_verdicts->races_in_run_order = false;
     choose_sources(&(candidate){.judged = judged, .found = out_verdicts, .seen = outcome_start()},
                    0);
 }

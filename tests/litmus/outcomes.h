@@ -23,7 +23,6 @@ typedef struct verdicts {
     outcome_set allowed;
     /* Those that need no load of a later store, and order stores and seq_cst as they were run. */
     outcome_set in_run_order;
-    bool may_race;
     bool races_in_run_order;
 } verdicts;
 

@@ -1,5 +1,5 @@
 /* The scheduler against C11's axioms, and its exhaustive search against brute force.
- * PROGRAMS says how many random programs each property gets. */
+ * PROGRAMS may say how many random programs each property gets. */
 #include "outcomes.h"
 #include "tool/session.h"
 
@@ -9,7 +9,7 @@
 
 #define EXHAUSTIVE "--exhaustive --rounds 100"
 
-enum { TEXT_BYTES = 128, ANY_PREEMPTIONS = 99 };
+enum { TEXT_BYTES = 128, ANY_PREEMPTIONS = 99, USUAL_PROGRAMS = 24 };
 
 static verdicts expected;
 static outcome_set shown;
@@ -138,7 +138,7 @@ static void shows_the_classic_outcomes_that_it_may(void **state)
 static unsigned program_count(void)
 {
     const char *count = getenv("PROGRAMS");
-    return count ? (unsigned)strtoul(count, NULL, 10) : 1;
+    return count ? (unsigned)strtoul(count, NULL, 10) : USUAL_PROGRAMS;
 }
 
 static char pick(unsigned *seed, const char *choices)
