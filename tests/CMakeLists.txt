@@ -36,6 +36,7 @@ if(RONDO_BUILD_TOOL)
     add_subdirectory(tool)
     add_subdirectory(corpus)
     add_subdirectory(litmus)
+    add_subdirectory(manual)
     add_subdirectory(foreign)
     add_subdirectory(planted)
 
