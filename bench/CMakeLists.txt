@@ -1,13 +1,21 @@
 # The program behind `rondo bench`. The peers are a project of their own, which ./compare builds.
-add_executable(rondo-bench main.c harness.c problems.c fixture.c grid.c queues.c graphs.c
-               triad.c algorithms.c keys.c footprint.c raw_cuda.c raw_driver.c)
-target_link_libraries(rondo-bench PRIVATE rondo_static Threads::Threads ${CMAKE_DL_LIBS})
+function(bench_program name)
+    add_executable(${name} ${ARGN} main.c harness.c problems.c fixture.c grid.c queues.c graphs.c
+                   triad.c algorithms.c keys.c footprint.c raw_cuda.c raw_driver.c)
+    target_link_libraries(${name} PRIVATE rondo_static Threads::Threads ${CMAKE_DL_LIBS})
+    set_target_properties(${name} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
+endfunction()
+
+bench_program(rondo-bench-tenfold EXCLUDE_FROM_ALL)
+target_compile_definitions(rondo-bench-tenfold PRIVATE SCALE=10)
+
+bench_program(rondo-bench)
 rondo_add_kernels(rondo-bench kernels.h)
-set_target_properties(rondo-bench PROPERTIES
-                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
 install(TARGETS rondo-bench DESTINATION ${RONDO_PRIVATE_BINDIR})
 
 if(RONDO_BUILD_TESTS)
     add_test(NAME bench COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test $<TARGET_FILE:rondo-bench>)
-    set_tests_properties(bench PROPERTIES LABELS bench)
+    add_test(NAME bench.publish COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test-publish)
+    set_tests_properties(bench bench.publish PROPERTIES LABELS bench)
 endif()

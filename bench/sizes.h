@@ -2,20 +2,25 @@
 #ifndef BENCH_SIZES_H
 #define BENCH_SIZES_H
 
+/* bench/compare also builds Rondo's side with 10. */
+#ifndef SCALE
+#define SCALE 1
+#endif
+
 enum {
-    CHAIN_TASKS = 100000,
-    ROUNDTRIPS = 20000,
-    BARRIER_ROUNDS = 25000,
+    CHAIN_TASKS = 100000 * SCALE,
+    ROUNDTRIPS = 20000 * SCALE,
+    BARRIER_ROUNDS = 25000 * SCALE,
     BARRIERS_PER_ROUND = 4,
     CROSSINGS = 20000,
     HOST_TASK_PAIRS = 2000,
 
-    GRAPH_CHAIN_NODES = 1000,
+    GRAPH_CHAIN_NODES = 1000 * SCALE,
     GRAPH_CHAIN_REPLAYS = 100,
     GRAPH_CHAIN_UPDATES = 10,
     GRAPH_GRID_REPLAYS = 10,
 
-    GRID_SIDE = 128,
+    GRID_SIDE = SCALE == 10 ? 405 : 128,
     GRID_CELLS = GRID_SIDE * GRID_SIDE,
     GRID_STRIDE = GRID_SIDE + 1, /* a border lies above and to the left */
     GRID_WORDS = GRID_STRIDE * GRID_STRIDE,
