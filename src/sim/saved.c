@@ -241,6 +241,7 @@ const char *rondo__sim_saved_parse(char *text, size_t size, sim_saved *saved)
     }
     saved->command[saved->word_count] = NULL;
     bool whole = saved->build_id && saved->directory && saved->word_count > 0 &&
-                 saved->plan->max_steps > 0 && saved->plan->max_delay_ms <= SIM_LONGEST_DELAY_MS;
+                 saved->plan->max_steps > 0 && saved->plan->max_delay_ms <= SIM_LONGEST_DELAY_MS &&
+                 saved->plan->sequential <= 1;
     return whole ? NULL : "is damaged: a line is missing or out of range";
 }

@@ -14,8 +14,9 @@ RONDO_KERNEL(carry, RONDO_IN(char, from), RONDO_OUT(char, to), RONDO_VALUE(int, 
     }
 }
 
-/* Two rows, the second of which lies a pitch further on. */
-RONDO_KERNEL(carry_rows, RONDO_IN(char, from), RONDO_OUT(char, to), RONDO_VALUE(int, count),
+/* Two rows, the second of which lies a pitch further on. It moves whole words, since
+ * ThreadSanitizer forgets all but four accesses to each. */
+RONDO_KERNEL(carry_rows, RONDO_IN(uint64_t, from), RONDO_OUT(uint64_t, to), RONDO_VALUE(int, count),
              RONDO_VALUE(int, from_pitch), RONDO_VALUE(int, to_pitch))
 {
     RONDO_LEADER {

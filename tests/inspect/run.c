@@ -67,8 +67,8 @@ static rondo_status submit_with(runner *r, const call *c, const rondo_options *o
 {
     rondo_queue *queue = c->is_node ? r->builder : r->queues[c->queue];
     rondo_event **event = &r->events[c->id];
-    char *from = address(r, c->from);
-    char *to = address(r, c->to);
+    void *from = address(r, c->from);
+    void *to = address(r, c->to);
     const size_t bytes = scaled(r, c->to.bytes);
     const size_t from_pitch = scaled(r, c->from.pitch);
     const size_t to_pitch = scaled(r, c->to.pitch);
@@ -94,10 +94,10 @@ static rondo_status submit_with(runner *r, const call *c, const rondo_options *o
     case END_GRAPH:
         return launch_graph(r, queue, options, event);
     default:
-        return rondo_launch(
-            queue, &carry_rows, RONDO_RANGE(1),
-            RONDO_ARGS(carry_rows, from, to, (int)touched, (int)from_pitch, (int)to_pitch), options,
-            event);
+        return rondo_launch(queue, &carry_rows, RONDO_RANGE(1),
+                            RONDO_ARGS(carry_rows, from, to, r->touches ? c->to.bytes : 0,
+                                       c->from.pitch, c->to.pitch),
+                            options, event);
     }
 }
 
