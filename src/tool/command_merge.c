@@ -60,7 +60,8 @@ static void add_result(merger *state, result *shard, const char *path)
     if (shard->shard_count != whole->shard_count ||
         (shard->search && strcmp(shard->search, whole->search) != 0)) {
         fail("%s is of another search than the reports before it: the build, the arguments, the "
-             "seeds or the number of shards differ",
+             "seeds, the number of shards, --max-steps, --max-delay, --sequential or "
+             "--ignore-races differ",
              path);
     }
     size_t known = state->shards[at].count;

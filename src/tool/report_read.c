@@ -133,11 +133,11 @@ report report_read_json(const char *path)
 {
     file_name = path;
     FILE *stream = fopen(path, "r");
-    if (!stream) {
+    json_error_t error;
+    json_t *root = stream ? json_loadf(stream, 0, &error) : NULL;
+    if (!stream || ferror(stream)) {
         fail("cannot read %s: %s", path, strerror(errno));
     }
-    json_error_t error;
-    json_t *root = json_loadf(stream, 0, &error);
     fclose(stream);
     if (!root) {
         fail("%s is not a report of rondo, or is cut short: line %d: %s", path, error.line,

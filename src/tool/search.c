@@ -244,11 +244,15 @@ static void explain_findings(search_state *state, char **command, const char *bu
     job_stop(worker);
 }
 
+/* Shards that differ in any of this have not checked the same thing. */
 static char *identify(char *const *command, const char *build_id, const search_options *options)
 {
     char *arguments = shell_line("", command + 1);
-    char *search = text_format("build %s, %" PRIu64 " seeds from %" PRIu64 ", arguments: %s",
-                               build_id, options->seeds, options->first_seed, arguments);
+    char *search = text_format("build %s, %" PRIu64 " seeds from %" PRIu64 ", --max-steps %" PRIu64
+                               " --max-delay %" PRIu64 "%s%s, arguments: %s",
+                               build_id, options->seeds, options->first_seed, options->max_steps,
+                               options->max_delay_ms, options->sequential ? " --sequential" : "",
+                               options->ignore_races ? " --ignore-races" : "", arguments);
     free(arguments);
     return search;
 }

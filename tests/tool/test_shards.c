@@ -37,6 +37,21 @@ static void merges_failures_by_cause(void **state)
     assert_string_equal(output(), "2\n");
 }
 
+static void refuses_shards_that_checked_different_things(void **state)
+{
+    (void)state;
+    static const char *const options[] = {"--ignore-races", "--sequential", "--max-delay 0",
+                                          "--max-steps 5000"};
+    run(0, "rondo explore --seeds 2 --shard 0/2 --json full -- \"$SUBJECT\" mutexes");
+    for (size_t i = 0; i < COUNT(options); i++) {
+        run(2,
+            "rondo explore --seeds 2 --shard 1/2 %s --json less -- \"$SUBJECT\" mutexes && "
+            "rondo merge full less",
+            options[i]);
+        expect_text("of another search");
+    }
+}
+
 static void merges_only_a_whole_search(void **state)
 {
     (void)state;
@@ -55,6 +70,7 @@ static void merges_only_a_whole_search(void **state)
         {"a cut", "is cut short"},
         {"a other", "not a report of rondo"},
         {"a absent", "cannot read absent"},
+        {"a .", "cannot read .: Is a directory"},
         {"", "needs the shards' JSON reports"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -68,6 +84,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mpirun_spreads_the_search),
         cmocka_unit_test(merges_failures_by_cause),
+        cmocka_unit_test(refuses_shards_that_checked_different_things),
         cmocka_unit_test(merges_only_a_whole_search),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
