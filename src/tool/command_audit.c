@@ -16,11 +16,12 @@ static const char usage[] =
     "  --known FILE    pass over those that FILE, the output of other audits, lists as needed\n";
 
 #define NEEDED "needed"
+#define BYTE_ORDER_MARK "\uFEFF"
 
 typedef struct auditor {
     search_options options;
     bool runtime;
-    char **known; /* lines that begin with NEEDED */
+    char **known; /* the words after NEEDED in each row that begins with it */
     size_t known_count;
     const char *name;
     char **command;
@@ -28,14 +29,29 @@ typedef struct auditor {
     size_t unneeded;
 } auditor;
 
+/* With one space after each word, since rows that were pasted have lost their tabs. */
+static char *words_of(const char *text)
+{
+    text_builder builder;
+    FILE *stream = text_open(&builder);
+    while (*(text += strspn(text, SPACES))) {
+        int length = (int)strcspn(text, SPACES);
+        fprintf(stream, "%.*s ", length, text);
+        text += length;
+    }
+    return text_close(&builder);
+}
+
 static void read_known(auditor *state, const char *path)
 {
     FILE *stream = fopen(path, "r");
     char *line = NULL;
     for (size_t size = 0; stream && getline(&line, &size, stream) >= 0;) {
-        if (strncmp(line, NEEDED "\t", strlen(NEEDED "\t")) == 0) {
-            APPEND(state->known, state->known_count, text_format("%s", line + strlen(NEEDED "\t")));
+        char *row = words_of(line + strspn(line, BYTE_ORDER_MARK));
+        if (strncasecmp(row, NEEDED " ", strlen(NEEDED " ")) == 0) {
+            APPEND(state->known, state->known_count, text_format("%s", row + strlen(NEEDED " ")));
         }
+        free(row);
     }
     if (!stream || ferror(stream)) {
         fail("--known: cannot read %s: %s", path, strerror(errno));
@@ -46,12 +62,13 @@ static void read_known(auditor *state, const char *path)
 
 static bool is_known(const auditor *state, const char *weakening)
 {
-    for (size_t i = 0; i < state->known_count; i++) {
-        if (strncmp(state->known[i], weakening, strlen(weakening)) == 0) {
-            return true;
-        }
+    char *words = words_of(weakening);
+    bool known = false;
+    for (size_t i = 0; i < state->known_count && !known; i++) {
+        known = strncmp(state->known[i], words, strlen(words)) == 0;
     }
-    return false;
+    free(words);
+    return known;
 }
 
 static char *describe(const order_line *line, int weaker)

@@ -135,6 +135,16 @@ static void the_audit_tells_needed_orders_from_others(void **state)
     assert_int_equal(count_lines("unneeded\t"), 3);
 }
 
+static void known_rows_may_be_pasted(void **state)
+{
+    (void)state;
+    run(0, "rondo audit --seeds 10 -- \"$SUBJECT\" generous_orders | grep '^needed' | expand | "
+           "sed 's/^needed/ Needed/; s/$/\\r\\n/; 1s/^/\\xef\\xbb\\xbf/' >pasted && "
+           "rondo audit --seeds 10 --known pasted -- \"$SUBJECT\" generous_orders");
+    assert_int_equal(count_lines("needed\t"), 0);
+    assert_int_equal(count_lines("unneeded\t"), 3);
+}
+
 static void a_weakened_run_replays(void **state)
 {
     (void)state;
@@ -179,6 +189,7 @@ int main(void)
         cmocka_unit_test(bounds_keep_a_bug_out_of_reach),
         cmocka_unit_test(an_unfinished_search_is_no_pass),
         cmocka_unit_test(the_audit_tells_needed_orders_from_others),
+        cmocka_unit_test(known_rows_may_be_pasted),
         cmocka_unit_test(a_weakened_run_replays),
         cmocka_unit_test(the_audit_needs_a_program_that_passes),
         cmocka_unit_test(refuses_options_that_do_not_fit),
