@@ -32,9 +32,18 @@ static inline bool sim_is_in_runtime(const char *frame)
     return strstr(frame, SIM_RUNTIME_PREFIX) == frame || strstr(frame, "/" SIM_RUNTIME_PREFIX);
 }
 
+/* Its headers are in include/c++/12, include/TRIPLE/c++/12 or include/c++/v1, for example. A
+ * program may well have directories called include and c++, but hardly a version below them. */
 static inline bool sim_is_in_cxx_library(const char *frame)
 {
-    return strstr(frame, "/c++/") && strstr(frame, "/include/");
+    for (const char *at = strstr(frame, "/include/"); at && (at = strstr(at + 1, "/c++/"));) {
+        const char *version = at + strlen("/c++/");
+        version += *version == 'v';
+        if (*version >= '0' && *version <= '9') {
+            return true;
+        }
+    }
+    return false;
 }
 
 static inline bool sim_is_in_atomic_header(const char *frame)

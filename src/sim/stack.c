@@ -36,11 +36,16 @@ typedef struct named_address {
     sim_phrase name;
 } named_address;
 
-/* A frame is "path:line in function". */
+/* A frame is "path:line", a tab and the function. Only the path can have another tab. */
+static const char *end_of_line_number(const char *frame)
+{
+    return strrchr(frame, '\t');
+}
+
 static sim_owner classify(const char *frame)
 {
-    const char *function = strstr(frame, " in ");
-    bool has_line = function && function - frame > 2 && strncmp(function - 2, ":0", 2) != 0;
+    const char *tab = end_of_line_number(frame);
+    bool has_line = tab && tab - frame > 2 && strncmp(tab - 2, ":0", 2) != 0;
     if (!has_line || sim_is_machinery(frame) || sim_is_in_system_header(frame)) {
         return SIM_OWNER_SYSTEM;
     }
@@ -50,17 +55,19 @@ static sim_owner classify(const char *frame)
 /* Without the directory, and without the parameters of a C++ function. */
 static void shorten(const char *frame, sim_phrase *out_name)
 {
-    const char *function = strstr(frame, " in ");
-    const char *file = function;
+    const char *tab = end_of_line_number(frame);
+    const char *file = tab;
     while (file > frame && file[-1] != '/') {
         file--;
     }
-    const char *end = function + strlen(" in ") + 1;
+    const char *function = tab + 1;
+    const char *end = function + 1;
     while (*end && *end != '<' &&
            (*end != '(' || end[-1] == ':' || strncmp(end - 8, "operator", 8) == 0)) {
         end++;
     }
-    snprintf(out_name->text, sizeof out_name->text, "%.*s", (int)(end - file), file);
+    snprintf(out_name->text, sizeof out_name->text, "%.*s in %.*s", (int)(tab - file), file,
+             (int)(end - function), function);
 }
 
 enum { FRAMES_BYTES = 8192 };
@@ -68,7 +75,7 @@ enum { FRAMES_BYTES = 8192 };
 /* Each frame ends in '\0', and an empty one follows the last. */
 static void list_frames(void *address, char frames[FRAMES_BYTES])
 {
-    __sanitizer_symbolize_pc(address, "%s:%l in %f", frames, FRAMES_BYTES - 1);
+    __sanitizer_symbolize_pc(address, "%s:%l\t%f", frames, FRAMES_BYTES - 1);
     frames[FRAMES_BYTES - 1] = '\0';
 }
 
@@ -123,8 +130,8 @@ void rondo__sim_record_source(const sim_place *place)
     while (*frame && classify(frame) == SIM_OWNER_SYSTEM) {
         frame += strlen(frame) + 1;
     }
-    const char *function = strstr(frame, " in ");
-    const char *colon = function ? memrchr(frame, ':', (size_t)(function - frame)) : NULL;
+    const char *tab = end_of_line_number(frame);
+    const char *colon = tab ? memrchr(frame, ':', (size_t)(tab - frame)) : NULL;
     if (colon) {
         sim_source *source = &rondo__sim_exchange->sources[(*count)++];
         snprintf(source->place, sizeof source->place, "%s", named->name.text);

@@ -52,7 +52,9 @@ char *frames_tidy(const char *output)
 /* The "file:line" of a frame, or NULL if it has none or is not the program's. */
 static char *own_place(const char *frame)
 {
-    const char *colon = strchr(frame, ':');
+    /* The name of a directory may have what looks like a line number. */
+    const char *slash = strrchr(frame, '/');
+    const char *colon = strchr(slash ? slash : frame, ':');
     while (colon && !isdigit((unsigned char)colon[1])) {
         colon = strchr(colon + 1, ':');
     }

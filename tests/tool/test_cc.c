@@ -78,6 +78,27 @@ static void a_program_may_have_the_name_of_a_hook(void **state)
     run(0, "rondo cc own.c -o own && rondo explore --seeds 2 -- ./own");
 }
 
+static void names_lines_in_any_directory(void **state)
+{
+    (void)state;
+    static const char *const directories[] = {"work in progress", "built-10:30:00", "c++/include",
+                                              "include/c++/app"};
+    write_file("race.c", "#include <pthread.h>\n"
+                         "int total;\n"
+                         "void *add(void *unused) { total++; return unused; }\n"
+                         "int main(void) { pthread_t other; pthread_create(&other, 0, add, 0);\n"
+                         "total++; return pthread_join(other, 0); }\n");
+    for (size_t i = 0; i < COUNT(directories); i++) {
+        run(1,
+            "d=\"$PWD/%s\" && mkdir -p \"$d\" && cp race.c \"$d\" && "
+            "rondo cc \"$d/race.c\" -o race && rondo explore --json race.json -- ./race",
+            directories[i]);
+        expect_text(": data race at race.c:3 and race.c:5;");
+        expect_text("  [race.c:4 in main]");
+        run(0, "grep 'int total;' race.json");
+    }
+}
+
 static void never_calls_itself(void **state)
 {
     (void)state;
@@ -110,6 +131,7 @@ int main(void)
         cmocka_unit_test(replaces_the_plain_runtime),
         cmocka_unit_test(schedules_a_library_opened_later),
         cmocka_unit_test(a_program_may_have_the_name_of_a_hook),
+        cmocka_unit_test(names_lines_in_any_directory),
         cmocka_unit_test(never_calls_itself),
         cmocka_unit_test(works_from_a_moved_installation),
     };
