@@ -2,8 +2,8 @@
 
 add_library(rondo_sim STATIC
     audit.c choice.c clock.c crash.c descriptor.c environment.c harness.c history.c location.c
-    memory.c moves.c note.c order.c os.c outside.c random.c run.c runnable.c saved.c schedule.c
-    schedule_file.c server.c sharing.c site.c spin.c stack.c start.c story.c story_tell.c
+    memory.c moves.c note.c order.c os.c outside.c quote.c random.c run.c runnable.c saved.c
+    schedule.c schedule_file.c server.c sharing.c site.c spin.c stack.c start.c story.c story_tell.c
     story_words.c stuck.c thread.c watchdog.c
     strategy.c strategy_contended.c strategy_pct.c strategy_pos.c strategy_random_walk.c
     strategy_reads_from.c strategy_script.c strategy_tour.c

@@ -8,6 +8,7 @@
 #include "environment.h"
 #include "hook.h"
 #include "outside.h"
+#include "quote.h"
 #include "run.h"
 #include "watchdog.h"
 
@@ -18,6 +19,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Makes a failed CMocka assertion abort. It would otherwise jump past the harness. */
@@ -65,36 +67,44 @@ static void run_body(rondo_sim_body *body, void *argument)
     rondo__sim_await_rest();
 }
 
-static void print_word(const char *word)
+static bool has_control_character(const char *word)
 {
-    fputs(" '", stderr);
-    for (; *word; word++) {
-        fprintf(stderr, *word == '\'' ? "'\\'%c" : "%c", *word);
+    while ((unsigned char)*word >= ' ') {
+        word++;
     }
-    fputc('\'', stderr);
+    return *word != '\0';
 }
 
 /* What a run leaves behind is part of the next, so the replay is the whole program again. */
-static void print_failure(void)
+static void print_replay(void)
 {
-    static const char *const settings[] = {SIM_ENV_MAX_STEPS, SIM_ENV_MAX_DELAY,
-                                           SIM_ENV_SEQUENTIAL};
-    const sim_exchange *exchange = rondo__sim_exchange;
-    fprintf(stderr, "story of seed %" PRIu64 ":\n%.*sschedule: %016" PRIx64 "\nreplay:",
-            exchange->plan.seed, (int)exchange->reply.story_length, exchange->story,
-            exchange->reply.hash);
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-        if (rondo__sim_setting(settings[i])) {
-            fprintf(stderr, " %s=%" PRIu64, settings[i],
-                    rondo__sim_number_setting(settings[i], 0, UINT64_MAX, 0));
+    static const char *const names[] = {SIM_ENV_MAX_STEPS, SIM_ENV_MAX_DELAY, SIM_ENV_SEQUENTIAL,
+                                        SIM_ENV_WATCHDOG};
+    enum { NAME_COUNT = sizeof names / sizeof *names, SETTING_BYTES = 64 };
+    char settings[NAME_COUNT * SETTING_BYTES] = "";
+    for (size_t i = 0; i < NAME_COUNT; i++) {
+        if (rondo__sim_setting(names[i])) {
+            snprintf(settings + strlen(settings), SETTING_BYTES, "%s=%" PRIu64 " ", names[i],
+                     rondo__sim_number_setting(names[i], 0, UINT64_MAX, 0));
         }
     }
     char path[PATH_MAX] = "";
     char **words = rondo__sim_arguments();
-    print_word(readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? path : words[0]);
-    while (*++words) {
-        print_word(*words);
+    const char *program = readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? path : words[0];
+    bool escaped = has_control_character(program);
+    for (char **word = words + 1; *word; word++) {
+        escaped |= has_control_character(*word);
     }
+    rondo__sim_quote_command(stderr, settings, program, words + 1, escaped);
+}
+
+static void print_failure(void)
+{
+    const sim_exchange *exchange = rondo__sim_exchange;
+    fprintf(stderr, "story of seed %" PRIu64 ":\n%.*sschedule: %016" PRIx64 "\nreplay: ",
+            exchange->plan.seed, (int)exchange->reply.story_length, exchange->story,
+            exchange->reply.hash);
+    print_replay();
     fputc('\n', stderr);
 }
 

@@ -31,7 +31,7 @@ add_executable(rondo_tool
     main.c tool.c options.c search_options.c
     command_audit.c command_bench.c command_cc.c command_devices.c command_explore.c
     command_merge.c command_replay.c command_shrink.c command_stress.c
-    capture.c job.c launcher.c process.c progress.c scenarios.c shell.c table.c
+    capture.c job.c launcher.c process.c progress.c scenarios.c shell.c table.c ../sim/quote.c
     coverage.c diagnose.c explain.c explore.c frames.c orders.c portfolio.c schedule.c search.c
     exhaust.c races.c tree.c
     shrink.c shrink_search.c shrink_tour.c ../sim/saved.c

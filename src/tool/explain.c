@@ -3,6 +3,7 @@
 #include "diagnose.h"
 #include "report.h"
 #include "shell.h"
+#include "sim/quote.h"
 #include "tool.h"
 
 #include <inttypes.h>
@@ -81,7 +82,7 @@ static char *replay_line(const schedule *failing, const char *file)
     }
     if (by_seed && failing->sanitizer_options) {
         fputs(ENV_SANITIZER "=", stream);
-        shell_write_word(stream, failing->sanitizer_options);
+        rondo__sim_quote_word(stream, failing->sanitizer_options);
         fputc(' ', stream);
     }
     uint64_t seconds = 0;

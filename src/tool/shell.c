@@ -1,29 +1,10 @@
 #include "shell.h"
 
+#include "sim/quote.h"
 #include "tool.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-
-void shell_write_word(FILE *stream, const char *word)
-{
-    static const char harmless[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:@_";
-    if (*word && word[strspn(word, harmless)] == '\0') {
-        fputs(word, stream);
-        return;
-    }
-    fputc('\'', stream);
-    for (; *word; word++) {
-        if (*word == '\'') {
-            fputs("'\\''", stream);
-        } else {
-            fputc(*word, stream);
-        }
-    }
-    fputc('\'', stream);
-}
 
 static bool is_one_printable_line(const char *line)
 {
@@ -33,34 +14,19 @@ static bool is_one_printable_line(const char *line)
     return unchanged && !strpbrk(line, "\t\n");
 }
 
-/* No quoting that every shell knows has escapes, but printf does. */
-static char *through_printf(const char *line)
+static char *quote(const char *prefix, char *const *words, bool escaped)
 {
     text_builder builder;
-    FILE *stream = text_open(&builder);
-    fputs("eval \"$(printf '", stream);
-    for (const unsigned char *byte = (const unsigned char *)line; *byte; byte++) {
-        bool plain = *byte >= ' ' && *byte <= '~' && !strchr("'\\%!", *byte);
-        fprintf(stream, plain ? "%c" : "\\%03o", *byte);
-    }
-    fputs("')\"", stream);
+    rondo__sim_quote_command(text_open(&builder), prefix, words[0], words + 1, escaped);
     return text_close(&builder);
 }
 
 char *shell_line(const char *prefix, char *const *words)
 {
-    text_builder builder;
-    FILE *stream = text_open(&builder);
-    fputs(prefix, stream);
-    for (; *words; words++) {
-        shell_write_word(stream, *words);
-        fputs(words[1] ? " " : "", stream);
-    }
-    char *line = text_close(&builder);
+    char *line = quote(prefix, words, false);
     if (is_one_printable_line(line)) {
         return line;
     }
-    char *escaped = through_printf(line);
     free(line);
-    return escaped;
+    return quote(prefix, words, true);
 }

@@ -1,6 +1,8 @@
 /* rondo cc stands in for a compiler. */
 #include "session.h"
 
+#include <stdlib.h>
+
 static const char spinner[] = "#include <stdatomic.h>\n"
                               "void spin(void) { static atomic_int flag; while (!flag) {} }\n";
 
@@ -99,6 +101,21 @@ static void names_lines_in_any_directory(void **state)
     }
 }
 
+static void a_harness_replays_in_one_line(void **state)
+{
+    (void)state;
+    write_file("harness.c", "#include <rondo/sim.h>\n#include <stdio.h>\n"
+                            "int body(void *text) { return fputs(text, stdout) >= 0; }\n"
+                            "int main(int count, char **words) {\n"
+                            "return rondo_sim_explore(body, words[count - 1], 1, 1); }\n");
+    run(1, "rondo cc harness.c -o harness && "
+           "RONDO_WATCHDOG_SECONDS=' 30' ./harness \"$(printf \"it's\\ntwo lines\")\" >first");
+    expect_text("RONDO_WATCHDOG_SECONDS=30 ");
+    char *replay = only_line("replay: ");
+    run(0, "%s | cmp - first", replay);
+    free(replay);
+}
+
 static void never_calls_itself(void **state)
 {
     (void)state;
@@ -132,6 +149,7 @@ int main(void)
         cmocka_unit_test(schedules_a_library_opened_later),
         cmocka_unit_test(a_program_may_have_the_name_of_a_hook),
         cmocka_unit_test(names_lines_in_any_directory),
+        cmocka_unit_test(a_harness_replays_in_one_line),
         cmocka_unit_test(never_calls_itself),
         cmocka_unit_test(works_from_a_moved_installation),
     };
