@@ -4,8 +4,10 @@
 #include "tool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct command {
     const char *name;
@@ -58,8 +60,20 @@ static int dispatch(char **words)
     fail("unknown command \"%s\"; `rondo --help` lists them", words[0]);
 }
 
+/* A socket or a file that got the number of a closed one would take its output, and be replaced in
+ * a child. Opened for the wrong direction, each still fails as a closed one does. */
+static void occupy_standard_descriptors(void)
+{
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++) {
+        if (fcntl(number, F_GETFD) < 0) {
+            open("/dev/null", (number == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
+    occupy_standard_descriptors();
     /* Reports are UTF-8, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     int status = dispatch(argc > 0 ? argv + 1 : argv);

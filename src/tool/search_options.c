@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { DEFAULT_SEEDS = 1000, MAX_JOBS = 256, DEFAULT_MISHAPS = 1, DEFAULT_ROUNDS = 2 };
@@ -254,7 +255,8 @@ static char *find_in_path(const char *name)
     for (const char *at = path ? path : ""; *at;) {
         int length = (int)strcspn(at, ":");
         char *candidate = text_format("%.*s%s%s", length, at, length ? "/" : "", name);
-        if (*name && access(candidate, X_OK) == 0) {
+        struct stat file;
+        if (stat(candidate, &file) == 0 && S_ISREG(file.st_mode) && access(candidate, X_OK) == 0) {
             return candidate;
         }
         free(candidate);

@@ -259,6 +259,21 @@ static void an_interrupt_keeps_what_was_found(void **state)
     free(file);
 }
 
+static void finds_the_program_as_a_shell_does(void **state)
+{
+    (void)state;
+    run(0, "mkdir -p first/app second && ln -s \"$SUBJECT\" second/app && "
+           "PATH=first:second:$PATH rondo explore --seeds 1 -- app interleave");
+}
+
+static void needs_no_standard_descriptors(void **state)
+{
+    (void)state;
+    run(0, "rondo explore --seeds 1 -- \"$SUBJECT\" interleave <&- 2>&-");
+    run(2, "rondo explore --seeds 1 -- \"$SUBJECT\" interleave >&-");
+    expect_text("cannot write to standard output");
+}
+
 static void refuses_wrong_use_by_name(void **state)
 {
     (void)state;
@@ -331,6 +346,8 @@ int main(void)
         cmocka_unit_test(keeps_both_ends_of_a_flood),
         cmocka_unit_test(an_interrupt_leaves_no_child),
         cmocka_unit_test(an_interrupt_keeps_what_was_found),
+        cmocka_unit_test(finds_the_program_as_a_shell_does),
+        cmocka_unit_test(needs_no_standard_descriptors),
         cmocka_unit_test(refuses_wrong_use_by_name),
         cmocka_unit_test(refuses_a_program_that_it_cannot_schedule),
     };
