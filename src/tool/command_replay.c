@@ -99,10 +99,10 @@ int command_replay(char **words)
     replay_options options = parse(words);
     schedule saved = schedule_read(options.saved.path, options.saved.program);
     char *file = absolute_path(options.saved.path);
-    sim_request request = schedule_request(&saved.plan, options.saved.timeout);
+    uint64_t stop_at = 0;
     if (options.stop_at) {
         uint64_t last = saved.plan.steps > 0 ? saved.plan.steps : UINT64_MAX;
-        request.stop_at = parse_number("--stop-at", options.stop_at, 1, last);
+        stop_at = parse_number("--stop-at", options.stop_at, 1, last);
     }
     if (options.gdb || is_debugged()) {
         if (options.saved.html) {
@@ -112,7 +112,8 @@ int command_replay(char **words)
     }
     process_defer_interrupts();
     schedule_start_job(&saved, options.saved.path, &worker);
-    int status = explain_replay(&worker, &saved, file, request, options.saved.html);
+    options.saved.path = file;
+    int status = explain_replay(&worker, &saved, &options.saved, stop_at);
     job_stop(&worker);
     free(file);
     process_honour_interrupt();

@@ -109,9 +109,9 @@ static int conclude(const shrinker *state, schedule shrunk, const char *path, co
     }
     char *file = text_printable(path, strlen(path));
     printf("saved: %s\n", file);
-    sim_request request = schedule_request(&shrunk.plan, state->timeout);
-    int status =
-        explain_replay(state->worker, &shrunk, path, request, process_interrupted() ? NULL : html);
+    saved_options replay = {
+        .path = path, .html = process_interrupted() ? NULL : html, .timeout = state->timeout};
+    int status = explain_replay(state->worker, &shrunk, &replay, 0);
     free(file);
     free(script);
     return status;

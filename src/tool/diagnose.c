@@ -75,7 +75,7 @@ finding diagnose_status(int wait_status, const capture *output)
 finding diagnose_hang(double seconds, const capture *output)
 {
     finding found = begin_finding(output);
-    set_kind(&found, "hang", text_format("hang: still running after %g s", seconds));
+    set_kind(&found, KIND_HANG, text_format("hang: still running after %g s", seconds));
     return found;
 }
 
@@ -84,7 +84,7 @@ static finding diagnose_verdict(sim_verdict verdict, const capture *output)
     static const char *const kinds[] = {[SIM_DEADLOCK] = "deadlock",
                                         [SIM_LIVELOCK] = "livelock",
                                         [SIM_STALL] = "livelock",
-                                        [SIM_HANG] = "hang",
+                                        [SIM_HANG] = KIND_HANG,
                                         [SIM_UNSUPPORTED] = KIND_UNSUPPORTED,
                                         [SIM_STOPPED] = "stopped",
                                         [SIM_REDUNDANT] = "stopped"};

@@ -60,30 +60,55 @@ static void explain(finding *bug, const schedule *failing, job *worker, double t
     finding_free(&again);
 }
 
+/* The line may be pasted into the shell that this command got its variables from. */
 static void write_setting(FILE *stream, const char *name, uint64_t value, uint64_t usual)
 {
-    if (value != usual) {
+    if (value != usual || getenv(name)) {
         fprintf(stream, "%s=%" PRIu64 " ", name, value);
     }
 }
 
-/* By its seed if that is enough, or else from its `file`. */
-static char *replay_line(const schedule *failing, const char *file)
+static void write_seed_settings(FILE *stream, const schedule *failing)
 {
     const sim_plan *plan = &failing->plan;
-    text_builder builder;
-    FILE *stream = text_open(&builder);
-    bool by_seed = !file || (plan->strategy == SIM_BY_SEED && plan->hint_count == 0);
-    if (by_seed) {
-        fprintf(stream, SIM_ENV_SEED "=%" PRIu64 " ", plan->seed);
-        write_setting(stream, SIM_ENV_MAX_STEPS, plan->max_steps, SIM_DEFAULT_MAX_STEPS);
-        write_setting(stream, SIM_ENV_MAX_DELAY, plan->max_delay_ms, SIM_DEFAULT_MAX_DELAY_MS);
-        write_setting(stream, SIM_ENV_SEQUENTIAL, plan->sequential, 0);
-    }
-    if (by_seed && failing->sanitizer_options) {
+    fprintf(stream, SIM_ENV_SEED "=%" PRIu64 " ", plan->seed);
+    write_setting(stream, SIM_ENV_MAX_STEPS, plan->max_steps, SIM_DEFAULT_MAX_STEPS);
+    write_setting(stream, SIM_ENV_MAX_DELAY, plan->max_delay_ms, SIM_DEFAULT_MAX_DELAY_MS);
+    write_setting(stream, SIM_ENV_SEQUENTIAL, plan->sequential, 0);
+    if (failing->sanitizer_options) {
         fputs(ENV_SANITIZER "=", stream);
         rondo__sim_quote_word(stream, failing->sanitizer_options);
         fputc(' ', stream);
+    }
+}
+
+static char *line_for_file(const char *settings, const schedule *failing, const saved_options *file)
+{
+    char *timeout = text_format("--timeout=%.15g", file->timeout);
+    char *words[7] = {own_path(), (char[]){"replay"}, (char *)file->path};
+    char **next = words + 3;
+    char program_option[] = "--program";
+    if (file->program) {
+        *next++ = program_option;
+        *next++ = failing->command[0];
+    }
+    *next = file->timeout > 0 ? timeout : NULL;
+    char *line = shell_line(settings, words);
+    free(words[0]);
+    free(timeout);
+    return line;
+}
+
+/* By its seed if that is enough, or else from its file. Only this command ends a run that hangs. */
+static char *replay_line(const finding *bug, const schedule *failing, const saved_options *file)
+{
+    const sim_plan *plan = &failing->plan;
+    bool by_seed = !file->path || (plan->strategy == SIM_BY_SEED && plan->hint_count == 0 &&
+                                   strcmp(bug->kind, KIND_HANG) != 0);
+    text_builder builder;
+    FILE *stream = text_open(&builder);
+    if (by_seed) {
+        write_seed_settings(stream, failing);
     }
     uint64_t seconds = 0;
     const char *watchdog = getenv(SIM_ENV_WATCHDOG);
@@ -91,9 +116,8 @@ static char *replay_line(const schedule *failing, const char *file)
         write_setting(stream, SIM_ENV_WATCHDOG, seconds, 0);
     }
     char *settings = text_close(&builder);
-    char *from_file[] = {own_path(), (char[]){"replay"}, (char *)file, NULL};
-    char *line = shell_line(settings, by_seed ? failing->command : from_file);
-    free(from_file[0]);
+    char *line =
+        by_seed ? shell_line(settings, failing->command) : line_for_file(settings, failing, file);
     free(settings);
     return line;
 }
@@ -106,7 +130,8 @@ void explain_and_save(finding *bug, schedule failing, job *worker, const char *n
     failing.sanitizer_options = getenv(ENV_SANITIZER);
     explain(bug, &failing, worker, options->timeout);
     char *file = schedule_save(&failing, name, options->save_directory);
-    bug->replay = replay_line(&failing, file);
+    bug->replay =
+        replay_line(bug, &failing, &(saved_options){.path = file, .timeout = options->timeout});
     bug->file = file ? text_printable(file, strlen(file)) : NULL;
     free(file);
     free(directory);
@@ -117,7 +142,7 @@ static void save_page(result found, const char *html)
     report_save(&(report){"rondo.replay", &found, .count = 1}, &(report_paths){.html = html});
 }
 
-static int tell(const job *worker, const schedule *saved, const char *file, const char *html)
+static int tell(const job *worker, const schedule *saved, const saved_options *file)
 {
     bool stopped = job_verdict(worker) == SIM_STOPPED;
     bool diverged = !stopped && !explain_went_as_planned(worker);
@@ -130,8 +155,8 @@ static int tell(const job *worker, const schedule *saved, const char *file, cons
     report_write_account(&bug, stdout);
     fflush(stdout);
     fprintf(stderr, "schedule: %016" PRIx64 "\n", bug.hash);
-    bug.replay = replay_line(saved, file);
-    bug.file = text_printable(file, strlen(file));
+    bug.replay = replay_line(&bug, saved, file);
+    bug.file = text_printable(file->path, strlen(file->path));
     if (diverged) {
         diagnose_divergence(&bug);
     }
@@ -140,7 +165,7 @@ static int tell(const job *worker, const schedule *saved, const char *file, cons
                        .findings = &bug,
                        .finding_count = failed || diverged,
                        .unfinished = stopped ? "--stop-at ended it" : NULL},
-              html);
+              file->html);
     if (diverged) {
         fail("the replay diverged from the saved schedule, %016" PRIx64 ": %s", saved->plan.hash,
              explain_divergence());
@@ -154,13 +179,14 @@ static int tell(const job *worker, const schedule *saved, const char *file, cons
     return status;
 }
 
-int explain_replay(job *worker, const schedule *saved, const char *file, sim_request request,
-                   const char *html)
+int explain_replay(job *worker, const schedule *saved, const saved_options *file, uint64_t stop_at)
 {
+    sim_request request = schedule_request(&saved->plan, file->timeout);
     request.narration = SIM_NARRATE_ALL;
+    request.stop_at = stop_at;
     bool ended = job_run(worker, &saved->plan, saved->script, request);
     if (!ended) {
-        save_page((result){.name = saved->command[0], .interrupted = true}, html);
+        save_page((result){.name = saved->command[0], .interrupted = true}, file->html);
     }
-    return ended ? tell(worker, saved, file, html) : EXIT_WRONG_USE;
+    return ended ? tell(worker, saved, file) : EXIT_WRONG_USE;
 }

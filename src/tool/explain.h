@@ -20,9 +20,8 @@ const char *explain_divergence(void);
 void explain_and_save(finding *bug, schedule failing, job *worker, const char *name,
                       const search_options *options);
 
-/* Runs the schedule that is saved in `file`, prints how it went, and returns the exit status. Also
- * writes it as a page to `html`, unless that is NULL. */
-int explain_replay(job *worker, const schedule *saved, const char *file, sim_request request,
-                   const char *html);
+/* Runs the schedule that is saved in `file`, whose path is absolute, up to the step `stop_at`
+ * unless that is 0. Reports how it went, and returns the exit status. */
+int explain_replay(job *worker, const schedule *saved, const saved_options *file, uint64_t stop_at);
 
 #endif

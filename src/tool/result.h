@@ -5,6 +5,7 @@
 #include "coverage.h"
 #include "sources.h"
 
+#define KIND_HANG "hang"
 #define KIND_UNSUPPORTED "unsupported"
 #define KIND_NONDETERMINISTIC "nondeterministic"
 

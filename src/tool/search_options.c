@@ -144,10 +144,12 @@ bool take_search_option(char ***words, search_options *options)
     return value || take_report_option(words, &options->reports);
 }
 
-static uint64_t number_setting(const char *name, uint64_t lowest, uint64_t otherwise)
+/* The program reads these too, so each is checked even if an option overrides it. */
+static uint64_t number_setting(const char *name, uint64_t lowest, uint64_t highest,
+                               uint64_t otherwise)
 {
     const char *text = getenv(name);
-    return text ? parse_number(name, text, lowest, UINT64_MAX) : otherwise;
+    return text ? parse_number(name, text, lowest, highest) : otherwise;
 }
 
 static uint64_t core_count(void)
@@ -159,7 +161,7 @@ static uint64_t core_count(void)
 
 static void complete_seeds(search_options *options)
 {
-    uint64_t first_seed = number_setting(SIM_ENV_SEED, 0, 1);
+    uint64_t first_seed = number_setting(SIM_ENV_SEED, 0, UINT64_MAX, 1);
     if (!options->has_first_seed) {
         options->first_seed = first_seed;
     }
@@ -195,23 +197,19 @@ static void complete_exhaustive_options(search_options *options)
 
 void complete_search_options(search_options *options)
 {
-    const char *sequential = getenv(SIM_ENV_SEQUENTIAL);
-    options->sequential |= sequential && parse_number(SIM_ENV_SEQUENTIAL, sequential, 0, 1);
+    options->sequential |= number_setting(SIM_ENV_SEQUENTIAL, 0, 1, 0) == 1;
     if (options->exhaustive) {
         complete_exhaustive_options(options);
     } else if (options->exhaustive_option) {
         fail("%s has a meaning only with --exhaustive", options->exhaustive_option);
     }
     complete_seeds(options);
-    uint64_t max_steps = number_setting(SIM_ENV_MAX_STEPS, 1, SIM_DEFAULT_MAX_STEPS);
-    number_setting(SIM_ENV_WATCHDOG, 1, 0);
+    uint64_t max_steps = number_setting(SIM_ENV_MAX_STEPS, 1, UINT64_MAX, SIM_DEFAULT_MAX_STEPS);
+    number_setting(SIM_ENV_WATCHDOG, 1, UINT64_MAX, 0);
     options->max_steps = options->max_steps ? options->max_steps : max_steps;
-    const char *max_delay = options->has_max_delay ? NULL : getenv(SIM_ENV_MAX_DELAY);
-    if (max_delay) {
-        options->max_delay_ms = parse_number(SIM_ENV_MAX_DELAY, max_delay, 0, SIM_LONGEST_DELAY_MS);
-    } else if (!options->has_max_delay) {
-        options->max_delay_ms = SIM_DEFAULT_MAX_DELAY_MS;
-    }
+    uint64_t max_delay_ms =
+        number_setting(SIM_ENV_MAX_DELAY, 0, SIM_LONGEST_DELAY_MS, SIM_DEFAULT_MAX_DELAY_MS);
+    options->max_delay_ms = options->has_max_delay ? options->max_delay_ms : max_delay_ms;
     if (options->shard_count == 0 && !options->native) {
         launcher_shard(options);
     }

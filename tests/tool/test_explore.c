@@ -140,6 +140,17 @@ static long peak_mib(long steps)
     return mib;
 }
 
+static void a_hang_replays_with_its_timeout(void **state)
+{
+    (void)state;
+    run(1, "rondo explore --seeds 1 --timeout 0.3 -- \"$SUBJECT\" linger ids");
+    char *replay = only_line("replay: ");
+    run(1, "timeout 8 sh -c \"%s\"", replay);
+    expect_text("hang: still running after 0.3 s");
+    expect_line("replay: ", replay);
+    free(replay);
+}
+
 static void memory_does_not_grow_with_steps(void **state)
 {
     (void)state;
@@ -182,6 +193,20 @@ static void expect_arguments_survive(const char *arguments)
         "rm -r rondo-schedules; rondo explore -- \"$SUBJECT\" fail_showing_arguments %s | "
         "grep '^  ' >explored; rondo replay rondo-schedules/* | grep '^  ' | cmp - explored",
         arguments);
+}
+
+static void the_replay_overrides_the_environment(void **state)
+{
+    (void)state;
+    run(1,
+        "RONDO_MAX_STEPS=1 rondo explore --max-steps 1000000 -- \"$SUBJECT\" take_many_steps 100");
+    char *replay = only_line("replay: ");
+    run(1, "export RONDO_MAX_STEPS=1; %s", replay);
+    expect_text("peak: ");
+    free(replay);
+    run(2, "RONDO_MAX_DELAY_MS=bad rondo explore --max-delay 2000 -- \"$SUBJECT\" exit_three");
+    assert_int_equal(count_lines("rondo: "), 1);
+    expect_text("RONDO_MAX_DELAY_MS is \"bad\"");
 }
 
 static void arguments_stay_text(void **state)
@@ -339,8 +364,10 @@ int main(void)
         cmocka_unit_test(shared_plain_accesses_become_steps),
         cmocka_unit_test(shows_progress_only_on_a_terminal),
         cmocka_unit_test(bounds_a_program_that_never_ends),
+        cmocka_unit_test(a_hang_replays_with_its_timeout),
         cmocka_unit_test(memory_does_not_grow_with_steps),
         cmocka_unit_test(the_step_limit_survives_in_the_replay),
+        cmocka_unit_test(the_replay_overrides_the_environment),
         cmocka_unit_test(arguments_stay_text),
         cmocka_unit_test(json_describes_the_finding),
         cmocka_unit_test(keeps_both_ends_of_a_flood),

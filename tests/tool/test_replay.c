@@ -159,6 +159,9 @@ static void knows_its_program(void **state)
     run(2, "mv subject moved; rondo replay cycle.schedule");
     expect_text("subject: No such file");
     run(1, "rondo replay cycle.schedule --program ./moved");
+    char *replay = only_line("replay: ");
+    run(1, "%s", replay);
+    free(replay);
     run(2, "echo 'int main(void) {}' | rondo cc -x c - -o subject && rondo replay cycle.schedule");
     expect_text("another build");
     run(2, "RONDO_SCHEDULE=cycle.schedule ./subject");
