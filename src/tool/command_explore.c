@@ -23,6 +23,7 @@ int command_explore(char **words)
 
     const char *name = words[0];
     words[0] = locate_program(name, "explore");
+    report_check_input(&options.reports, "the program", words[0]);
     process_defer_interrupts();
     result found = explore(name, words, &options);
     report_print(&found);

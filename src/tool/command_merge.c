@@ -110,6 +110,8 @@ int command_merge(char **words)
 {
     merger state = {0};
     report_paths paths = {0};
+    char **inputs = NULL;
+    size_t input_count = 0;
     while (*words) {
         if (asks_for_help(*words)) {
             fputs(usage, stdout);
@@ -121,8 +123,13 @@ int command_merge(char **words)
         if (**words == '-') {
             fail("unknown option \"%s\"; `rondo merge --help` lists them", *words);
         }
-        add_report(&state, *words++);
+        APPEND(inputs, input_count, *words++);
     }
+    for (size_t i = 0; i < input_count; i++) {
+        add_report(&state, inputs[i]);
+        report_check_input(&paths, "a shard's report", inputs[i]);
+    }
+    free(inputs);
     report *merged = &state.merged;
     if (merged->count == 0) {
         fail("merge needs the shards' JSON reports: rondo merge [OPTION...] REPORT...");

@@ -98,6 +98,8 @@ int command_replay(char **words)
     static job worker;
     replay_options options = parse(words);
     schedule saved = schedule_read(options.saved.path, options.saved.program);
+    report_check_apart("--html", options.saved.html, "the schedule", options.saved.path);
+    report_check_apart("--html", options.saved.html, "the program", saved.command[0]);
     char *file = absolute_path(options.saved.path);
     uint64_t stop_at = 0;
     if (options.stop_at) {

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { DEFAULT_SECONDS = 60 };
 
@@ -56,12 +57,26 @@ static shrink_options parse(char **words)
         fail("shrink needs a saved schedule: rondo shrink FILE");
     }
     char *relative = output ? text_format("%s", output) : default_output(options.saved.path);
-    options.output = absolute_path(relative);
+    /* So that a link, as /dev/stdout is, stays one. */
+    char *target = realpath(relative, NULL);
+    options.output = target ? target : absolute_path(relative);
     free(relative);
-    if (options.saved.html && strcmp(options.saved.html, options.output) == 0) {
-        fail("--output and --html both name %s", options.output);
-    }
     return options;
+}
+
+/* The result may take the place of the schedule that it came from. It is renamed into place, which
+ * would remove a device. */
+static void check_outputs(const shrink_options *options, const char *program)
+{
+    report_check_path("--output", options->output);
+    struct stat file;
+    if (stat(options->output, &file) == 0 && !S_ISREG(file.st_mode)) {
+        fail("--output needs the name of a file, but %s is a device or a pipe", options->output);
+    }
+    report_check_apart("--output", options->output, "--html", options->saved.html);
+    report_check_apart("--output", options->output, "the program", program);
+    report_check_apart("--html", options->saved.html, "the program", program);
+    report_check_apart("--html", options->saved.html, "the schedule", options->saved.path);
 }
 
 static finding reproduce(job *worker, const schedule *saved, const saved_options *options)
@@ -122,7 +137,7 @@ int command_shrink(char **words)
     static job worker;
     shrink_options options = parse(words);
     schedule saved = schedule_read(options.saved.path, options.saved.program);
-    report_check_path("--output", options.output);
+    check_outputs(&options, saved.command[0]);
     process_defer_interrupts();
     schedule_start_job(&saved, options.saved.path, &worker);
     finding bug = reproduce(&worker, &saved, &options.saved);

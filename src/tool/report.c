@@ -27,18 +27,56 @@ void report_check_path(const char *option, const char *path)
     free(copy);
 }
 
+static const char *last_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* Of the file, or if that is yet to be made, of its directory. All zero if there is neither. */
+static struct stat status_of(const char *path)
+{
+    struct stat file;
+    char *copy = text_format("%s", path);
+    bool found = stat(path, &file) == 0 || stat(dirname(copy), &file) == 0;
+    free(copy);
+    return found ? file : (struct stat){0};
+}
+
+/* Two ways to one terminal or pipe replace nothing, so they do not count. */
+static bool is_same_file(const char *left, const char *right)
+{
+    struct stat first = status_of(left);
+    struct stat second = status_of(right);
+    bool is_one_new_name = S_ISDIR(first.st_mode) && strcmp(last_name(left), last_name(right)) == 0;
+    return strcmp(left, right) == 0 ||
+           (first.st_dev == second.st_dev && first.st_ino == second.st_ino &&
+            (S_ISREG(first.st_mode) || is_one_new_name));
+}
+
+void report_check_apart(const char *option, const char *path, const char *other_role,
+                        const char *other_path)
+{
+    if (path && other_path && is_same_file(path, other_path)) {
+        fail("%s and %s both name %s", option, other_role, path);
+    }
+}
+
+void report_check_input(const report_paths *paths, const char *role, const char *input)
+{
+    report_check_apart("--junit", paths->junit, role, input);
+    report_check_apart("--json", paths->json, role, input);
+    report_check_apart("--html", paths->html, role, input);
+}
+
 void report_check_paths(const report_paths *paths)
 {
-    static const char *const options[] = {"--junit", "--json", "--html"};
-    const char *files[] = {paths->junit, paths->json, paths->html};
-    for (size_t i = 0; i < COUNT(files); i++) {
-        report_check_path(options[i], files[i]);
-        for (size_t earlier = 0; files[i] && earlier < i; earlier++) {
-            if (files[earlier] && strcmp(files[earlier], files[i]) == 0) {
-                fail("%s and %s both name %s", options[earlier], options[i], files[i]);
-            }
-        }
-    }
+    report_check_path("--junit", paths->junit);
+    report_check_path("--json", paths->json);
+    report_check_path("--html", paths->html);
+    report_check_apart("--junit", paths->junit, "--json", paths->json);
+    report_check_apart("--junit", paths->junit, "--html", paths->html);
+    report_check_apart("--json", paths->json, "--html", paths->html);
 }
 
 void report_write_escaped(FILE *stream, const char *text)

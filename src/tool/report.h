@@ -24,6 +24,12 @@ typedef struct report_paths {
 void report_check_path(const char *option, const char *path);
 void report_check_paths(const report_paths *paths);
 
+/* These fail if writing a file would replace another that the command needs, however the two are
+ * spelled. A role is what the message calls that one. Any path may be NULL. */
+void report_check_apart(const char *option, const char *path, const char *other_role,
+                        const char *other_path);
+void report_check_input(const report_paths *paths, const char *role, const char *input);
+
 /* Writes those files. */
 void report_save(const report *contents, const report_paths *paths);
 

@@ -299,6 +299,14 @@ static void needs_no_standard_descriptors(void **state)
     expect_text("cannot write to standard output");
 }
 
+static void a_report_does_not_replace_the_program(void **state)
+{
+    (void)state;
+    run(2, "cp \"$SUBJECT\" app && rondo explore --seeds 1 --html app -- ./app interleave");
+    expect_text("--html and the program both name ");
+    run(0, "cmp app \"$SUBJECT\"");
+}
+
 static void refuses_wrong_use_by_name(void **state)
 {
     (void)state;
@@ -318,6 +326,7 @@ static void refuses_wrong_use_by_name(void **state)
         {"--junit absent/r.xml", "cannot write absent/r.xml"},
         {"--json .", "--json needs the name of a file"},
         {"--json r --junit r", "both name r"},
+        {"--json ./r --junit r", "--junit and --json both name r"},
         {"--strategy best", "--strategy is \"best\""},
         {"--timeout 0", "--timeout is \"0\""},
         {"--max-delay 1s", "--max-delay is \"1s\""},
@@ -375,6 +384,7 @@ int main(void)
         cmocka_unit_test(an_interrupt_keeps_what_was_found),
         cmocka_unit_test(finds_the_program_as_a_shell_does),
         cmocka_unit_test(needs_no_standard_descriptors),
+        cmocka_unit_test(a_report_does_not_replace_the_program),
         cmocka_unit_test(refuses_wrong_use_by_name),
         cmocka_unit_test(refuses_a_program_that_it_cannot_schedule),
     };

@@ -169,6 +169,21 @@ static void knows_its_program(void **state)
     run(0, "mv moved subject");
 }
 
+static void replaces_nothing_but_an_earlier_result(void **state)
+{
+    (void)state;
+    run(2, "mkfifo pipe && rondo shrink cycle.schedule --runs 1 --output pipe");
+    expect_text("is a device or a pipe");
+    run(2, "cp cycle.schedule kept && rondo replay kept --html ./kept");
+    expect_text("--html and the schedule both name ");
+    run(2, "rondo shrink kept --html kept");
+    run(2, "rondo shrink kept --output subject");
+    expect_text("--output and the program both name ");
+    run(0, "test -p pipe && cmp kept cycle.schedule && cmp subject \"$SUBJECT\"");
+    run(1, "ln -s kept link && rondo shrink cycle.schedule --runs 1 --output link");
+    run(0, "test -L link && grep 'strategy script' kept");
+}
+
 static void refuses_a_program_that_is_not_deterministic(void **state)
 {
     (void)state;
@@ -216,6 +231,7 @@ int main(void)
         cmocka_unit_test(reads_a_file_as_editors_save_it),
         cmocka_unit_test(refuses_a_bad_file_by_its_cause),
         cmocka_unit_test(knows_its_program),
+        cmocka_unit_test(replaces_nothing_but_an_earlier_result),
         cmocka_unit_test(refuses_a_program_that_is_not_deterministic),
         cmocka_unit_test(does_not_blame_the_program_for_random_addresses),
         cmocka_unit_test(a_schedule_is_saved_even_where_it_cannot_be),

@@ -69,6 +69,7 @@ static void merges_only_a_whole_search(void **state)
         {"a whole", "not the report of a shard"},
         {"a cut", "is cut short"},
         {"a other", "not a report of rondo"},
+        {"a --junit ./a", "--junit and a shard's report both name ./a"},
         {"a absent", "cannot read absent"},
         {"a .", "cannot read .: Is a directory"},
         {"", "needs the shards' JSON reports"},
