@@ -190,7 +190,7 @@ char *schedule_save(const schedule *saved, const char *name, const char *directo
     char *path = save_in(saved, file, directory ? directory : DEFAULT_DIRECTORY);
     if (!path) {
         const char *setting = getenv("TMPDIR");
-        char *temporary = text_format("%s/rondo.XXXXXX", setting ? setting : P_tmpdir);
+        char *temporary = text_format("%s/rondo.XXXXXX", setting && *setting ? setting : P_tmpdir);
         path = mkdtemp(temporary) ? save_in(saved, file, temporary) : NULL;
         free(temporary);
     }

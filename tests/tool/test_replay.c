@@ -216,6 +216,9 @@ static void a_schedule_is_saved_even_where_it_cannot_be(void **state)
     char *file = only_line("saved: ");
     run(1, "rondo replay '%s'", file);
     free(file);
+    run(0, "cd blocked && file=$(TMPDIR= rondo explore -- ../subject exit_three | sed -n "
+           "'s/^saved: //p') && rm \"$file\" && rmdir \"${file%%/*}\" && echo \"in $file\"");
+    expect_text("in /tmp/rondo.");
 }
 
 int main(void)
