@@ -32,6 +32,7 @@ int pthread_barrier_destroy(pthread_barrier_t *barrier)
     if (!rondo__sim_self) {
         return SIM_NEXT(pthread_barrier_destroy)(barrier);
     }
+    SIM_SHOW_CALLER();
     /* Like glibc, wait for those still leaving: freeing it would lose their meeting point. */
     const barrier_model *model = (barrier_model *)barrier;
     while (model->inside > model->arrived) {

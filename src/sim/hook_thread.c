@@ -172,6 +172,7 @@ int pthread_timedjoin_np(pthread_t th, void **thread_return, const struct timesp
     if (!rondo__sim_self) {
         return SIM_NEXT(pthread_timedjoin_np)(th, thread_return, abstime);
     }
+    SIM_SHOW_CALLER();
     return join(th, thread_return, (sim_timeout){CLOCK_REALTIME, abstime});
 }
 
@@ -181,6 +182,7 @@ int pthread_clockjoin_np(pthread_t th, void **thread_return, clockid_t clockid,
     if (!rondo__sim_self) {
         return SIM_NEXT(pthread_clockjoin_np)(th, thread_return, clockid, abstime);
     }
+    SIM_SHOW_CALLER();
     return join(th, thread_return, (sim_timeout){clockid, abstime});
 }
 
@@ -189,6 +191,7 @@ int pthread_tryjoin_np(pthread_t th, void **thread_return)
     if (!rondo__sim_self) {
         return SIM_NEXT(pthread_tryjoin_np)(th, thread_return);
     }
+    SIM_SHOW_CALLER();
     rondo__sim_step(SIM_OP_JOIN, NULL);
     rondo__sim_touch((const void *)th, SIM_ASPECT_THREAD, SIM_READS);
     return find_other(th) ? EBUSY : reap(th, thread_return);

@@ -36,6 +36,7 @@ int gettimeofday(struct timeval *tv, void *tz)
 {
     int result = SIM_NEXT(gettimeofday)(tv, tz);
     if (rondo__sim_self && result == 0) {
+        SIM_SHOW_CALLER();
         struct timespec now = read_clock(CLOCK_REALTIME);
         *tv = (struct timeval){.tv_sec = now.tv_sec, .tv_usec = now.tv_nsec / 1000};
     }
@@ -47,6 +48,7 @@ time_t time(time_t *timer)
     if (!rondo__sim_self) {
         return SIM_NEXT(time)(timer);
     }
+    SIM_SHOW_CALLER();
     time_t now = read_clock(CLOCK_REALTIME).tv_sec;
     if (timer) {
         *timer = now;
@@ -59,6 +61,7 @@ int timespec_get(struct timespec *ts, int base)
     if (!rondo__sim_self || base != TIME_UTC) {
         return SIM_NEXT(timespec_get)(ts, base);
     }
+    SIM_SHOW_CALLER();
     *ts = read_clock(CLOCK_REALTIME);
     return base;
 }
@@ -68,6 +71,7 @@ clock_t clock(void)
     if (!rondo__sim_self) {
         return SIM_NEXT(clock)();
     }
+    SIM_SHOW_CALLER();
     struct timespec now = read_clock(CLOCK_PROCESS_CPUTIME_ID);
     return now.tv_sec * CLOCKS_PER_SEC + now.tv_nsec / (1000000000 / CLOCKS_PER_SEC);
 }

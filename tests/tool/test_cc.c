@@ -101,6 +101,20 @@ static void names_lines_in_any_directory(void **state)
     }
 }
 
+static void a_timed_join_has_its_line(void **state)
+{
+    (void)state;
+    write_file("join.c", "#include <pthread.h>\n#include <unistd.h>\n"
+                         "void *nap(void *unused) { sleep(100); return unused; }\n"
+                         "int main(void) { pthread_t other; pthread_create(&other, 0, nap, 0);\n"
+                         "pthread_timedjoin_np(other, 0, &(struct timespec){0});\n"
+                         "pthread_clockjoin_np(other, 0, CLOCK_MONOTONIC, &(struct timespec){0});\n"
+                         "return 1; }\n");
+    run(1, "rondo cc -D_GNU_SOURCE join.c -o join && rondo explore -- ./join");
+    expect_text("TIMES OUT  [join.c:5 in main]");
+    expect_text("TIMES OUT  [join.c:6 in main]");
+}
+
 static void a_harness_replays_in_one_line(void **state)
 {
     (void)state;
@@ -149,6 +163,7 @@ int main(void)
         cmocka_unit_test(schedules_a_library_opened_later),
         cmocka_unit_test(a_program_may_have_the_name_of_a_hook),
         cmocka_unit_test(names_lines_in_any_directory),
+        cmocka_unit_test(a_timed_join_has_its_line),
         cmocka_unit_test(a_harness_replays_in_one_line),
         cmocka_unit_test(never_calls_itself),
         cmocka_unit_test(works_from_a_moved_installation),
