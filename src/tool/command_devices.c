@@ -14,7 +14,7 @@ static void print_device(size_t index)
         fail("%s", rondo_last_error());
     }
     printf("%-14s %s, %" PRIu64 " compute unit%s\n", rondo_device_id(device),
-           rondo_device_name(device), units, units == 1 ? "" : "s");
+           rondo_device_name(device), units, plural(units));
 }
 
 int command_devices(char **words)

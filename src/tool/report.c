@@ -27,12 +27,6 @@ void report_check_path(const char *option, const char *path)
     free(copy);
 }
 
-static const char *last_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Of the file, or if that is yet to be made, of its directory. All zero if there is neither. */
 static struct stat status_of(const char *path)
 {

@@ -14,7 +14,7 @@
 
 #define DEFAULT_DIRECTORY "rondo-schedules"
 
-enum { SECONDS_PER_DEFAULT_STEPS = 60, MAX_TIMEOUT_SECONDS = 365 * 24 * 3600 };
+enum { SECONDS_PER_DEFAULT_STEPS = 60 };
 
 schedule schedule_read(const char *path, const char *program)
 {
@@ -69,7 +69,7 @@ sim_request schedule_request(const sim_plan *plan, double timeout)
 {
     double share = (double)plan->max_steps / SIM_DEFAULT_MAX_STEPS;
     double seconds = timeout > 0 ? timeout : SECONDS_PER_DEFAULT_STEPS * (share > 1 ? share : 1);
-    seconds = seconds < MAX_TIMEOUT_SECONDS ? seconds : MAX_TIMEOUT_SECONDS;
+    seconds = seconds < MAX_SECONDS ? seconds : MAX_SECONDS;
     return (sim_request){.timeout_ms = seconds < 0.001 ? 1 : (uint64_t)(seconds * 1000)};
 }
 
@@ -160,9 +160,8 @@ void schedule_check_directory(const char *directory)
 /* Short and harmless whatever the program is called, and different for other arguments. */
 static char *file_name(const schedule *saved, const char *name)
 {
-    const char *slash = strrchr(name, '/');
     char *text = as_text(saved);
-    char *file = text_format("%.64s-%08" PRIx32 SCHEDULE_EXTENSION, slash ? slash + 1 : name,
+    char *file = text_format("%.64s-%08" PRIx32 SCHEDULE_EXTENSION, last_name(name),
                              (uint32_t)rondo__sim_saved_checksum(text, strlen(text)));
     for (char *at = file; *at; at++) {
         bool harmless = isascii(*at) && (isalnum((unsigned char)*at) || strchr("+-.", *at));

@@ -121,6 +121,12 @@ char *absolute_path(const char *path)
     return absolute;
 }
 
+const char *last_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 char *own_path(void)
 {
     char *path = realpath("/proc/self/exe", NULL);

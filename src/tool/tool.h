@@ -10,6 +10,9 @@
 
 enum { EXIT_CLEAN = 0, EXIT_BUG = 1, EXIT_WRONG_USE = 2 };
 
+/* Of any limit in real time: a year. */
+enum { MAX_SECONDS = 365 * 24 * 3600 };
+
 /* Each command gets the words after its name, ending in NULL, and returns the exit status. */
 int command_audit(char **words);
 int command_bench(char **words);
@@ -52,6 +55,9 @@ char *text_printable(const char *bytes, size_t size);
 const char *plural(uint64_t count);
 
 double seconds_now(void);
+
+/* What follows the last slash. With <libgen.h>, basename may change its argument. */
+const char *last_name(const char *path);
 
 /* The caller frees these too. */
 char *absolute_path(const char *path);
