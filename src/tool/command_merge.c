@@ -60,7 +60,8 @@ static void add_result(merger *state, result *shard, const char *path)
     if (shard->shard_count != whole->shard_count ||
         (shard->search && strcmp(shard->search, whole->search) != 0)) {
         fail("%s is of another search than the reports before it: the build, the arguments, the "
-             "seeds or the number of shards differ",
+             "seeds, the number of shards, --max-steps, --max-delay, --sequential or "
+             "--ignore-races differ",
              path);
     }
     size_t known = state->shards[at].count;
@@ -109,6 +110,8 @@ int command_merge(char **words)
 {
     merger state = {0};
     report_paths paths = {0};
+    char **inputs = NULL;
+    size_t input_count = 0;
     while (*words) {
         if (asks_for_help(*words)) {
             fputs(usage, stdout);
@@ -120,8 +123,13 @@ int command_merge(char **words)
         if (**words == '-') {
             fail("unknown option \"%s\"; `rondo merge --help` lists them", *words);
         }
-        add_report(&state, *words++);
+        APPEND(inputs, input_count, *words++);
     }
+    for (size_t i = 0; i < input_count; i++) {
+        add_report(&state, inputs[i]);
+        report_check_input(&paths, "a shard's report", inputs[i]);
+    }
+    free(inputs);
     report *merged = &state.merged;
     if (merged->count == 0) {
         fail("merge needs the shards' JSON reports: rondo merge [OPTION...] REPORT...");

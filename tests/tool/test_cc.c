@@ -1,6 +1,8 @@
 /* rondo cc stands in for a compiler. */
 #include "session.h"
 
+#include <stdlib.h>
+
 static const char spinner[] = "#include <stdatomic.h>\n"
                               "void spin(void) { static atomic_int flag; while (!flag) {} }\n";
 
@@ -78,6 +80,56 @@ static void a_program_may_have_the_name_of_a_hook(void **state)
     run(0, "rondo cc own.c -o own && rondo explore --seeds 2 -- ./own");
 }
 
+static void names_lines_in_any_directory(void **state)
+{
+    (void)state;
+    static const char *const directories[] = {"work in progress", "built-10:30:00", "c++/include",
+                                              "include/c++/app"};
+    write_file("race.c", "#include <pthread.h>\n"
+                         "int total;\n"
+                         "void *add(void *unused) { total++; return unused; }\n"
+                         "int main(void) { pthread_t other; pthread_create(&other, 0, add, 0);\n"
+                         "total++; return pthread_join(other, 0); }\n");
+    for (size_t i = 0; i < COUNT(directories); i++) {
+        run(1,
+            "d=\"$PWD/%s\" && mkdir -p \"$d\" && cp race.c \"$d\" && "
+            "rondo cc \"$d/race.c\" -o race && rondo explore --json race.json -- ./race",
+            directories[i]);
+        expect_text(": data race at race.c:3 and race.c:5;");
+        expect_text("  [race.c:4 in main]");
+        run(0, "grep 'int total;' race.json");
+    }
+}
+
+static void a_timed_join_has_its_line(void **state)
+{
+    (void)state;
+    write_file("join.c", "#include <pthread.h>\n#include <unistd.h>\n"
+                         "void *nap(void *unused) { sleep(100); return unused; }\n"
+                         "int main(void) { pthread_t other; pthread_create(&other, 0, nap, 0);\n"
+                         "pthread_timedjoin_np(other, 0, &(struct timespec){0});\n"
+                         "pthread_clockjoin_np(other, 0, CLOCK_MONOTONIC, &(struct timespec){0});\n"
+                         "return 1; }\n");
+    run(1, "rondo cc -D_GNU_SOURCE join.c -o join && rondo explore -- ./join");
+    expect_text("TIMES OUT  [join.c:5 in main]");
+    expect_text("TIMES OUT  [join.c:6 in main]");
+}
+
+static void a_harness_replays_in_one_line(void **state)
+{
+    (void)state;
+    write_file("harness.c", "#include <rondo/sim.h>\n#include <stdio.h>\n"
+                            "int body(void *text) { return fputs(text, stdout) >= 0; }\n"
+                            "int main(int count, char **words) {\n"
+                            "return rondo_sim_explore(body, words[count - 1], 1, 1); }\n");
+    run(1, "rondo cc harness.c -o harness && "
+           "RONDO_WATCHDOG_SECONDS=' 30' ./harness \"$(printf \"it's\\ntwo lines\")\" >first");
+    expect_text("RONDO_WATCHDOG_SECONDS=30 ");
+    char *replay = only_line("replay: ");
+    run(0, "%s | cmp - first", replay);
+    free(replay);
+}
+
 static void never_calls_itself(void **state)
 {
     (void)state;
@@ -110,6 +162,9 @@ int main(void)
         cmocka_unit_test(replaces_the_plain_runtime),
         cmocka_unit_test(schedules_a_library_opened_later),
         cmocka_unit_test(a_program_may_have_the_name_of_a_hook),
+        cmocka_unit_test(names_lines_in_any_directory),
+        cmocka_unit_test(a_timed_join_has_its_line),
+        cmocka_unit_test(a_harness_replays_in_one_line),
         cmocka_unit_test(never_calls_itself),
         cmocka_unit_test(works_from_a_moved_installation),
     };

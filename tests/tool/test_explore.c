@@ -140,6 +140,17 @@ static long peak_mib(long steps)
     return mib;
 }
 
+static void a_hang_replays_with_its_timeout(void **state)
+{
+    (void)state;
+    run(1, "rondo explore --seeds 1 --timeout 0.3 -- \"$SUBJECT\" linger ids");
+    char *replay = only_line("replay: ");
+    run(1, "timeout 8 sh -c \"%s\"", replay);
+    expect_text("hang: still running after 0.3 s");
+    expect_line("replay: ", replay);
+    free(replay);
+}
+
 static void memory_does_not_grow_with_steps(void **state)
 {
     (void)state;
@@ -182,6 +193,20 @@ static void expect_arguments_survive(const char *arguments)
         "rm -r rondo-schedules; rondo explore -- \"$SUBJECT\" fail_showing_arguments %s | "
         "grep '^  ' >explored; rondo replay rondo-schedules/* | grep '^  ' | cmp - explored",
         arguments);
+}
+
+static void the_replay_overrides_the_environment(void **state)
+{
+    (void)state;
+    run(1,
+        "RONDO_MAX_STEPS=1 rondo explore --max-steps 1000000 -- \"$SUBJECT\" take_many_steps 100");
+    char *replay = only_line("replay: ");
+    run(1, "export RONDO_MAX_STEPS=1; %s", replay);
+    expect_text("peak: ");
+    free(replay);
+    run(2, "RONDO_MAX_DELAY_MS=bad rondo explore --max-delay 2000 -- \"$SUBJECT\" exit_three");
+    assert_int_equal(count_lines("rondo: "), 1);
+    expect_text("RONDO_MAX_DELAY_MS is \"bad\"");
 }
 
 static void arguments_stay_text(void **state)
@@ -259,6 +284,29 @@ static void an_interrupt_keeps_what_was_found(void **state)
     free(file);
 }
 
+static void finds_the_program_as_a_shell_does(void **state)
+{
+    (void)state;
+    run(0, "mkdir -p first/app second && ln -s \"$SUBJECT\" second/app && "
+           "PATH=first:second:$PATH rondo explore --seeds 1 -- app interleave");
+}
+
+static void needs_no_standard_descriptors(void **state)
+{
+    (void)state;
+    run(0, "rondo explore --seeds 1 -- \"$SUBJECT\" interleave <&- 2>&-");
+    run(2, "rondo explore --seeds 1 -- \"$SUBJECT\" interleave >&-");
+    expect_text("cannot write to standard output");
+}
+
+static void a_report_does_not_replace_the_program(void **state)
+{
+    (void)state;
+    run(2, "cp \"$SUBJECT\" app && rondo explore --seeds 1 --html app -- ./app interleave");
+    expect_text("--html and the program both name ");
+    run(0, "cmp app \"$SUBJECT\"");
+}
+
 static void refuses_wrong_use_by_name(void **state)
 {
     (void)state;
@@ -278,6 +326,7 @@ static void refuses_wrong_use_by_name(void **state)
         {"--junit absent/r.xml", "cannot write absent/r.xml"},
         {"--json .", "--json needs the name of a file"},
         {"--json r --junit r", "both name r"},
+        {"--json ./r --junit r", "--junit and --json both name r"},
         {"--strategy best", "--strategy is \"best\""},
         {"--timeout 0", "--timeout is \"0\""},
         {"--max-delay 1s", "--max-delay is \"1s\""},
@@ -324,13 +373,18 @@ int main(void)
         cmocka_unit_test(shared_plain_accesses_become_steps),
         cmocka_unit_test(shows_progress_only_on_a_terminal),
         cmocka_unit_test(bounds_a_program_that_never_ends),
+        cmocka_unit_test(a_hang_replays_with_its_timeout),
         cmocka_unit_test(memory_does_not_grow_with_steps),
         cmocka_unit_test(the_step_limit_survives_in_the_replay),
+        cmocka_unit_test(the_replay_overrides_the_environment),
         cmocka_unit_test(arguments_stay_text),
         cmocka_unit_test(json_describes_the_finding),
         cmocka_unit_test(keeps_both_ends_of_a_flood),
         cmocka_unit_test(an_interrupt_leaves_no_child),
         cmocka_unit_test(an_interrupt_keeps_what_was_found),
+        cmocka_unit_test(finds_the_program_as_a_shell_does),
+        cmocka_unit_test(needs_no_standard_descriptors),
+        cmocka_unit_test(a_report_does_not_replace_the_program),
         cmocka_unit_test(refuses_wrong_use_by_name),
         cmocka_unit_test(refuses_a_program_that_it_cannot_schedule),
     };
