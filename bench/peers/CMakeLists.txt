@@ -50,8 +50,9 @@ else()
     add_custom_target(cub_peer COMMAND ${CMAKE_COMMAND} -E echo "CUB is absent: install nvcc")
 endif()
 
-# DPC++ has a compiler of its own. Its OpenCL loader is told where the CPU's driver is; see sycl.cpp.
-find_program(ICPX icpx)
+# DPC++ has a compiler of its own. Its prefix also holds a TBB and an OpenCL, which the other peers
+# must not find, so it has a variable to itself.
+find_program(ICPX icpx HINTS ENV DPCPP PATH_SUFFIXES bin)
 if(ICPX)
     cmake_path(GET ICPX PARENT_PATH icpx_directory)
     add_custom_command(OUTPUT DPC++ DEPENDS sycl.cpp harness VERBATIM
@@ -61,6 +62,6 @@ if(ICPX)
     add_custom_target(dpcpp_peer ALL DEPENDS DPC++)
 else()
     message(NOTICE "DPC++ is absent: install conda-forge's dpcpp_linux-64=2025.3.2 and "
-                   "intel-opencl-rt=2025.3.2, and name their prefix in CMAKE_PREFIX_PATH")
+                   "intel-opencl-rt=2025.3.2, and name their prefix in DPCPP")
     file(REMOVE ${PROJECT_BINARY_DIR}/DPC++)
 endif()

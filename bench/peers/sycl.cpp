@@ -123,7 +123,7 @@ double exchange_barriers(bool busy)
         sides[1 - turn % 2].queue.ext_oneapi_submit_barrier(reached);
     }
     sides[0].queue.wait();
-    const double round_ns = (bench_now_ns() - start_ns) / BARRIER_ROUNDS;
+    const double round_ns = (bench_now_ns() - start_ns) / double{BARRIER_ROUNDS};
     for (Counted &side : sides) {
         side.close(busy ? BARRIER_ROUNDS : 0);
     }
@@ -196,7 +196,7 @@ GraphTimes run_graph(sycl::queue &queue, int nodes, int replays, Submit submit)
     graph.begin_recording(queue);
     submit();
     graph.end_recording();
-    const auto executable = graph.finalize();
+    auto executable = graph.finalize();
     const double built_ns = bench_now_ns();
     for (int i = 0; i < replays; i++) {
         ext::execute_graph(queue, executable);

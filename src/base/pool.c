@@ -203,6 +203,20 @@ static unsigned class_for(size_t bytes)
     return size_class;
 }
 
+static char *block_at(slab *in, unsigned size_class, unsigned index)
+{
+    return (char *)(in + 1) + (size_t)index * class_bytes[size_class];
+}
+
+/* Of the first of them, which another core has probably freed. */
+static void prefetch_block(handful blocks, unsigned size_class, size_t bytes)
+{
+    const char *block = block_at(blocks.slab, size_class, (unsigned)__builtin_ctzll(blocks.bits));
+    for (size_t offset = 0; offset < bytes; offset += RONDO__CACHE_LINE) {
+        rondo__prefetch_for_writing(block + offset);
+    }
+}
+
 void *rondo__pool_allocate(size_t bytes, rondo__pool_slot *out_slot)
 {
     heap *mine = own_heap ? own_heap : take_heap();
@@ -226,8 +240,11 @@ void *rondo__pool_allocate(size_t bytes, rondo__pool_slot *out_slot)
         }
         index = (unsigned)__builtin_ctzll(giving->bits);
         giving->bits &= giving->bits - 1;
-        block = (char *)(giving->slab + 1) + (size_t)index * class_bytes[size_class];
+        block = block_at(giving->slab, size_class, index);
         ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+        if (giving->bits) {
+            prefetch_block(*giving, size_class, bytes); /* the next is probably like this one */
+        }
     }
     add_to_balance(mine, 1);
     *out_slot = (rondo__pool_slot){(uint8_t)size_class, (uint8_t)index};
@@ -239,13 +256,9 @@ void rondo__pool_prefetch(rondo__pool_slot like)
     if (!own_heap || like.size_class == UNPOOLED) {
         return;
     }
-    const size_t bytes = class_bytes[like.size_class];
     handful next = own_heap->classes[like.size_class].giving;
     for (int i = 0; i < PREFETCHED_BLOCKS && next.bits; i++, next.bits &= next.bits - 1) {
-        const char *block = (char *)(next.slab + 1) + (size_t)__builtin_ctzll(next.bits) * bytes;
-        for (size_t offset = 0; offset < bytes; offset += RONDO__CACHE_LINE) {
-            rondo__prefetch_for_writing(block + offset);
-        }
+        prefetch_block(next, like.size_class, class_bytes[like.size_class]);
     }
 }
 

@@ -181,6 +181,13 @@ static rondo_status plan_range(const char *call, const limits *most, const rondo
     return RONDO_OK;
 }
 
+/* One item, in no given group. Its launch is all overhead, and there is nothing to plan. */
+static bool is_single_task(const rondo_kernel *kernel, const rondo_range *range)
+{
+    return range->items[0] == 1 && range->items[1] == 1 && range->items[2] == 1 &&
+           is_unset(range->group) && is_unset(kernel->group);
+}
+
 static rondo_status find_limits(const char *call, rondo_device *device, const rondo_kernel *kernel,
                                 limits *out_most)
 {
@@ -225,6 +232,10 @@ rondo_status rondo__request_kernel(rondo__request *request, rondo_device *device
     RONDO_TRY(rondo__request_args(request, kernel, args));
     /* It is the copy in the arguments that runs. */
     RONDO_TRY(find_limits(request->call, device, args ? args->kernel : kernel, &most));
+    if (is_single_task(kernel, range)) {
+        request->work.kernel = (rondo__kernel_work){{1, 1, 1}, {1, 1, 1}};
+        return RONDO_OK;
+    }
     return plan_range(request->call, &most, kernel, range, &request->work.kernel);
 }
 

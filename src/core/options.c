@@ -86,5 +86,5 @@ rondo_status rondo__options_read(const char *call, const rondo_options *given,
     if (out_options->region_count > 0) {
         RONDO_TRY(check_regions(call, out_options));
     }
-    return rondo__label_check(call, out_options->label);
+    return out_options->label ? rondo__label_check(call, out_options->label) : RONDO_OK;
 }

@@ -17,9 +17,9 @@ const rondo_event *rondo__step_launch(const rondo__job *step);
 void rondo__step_fail(rondo__job *step, rondo__outcome failure);
 void rondo__step_did_run(rondo__job *step);
 
-/* For a back end that has put the step on a stream. If its only successor is a kernel that has work
- * and no other predecessor, this gives that one to put behind it, and the step needs no further
- * call. */
+/* For a back end that has run the step, or put it on a stream. If its only successor is a kernel
+ * that has work and no other predecessor, this gives that one to go next, and the step needs no
+ * further call. */
 rondo__job *rondo__step_pass_in_chain(rondo__job *step);
 
 static inline rondo__kind rondo__job_work(const rondo__job *job, const rondo__work **out_work)

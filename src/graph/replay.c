@@ -209,7 +209,7 @@ rondo__job *rondo__step_pass_in_chain(rondo__job *step)
     rondo__step_state *state = (rondo__step_state *)step;
     const rondo__shape *shape = state->shape;
     const rondo__steps succs = rondo__shape_succs(shape, index_of(state));
-    if (shape->parts_of || succs.end - succs.first != 1) {
+    if (shape->parts_of || succs.end - succs.first != 1 || has_failed(state)) {
         return NULL;
     }
     const uint32_t next = *succs.first;

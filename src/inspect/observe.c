@@ -103,7 +103,6 @@ void rondo__observe_submitted(rondo_event *command, const rondo__request *reques
 {
     rondo__tag *tag = rondo__tag_of(command);
     event_list awaited = {0};
-    rondo__pool_prefetch(command->job.slot); /* workers keep up, so the next blocks are theirs */
     for (size_t i = 0; i < options->after_count; i++) {
         await(&awaited, options->after[i]);
     }

@@ -156,7 +156,9 @@ static rondo__job *run_job(rondo__member *member, dealer *self, rondo__job *job)
         }
         run_pieces(job, kind, work, 0, pieces);
     }
-    return finish(member, self, job);
+    rondo__job *next =
+        job->kind == RONDO__STEP && !rondo__observers ? rondo__step_pass_in_chain(job) : NULL;
+    return next ? next : finish(member, self, job);
 }
 
 /* Puts `kept`, which may be NULL, behind a job that waits in `lane` or in the worker's own. */
