@@ -56,7 +56,8 @@ RONDO_API rondo_status rondo_fill(rondo_queue *queue, void *to, const void *patt
 RONDO_API rondo_status rondo_host_task(rondo_queue *queue, int (*task)(void *data), void *data,
                                        const rondo_options *options, rondo_event **out_event);
 
-/* Later commands wait for all earlier ones and for the listed events. */
+/* Later commands wait for all earlier ones and for the listed events. With nothing to wait for,
+ * this and the next may give the event of the queue's latest command. */
 RONDO_API rondo_status rondo_barrier(rondo_queue *queue, const rondo_options *options,
                                      rondo_event **out_event);
 

@@ -21,6 +21,9 @@ typedef struct rondo__actor {
     uint32_t part;
 } rondo__actor;
 
+/* False outside a run of the scheduler, and in a program that has turned them off. */
+bool rondo__tasks_are_logical(void);
+
 rondo__actor rondo__actor_of(const rondo__job *job);
 
 /* For a driver that is given only the work: the stream layer says whose it is, on this thread. A

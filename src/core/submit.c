@@ -17,9 +17,6 @@ typedef struct submission {
     uint32_t edge_count;
     rondo_event *external; /* a reference, taken out of the queue's slot */
 
-    bool is_idle;           /* a barrier with nothing to wait for, provided that */
-    rondo_event *idle_tail; /* this is still the tail when it is placed; a reference or NULL */
-
     rondo_event *command; /* NULL until it is placed */
     rondo__edge *edges;
     rondo__place place;
@@ -69,8 +66,7 @@ static void write_extras(rondo_event *command, const rondo_options *options, siz
 static bool is_streamed(const submission *s)
 {
     const rondo__request *request = s->request;
-    if (!s->queue->device->backend->issue || rondo__work_is_task(request->kind, &request->work) ||
-        s->is_idle) {
+    if (!s->queue->device->backend->issue || rondo__work_is_task(request->kind, &request->work)) {
         return false;
     }
     if (request->kind == RONDO__LAUNCH) {
@@ -128,8 +124,7 @@ static rondo__placing place_in_order(submission *s, const rondo_event *command, 
     const rondo__tail next = rondo__tail_make(command) + (locked ? RONDO__TAIL_LOCKED : 0);
     rondo__tail tail = atomic_load_explicit(&queue->tail, memory_order_relaxed);
     do {
-        if ((tail & RONDO__TAIL_LOCKED && !locked) ||
-            (s->is_idle && rondo__tail_event(tail) != s->idle_tail)) {
+        if (tail & RONDO__TAIL_LOCKED && !locked) {
             return RONDO__NEEDS_LOCK;
         }
         /* acq_rel: publishes this command to the next submitter, and takes the previous one. */
@@ -229,26 +224,6 @@ static void link_command(const submission *s)
     rondo__tail_release(s->place.replaced);
 }
 
-/* Such a barrier needs no stream unless the tail is pending. */
-static bool may_be_idle(const submission *s)
-{
-    const rondo__kind kind = s->request->kind;
-    rondo_device *device = s->queue->device;
-    return s->queue->stream && (kind == RONDO__BARRIER || kind == RONDO__PARTIAL_BARRIER) &&
-           s->edge_count == 1 && !s->options->cleanup && !(s->queue->flags & RONDO_QUEUE_NATIVE) &&
-           device->backend->health(NULL, device) == RONDO_OK;
-}
-
-static rondo__placing try_as_idle(submission *s)
-{
-    s->idle_tail = rondo__tail_event(rondo__tail_retain(&s->queue->tail));
-    s->is_idle = !s->idle_tail || rondo__event_is_done(s->idle_tail);
-    const rondo__placing result = build_and_place(s, false);
-    s->is_idle = false;
-    rondo__event_release(s->idle_tail);
-    return result;
-}
-
 static rondo__placing try_without_lock(submission *s)
 {
     if (rondo__observers & RONDO__PENDING) {
@@ -260,7 +235,7 @@ static rondo__placing try_without_lock(submission *s)
         rondo__queue_needs_lock(s->queue)) {
         return RONDO__NEEDS_LOCK;
     }
-    return may_be_idle(s) ? try_as_idle(s) : build_and_place(s, false);
+    return build_and_place(s, false);
 }
 
 static const rondo_options no_options;

@@ -6,6 +6,8 @@
  * MAX_FIBERS, the one that has rested longest. Only that last case can hide a race. */
 #include "inspect/fibers.h"
 
+#include "core/logical.h"
+
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>

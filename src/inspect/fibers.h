@@ -15,8 +15,7 @@ typedef struct rondo__task_name {
     uint32_t part; /* an object's parts are numbered from 0, without gaps */
 } rondo__task_name;
 
-/* The others are only for a thread to which this says yes. */
-bool rondo__tasks_are_logical(void);
+/* These are only for a thread to which rondo__tasks_are_logical says yes. */
 
 /* All that this thread has done comes before the task's work. Reports show `site` as its caller. */
 void rondo__task_prepare(rondo__task_name name, const void *site);

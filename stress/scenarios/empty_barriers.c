@@ -13,7 +13,8 @@ static void ping_pong(void)
     const int rounds = stress_size(ROUNDS, 4);
 
     for (int i = 0; i < rounds; i++) {
-        OK(rondo_barrier(first, NULL, &a[i]));
+        /* Only with a label is a barrier on an idle queue a command of its own. */
+        OK(rondo_barrier(first, i % 2 ? RONDO_OPTIONS(.label = "odd") : NULL, &a[i]));
         OK(rondo_partial_barrier(second, RONDO_AFTER(a[i]), NULL));
         OK(rondo_barrier(second, NULL, &b[i]));
         OK(rondo_partial_barrier(first, RONDO_AFTER(b[i]), NULL));
