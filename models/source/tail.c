@@ -94,6 +94,20 @@ static void pin_vs_replace(void)
     finish();
 }
 
+static void pass_barrier(int place)
+{
+    MUST(rondo_barrier(queue, NULL, &events[place]));
+}
+
+/* The barrier may take the event that the other is replacing, and that one's last reference. */
+static void idle_barrier_vs_submit(void)
+{
+    queue = idle_queue(RONDO_QUEUE_IN_ORDER);
+    rondo_event_release(submit_nothing(queue, NULL));
+    RACE(submit, pass_barrier);
+    finish();
+}
+
 static void set_external_event(int place)
 {
     (void)place;
@@ -165,6 +179,7 @@ const harness tail_harnesses[] = {
     HARNESS(two_submitters_vs_begin_recording, NULL, ONE_PREEMPTION),
     HARNESS(submit_vs_clear_error, NO_MISHAPS, NO_MISHAPS),
     HARNESS(pin_vs_replace, NO_MISHAPS, ONE_MISHAP),
+    HARNESS(idle_barrier_vs_submit, NULL, ONE_MISHAP),
     HARNESS(submit_vs_external_event, NO_MISHAPS, ONE_MISHAP),
     HARNESS(wait_vs_failure, NULL, ONE_MISHAP),
     {0},

@@ -75,8 +75,8 @@ void rondo__record_complete(rondo__record *record)
 {
     /* seq_cst, as in rondo__records_freeze_locked and rondo__record_is_pending: either the freezer
      * sees that this is not pending, or this sees the freezer and waits for it. */
-    atomic_store(&record->pending, false);
-    if (atomic_load(&shared.frozen)) {
+    atomic_store_explicit(&record->pending, false, memory_order_seq_cst);
+    if (atomic_load_explicit(&shared.frozen, memory_order_seq_cst)) {
         rondo__inspect_lock();
         rondo__inspect_unlock();
     }
@@ -107,7 +107,8 @@ rondo__record *rondo__record_next_locked(const rondo__record *record)
 void rondo__records_freeze_locked(bool freezes)
 {
     RONDO_ASSERT_HELD(&rondo__observer_lock);
-    atomic_store(&shared.frozen, freezes); /* seq_cst: see rondo__record_complete */
+    /* seq_cst: see rondo__record_complete. */
+    atomic_store_explicit(&shared.frozen, freezes, memory_order_seq_cst);
 }
 
 bool rondo__records_have_task_locked(uint64_t serial)

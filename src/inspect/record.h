@@ -13,7 +13,8 @@ void rondo__record_retire(rondo__record *record);
 
 static inline bool rondo__record_is_pending(const rondo__record *record)
 {
-    return atomic_load(&record->pending); /* seq_cst: see rondo__record_complete */
+    /* seq_cst: see rondo__record_complete. */
+    return atomic_load_explicit(&record->pending, memory_order_seq_cst);
 }
 
 /* The next pending one, or the first if `record` is NULL; or NULL. */
