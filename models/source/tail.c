@@ -155,22 +155,41 @@ static void submit_and_forget(int place)
     rondo_event_release(submit_nothing(queue, NULL));
 }
 
+static void forget_barrier(int place)
+{
+    (void)place;
+    MUST(rondo_barrier(queue, NULL, NULL));
+}
+
+static bool cleared;
+
 static void clear_error(int place)
 {
     (void)place;
-    rondo_queue_clear_error(queue); /* refused while the other's command is pending */
+    cleared = rondo_queue_clear_error(queue) == RONDO_OK; /* not while the other's is pending */
 }
 
-/* A command that comes after the clearing must not touch the error, which has been freed. */
-static void submit_vs_clear_error(void)
+/* A command that comes after the clearing must neither touch the error nor bring it back. */
+static void race_with_clearing(uint32_t flags, role *submitter)
 {
-    queue = idle_queue(RONDO_QUEUE_IN_ORDER);
+    queue = idle_queue(flags);
     gate = user_event();
     submit_failing(0);
     rondo_event_release(gate);
     gate = NULL;
-    RACE(submit_and_forget, clear_error);
+    RACE(submitter, clear_error);
+    CHECK((rondo_queue_wait(queue) == RONDO_OK) == cleared);
     finish();
+}
+
+static void submit_vs_clear_error(void)
+{
+    race_with_clearing(RONDO_QUEUE_IN_ORDER, submit_and_forget);
+}
+
+static void barrier_vs_clear_error(void)
+{
+    race_with_clearing(RONDO_QUEUE_OUT_OF_ORDER, forget_barrier);
 }
 
 const harness tail_harnesses[] = {
@@ -178,6 +197,7 @@ const harness tail_harnesses[] = {
     HARNESS(submit_vs_begin_recording, NO_MISHAPS, ONE_MISHAP),
     HARNESS(two_submitters_vs_begin_recording, NULL, ONE_PREEMPTION),
     HARNESS(submit_vs_clear_error, NO_MISHAPS, NO_MISHAPS),
+    HARNESS(barrier_vs_clear_error, NULL, ONE_PREEMPTION),
     HARNESS(pin_vs_replace, NO_MISHAPS, ONE_MISHAP),
     HARNESS(idle_barrier_vs_submit, NULL, ONE_MISHAP),
     HARNESS(submit_vs_external_event, NO_MISHAPS, ONE_MISHAP),

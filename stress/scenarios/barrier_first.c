@@ -12,6 +12,8 @@ SCENARIO(barrier_first, STRESS_BOTH_KINDS, "the first node is a barrier, and pul
     rondo_event *root;
     size_t roots;
 
+    OK(rondo_barrier(first, NULL, NULL)); /* so that live, the next would add nothing */
+    OK(stress_wait_queue(first));
     rondo_graph *graph = stress_record(first);
     OK(rondo_barrier(first, NULL, &start));
     OK(rondo_partial_barrier(second, RONDO_AFTER(start), NULL));
