@@ -279,14 +279,13 @@ static void free_scratch(const rondo__agenda *agenda)
     rondo__saved_error before;
     rondo__error_save(&before);
     rondo_queue *spare;
-    if (rondo_queue_free(agenda->queue, agenda->scratch, &after, NULL) != RONDO_OK) {
-        if (!rondo__is_node(agenda->previous) &&
-            rondo_queue_create(agenda->device, RONDO_QUEUE_OUT_OF_ORDER, &spare) == RONDO_OK) {
-            rondo_queue_free(spare, agenda->scratch, &after, NULL);
-            rondo_queue_release(spare);
-        }
-        rondo__error_restore(&before);
+    if (rondo_queue_free(agenda->queue, agenda->scratch, &after, NULL) != RONDO_OK &&
+        !rondo__is_node(agenda->previous) &&
+        rondo_queue_create(agenda->device, RONDO_QUEUE_OUT_OF_ORDER, &spare) == RONDO_OK) {
+        rondo_queue_free(spare, agenda->scratch, &after, NULL);
+        rondo_queue_release(spare);
     }
+    rondo__error_restore(&before);
 }
 
 rondo_status rondo__agenda_run(rondo__agenda *agenda, rondo__recipe *recipe, const void *job)
