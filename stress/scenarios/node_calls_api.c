@@ -5,7 +5,6 @@
 static rondo_queue *queue;
 static rondo_exec *exec;
 static rondo_event *node;
-static rondo_event *finished;
 static int *counter;
 
 static int go_on(void *turns)
@@ -13,7 +12,7 @@ static int go_on(void *turns)
     EXPECT(RONDO_ERR_DEADLOCK, rondo_queue_wait(queue));
     if (*counter == *(int *)turns || *counter < 0) {
         rondo_exec_release(exec);
-        OK(rondo_user_event_complete(finished));
+        exec = NULL;
     } else {
         OK(rondo_exec_set_args(exec, node, RONDO_ARGS(take_turn, counter, *counter)));
         OK(rondo_exec_launch(queue, exec, NULL, NULL));
@@ -25,7 +24,6 @@ SCENARIO(node_calls_api, STRESS_BOTH_KINDS, "a node updates, launches and releas
 {
     int turns = stress_size(2000, 3);
     queue = stress_queue();
-    finished = stress_user_event();
     counter = stress_cells(1);
 
     rondo_graph *graph = stress_record(queue);
@@ -37,10 +35,12 @@ SCENARIO(node_calls_api, STRESS_BOTH_KINDS, "a node updates, launches and releas
     rondo_event *start = stress_user_event();
     OK(rondo_exec_launch(queue, exec, RONDO_AFTER(start), NULL));
     OK(rondo_user_event_complete(start));
-    OK(stress_wait_event(finished));
-    OK(stress_wait_queue(queue));
-    EQUAL(*counter, turns);
-    STRESS_RELEASE(node, start, finished);
+    do {
+        OK(stress_wait_queue(queue));
+    } while (!rondo_queue_is_empty(queue));
+    CHECK(*counter == turns && !exec);
+    rondo_exec_release(exec); /* if a fault has cut the turns short */
+    STRESS_RELEASE(node, start);
     rondo_queue_release(queue);
     stress_free(counter);
 }

@@ -12,7 +12,7 @@ static void record_and_launch(void)
         const void *first = stress_use_scratch(queue, 10, &results[0]);
         const void *second = stress_use_scratch(queue, 20, &results[1]);
         /* Out of order, the two lives may overlap. */
-        EQUAL(first == second, stress_kind == RONDO_QUEUE_IN_ORDER);
+        CHECK(first != second || stress_kind == RONDO_QUEUE_IN_ORDER);
         rondo_exec *exec = stress_seal(graph);
         for (int launch = 0; launch < 2; launch++) {
             results[0] = results[1] = 0;

@@ -15,10 +15,10 @@ static void wait_briefly(void)
         const uint64_t began_ns = stress_now_ns();
         rondo_status status = on_queue ? rondo_queue_wait_for(queue, timeout_ns)
                                        : rondo_event_wait_for(kernel, timeout_ns);
-        if (status == RONDO_OK) {
+        if (status != RONDO_ERR_TIMEOUT) {
+            OK(status);
             break;
         }
-        EXPECT(RONDO_ERR_TIMEOUT, status);
         CHECK(stress_now_ns() - began_ns >= timeout_ns && timeout_ns < STRESS_PATIENCE_NS);
     }
     EQUAL(*cell, 1);
