@@ -16,6 +16,8 @@ rondo_add_kernels(conformance_harness kernels/submit.h)
 set(case_sources model.c program.c vendor.c ${topic_sources})
 rondo_test_program(conformance ${case_sources})
 target_link_libraries(conformance PRIVATE conformance_harness m ${CMAKE_DL_LIBS})
+set_source_files_properties(process.c PROPERTIES
+                            COMPILE_DEFINITIONS EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING}>)
 file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h)
 list(FILTER kernel_headers EXCLUDE REGEX "/submit\\.h$")
 rondo_add_kernels(conformance ${kernel_headers} ${PROJECT_SOURCE_DIR}/examples/kernels.h)
