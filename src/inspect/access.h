@@ -32,6 +32,6 @@ void rondo__accesses_of_step(rondo__accesses *accesses, const rondo__step_view *
 /* What a node keeps of the call that recorded it. Destroying it needs no lock, and drops nothing.
  */
 rondo__resource *rondo__note_create(const rondo__request *request, const rondo_options *options);
-const void *rondo__note_site(const rondo__resource *note);
+const void *rondo__note_site(const rondo__resource *resource);
 
 #endif

@@ -182,7 +182,7 @@ rondo__moment *rondo__order_cover(rondo__order *order)
         order->closed->at.serial = take_serials(1);
         rondo__moment_close(order->closed);
     }
-    return order->closed;
+    return order->closed; /* NOLINT(clang-analyzer-unix.Malloc): the order holds a reference */
 }
 
 void rondo__order_place(rondo__order *order, rondo__kind kind, uint32_t steps,

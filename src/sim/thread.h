@@ -80,8 +80,8 @@ typedef struct sim_thread {
     uint64_t priority;     /* the strategy's to use */
     uint64_t random_draws; /* from std::random_device */
     uint64_t delayed_ns;   /* in an exhaustive run, by sleeps and early timeouts */
-    bool fails_weakly;     /* its next load stands for a compare-and-swap that has failed */
     sim_knowledge knows;
+    bool fails_weakly;     /* its next load stands for a compare-and-swap that has failed */
     unsigned stream_locks; /* from flockfile */
     unsigned destructor_rounds;
 

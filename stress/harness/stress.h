@@ -103,9 +103,13 @@ typedef struct stress_poll {
 bool stress_poll_again(stress_poll *poll);
 
 #define EVENTUALLY(condition)                                                                      \
-    for (stress_poll poll_ = {0, 0}; !(condition);)                                                \
-    (stress_poll_again(&poll_) ? (void)0                                                           \
-                               : stress_fail(__FILE__, __LINE__, "%s stays false", #condition))
+    do {                                                                                           \
+        for (stress_poll poll_ = {0, 0}; !(condition);) {                                          \
+            if (!stress_poll_again(&poll_)) {                                                      \
+                stress_fail(__FILE__, __LINE__, "%s stays false", #condition);                     \
+            }                                                                                      \
+        }                                                                                          \
+    } while (0)
 
 /* An untimed wait runs kernels itself, which would mask a worker that was never woken. So these
  * choose among an untimed wait, a timed wait and, for an event, polling. */

@@ -71,9 +71,11 @@ static inline uint64_t bit(int number)
     return UINT64_C(1) << number;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `number` */
 #define FOR_EACH_BIT(number, set)                                                                  \
     for (int number = 0; (number) < 64; (number)++)                                                \
         if ((set)&bit(number))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* generate.c */
 
