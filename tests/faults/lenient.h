@@ -38,7 +38,10 @@ static inline bool lenient_poll_again(const char *file, int line, const char *te
 
 #undef EVENTUALLY
 #define EVENTUALLY(condition)                                                                      \
-    for (stress_poll poll_ = {0, 0};                                                               \
-         !(condition) && lenient_poll_again(__FILE__, __LINE__, #condition, &poll_);)
+    do {                                                                                           \
+        stress_poll poll_ = {0, 0};                                                                \
+        while (!(condition) && lenient_poll_again(__FILE__, __LINE__, #condition, &poll_)) {       \
+        }                                                                                          \
+    } while (0)
 
 #endif
