@@ -165,11 +165,11 @@ void rondo__observe_completion(rondo_event *event)
         rondo__trace_event_locked(event, thread);
         rondo__inspect_unlock();
     }
-    if (!tag->record) {
-        return;
+    if (tag->record) {
+        rondo__record_complete(tag->record);
     }
-    rondo__record_complete(tag->record);
-    if (is_on(RONDO__HAZARDS) && (event->job.kind == RONDO__USER || tag->record->runs_tasks)) {
+    if (tag->record && is_on(RONDO__HAZARDS) &&
+        (event->job.kind == RONDO__USER || tag->record->runs_tasks)) {
         rondo__inspect_lock();
         if (event->job.kind == RONDO__USER) {
             rondo__hazard_signal_locked(tag->record);
