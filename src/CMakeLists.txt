@@ -206,7 +206,7 @@ if(RONDO_BUILD_TOOL)
     rondo_offer_runtime(rondo_instrumented)
     target_compile_definitions(rondo_instrumented PRIVATE RONDO__SCHEDULED)
     target_compile_options(rondo_instrumented PRIVATE -fsanitize=thread -g -O1
-                           -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=/rondo)
+                           -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=/rondo-runtime)
     set_target_properties(rondo_instrumented PROPERTIES
                           ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_LIBDIR})
     install(TARGETS rondo_instrumented ARCHIVE DESTINATION ${RONDO_PRIVATE_LIBDIR})

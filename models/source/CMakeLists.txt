@@ -4,7 +4,8 @@ add_executable(rondo-models chain.c crew.c epoch.c exit.c first_use.c handle.c l
                ${PROJECT_SOURCE_DIR}/stress/scheduled/real_threads.c)
 target_include_directories(rondo-models PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # By that prefix the audit knows the runtime's inline functions as the runtime's.
-target_compile_options(rondo-models PRIVATE -O1 -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/src=/rondo/src)
+target_compile_options(rondo-models PRIVATE -O1
+                       -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/src=/rondo-runtime/src)
 target_link_libraries(rondo-models PRIVATE rondo_scheduled)
 target_link_options(rondo-models PRIVATE LINKER:--wrap=rondo__pool_allocate,--wrap=rondo__pool_free)
 set_target_properties(rondo-models PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

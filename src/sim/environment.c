@@ -62,7 +62,8 @@ uint64_t rondo__sim_number_setting(const char *name, uint64_t lowest, uint64_t h
 
 bool rondo__sim_is_requested(void)
 {
-    return rondo__sim_setting(SIM_ENV_SEED) || rondo__sim_setting(SIM_ENV_SCHEDULE) ||
+    const char *schedule = rondo__sim_setting(SIM_ENV_SCHEDULE);
+    return rondo__sim_setting(SIM_ENV_SEED) || (schedule && *schedule) ||
            rondo__sim_setting(SIM_ENV_SERVER);
 }
 

@@ -7,7 +7,7 @@
 
 /* How the scheduler's source files are named in stacks, and those of Rondo's runtime. */
 #define SIM_SOURCE_PREFIX "rondo-scheduler/"
-#define SIM_RUNTIME_PREFIX "/rondo/"
+#define SIM_RUNTIME_PREFIX "/rondo-runtime/"
 
 /* Whether a frame is the scheduler's, the sanitizer's, or one that libc runs before main or a
  * thread's function, or inside abort. */

@@ -84,7 +84,7 @@ static void read_plan(void)
     sim_exchange *exchange = rondo__sim_exchange;
     const char *path = rondo__sim_setting(SIM_ENV_SCHEDULE);
     exchange->request.stop_at = rondo__sim_number_setting(SIM_ENV_STOP_AT, 1, UINT64_MAX, 0);
-    if (path) {
+    if (path && *path) {
         rondo__sim_load_schedule(path);
     } else {
         exchange->plan.seed = rondo__sim_number_setting(SIM_ENV_SEED, 0, UINT64_MAX, 0);

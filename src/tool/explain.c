@@ -68,6 +68,15 @@ static void write_setting(FILE *stream, const char *name, uint64_t value, uint64
     }
 }
 
+static void write_text_setting(FILE *stream, const char *name, const char *value)
+{
+    if (value || getenv(name)) {
+        fprintf(stream, "%s=", name);
+        rondo__sim_quote_word(stream, value ? value : "");
+        fputc(' ', stream);
+    }
+}
+
 static void write_seed_settings(FILE *stream, const schedule *failing)
 {
     const sim_plan *plan = &failing->plan;
@@ -75,11 +84,8 @@ static void write_seed_settings(FILE *stream, const schedule *failing)
     write_setting(stream, SIM_ENV_MAX_STEPS, plan->max_steps, SIM_DEFAULT_MAX_STEPS);
     write_setting(stream, SIM_ENV_MAX_DELAY, plan->max_delay_ms, SIM_DEFAULT_MAX_DELAY_MS);
     write_setting(stream, SIM_ENV_SEQUENTIAL, plan->sequential, 0);
-    if (failing->sanitizer_options) {
-        fputs(ENV_SANITIZER "=", stream);
-        rondo__sim_quote_word(stream, failing->sanitizer_options);
-        fputc(' ', stream);
-    }
+    write_text_setting(stream, ENV_SANITIZER, failing->sanitizer_options);
+    write_text_setting(stream, SIM_ENV_SCHEDULE, NULL);
 }
 
 static char *line_for_file(const char *settings, const schedule *failing, const saved_options *file)

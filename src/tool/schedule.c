@@ -50,9 +50,9 @@ void schedule_enter(const schedule *saved)
         fprintf(stderr, "rondo: running here, since the schedule's directory %s is gone\n",
                 saved->directory);
     }
-    unsetenv(ENV_SANITIZER);
-    if (saved->sanitizer_options) {
-        setenv(ENV_SANITIZER, saved->sanitizer_options, 1);
+    /* Emptied and not removed, so that a replay line knows to override it. */
+    if (saved->sanitizer_options || getenv(ENV_SANITIZER)) {
+        setenv(ENV_SANITIZER, saved->sanitizer_options ? saved->sanitizer_options : "", 1);
     }
 }
 

@@ -101,6 +101,17 @@ static void names_lines_in_any_directory(void **state)
     }
 }
 
+/* As in a container that has it at /rondo. */
+static void a_project_called_rondo_is_not_the_runtime(void **state)
+{
+    (void)state;
+    write_file("flag.c", "#include <stdatomic.h>\natomic_int flag;\n"
+                         "int main(void) { atomic_store(&flag, 1); }\n");
+    run(0, "rondo cc -fdebug-prefix-map=\"$PWD\"=/rondo/src \"$PWD/flag.c\" -o flag && "
+           "rondo audit -- ./flag");
+    expect_text("flag.c:3");
+}
+
 static void a_timed_join_has_its_line(void **state)
 {
     (void)state;
@@ -163,6 +174,7 @@ int main(void)
         cmocka_unit_test(schedules_a_library_opened_later),
         cmocka_unit_test(a_program_may_have_the_name_of_a_hook),
         cmocka_unit_test(names_lines_in_any_directory),
+        cmocka_unit_test(a_project_called_rondo_is_not_the_runtime),
         cmocka_unit_test(a_timed_join_has_its_line),
         cmocka_unit_test(a_harness_replays_in_one_line),
         cmocka_unit_test(never_calls_itself),

@@ -32,6 +32,21 @@ static void replays_with_and_without_the_tool(void **state)
     run(0, "RONDO_SCHEDULE=update.schedule ./subject lost_update 2>&1 | grep -xf update.hash");
 }
 
+static void the_replay_line_overrides_its_shell(void **state)
+{
+    (void)state;
+    static const char *const exports[] = {"RONDO_SCHEDULE=update.schedule",
+                                          "TSAN_OPTIONS=report_bugs=0"};
+    save_failure("race", "--seeds 1", "race");
+    for (size_t i = 0; i < COUNT(exports); i++) {
+        run(1, "export %s; rondo replay race.schedule", exports[i]);
+        char *replay = only_line("replay: ");
+        run(0, "export %s; { %s; } >out 2>&1; grep -xf race.hash out && grep 'data race' out",
+            exports[i], replay);
+        free(replay);
+    }
+}
+
 static void shrinks_to_the_fewest_preemptions(void **state)
 {
     (void)state;
@@ -225,6 +240,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replays_with_and_without_the_tool),
+        cmocka_unit_test(the_replay_line_overrides_its_shell),
         cmocka_unit_test(shrinks_to_the_fewest_preemptions),
         cmocka_unit_test(a_long_story_keeps_its_early_preemption),
         cmocka_unit_test(shrinks_chosen_values_toward_zero),
