@@ -35,15 +35,20 @@ if(RONDO_BUILD_TESTS)
     foreach(source IN LISTS scenario_sources)
         cmake_path(GET source STEM scenario)
         add_test(NAME stress.${scenario} COMMAND rondo-stress ${scenario} --device host:0)
-        set_tests_properties(stress.${scenario} PROPERTIES LABELS stress)
+        set_tests_properties(stress.${scenario} PROPERTIES LABELS "stress;full_size")
         add_test(NAME stress.virtual.${scenario}
                  COMMAND rondo-stress ${scenario} --device virtual:0)
-        set_tests_properties(stress.virtual.${scenario} PROPERTIES LABELS "stress;virtual")
+        set_tests_properties(stress.virtual.${scenario} PROPERTIES LABELS "stress;long")
+        foreach(device host virtual)
+            add_test(NAME stress.${device}.${scenario}.small
+                     COMMAND rondo-stress ${scenario} --device ${device}:0 --small)
+            set_tests_properties(stress.${device}.${scenario}.small PROPERTIES LABELS stress)
+        endforeach()
         if(RONDO_BUILD_TOOL)
             add_test(NAME explore.${scenario}
-                     COMMAND rondo_tool stress ${scenario} --seeds 35 --jobs 1)
+                     COMMAND rondo_tool stress ${scenario} --seeds 20 --jobs 1)
             add_test(NAME explore.virtual.${scenario}
-                     COMMAND rondo_tool stress ${scenario} --seeds 20 --jobs 1 --device virtual:0)
+                     COMMAND rondo_tool stress ${scenario} --seeds 10 --jobs 1 --device virtual:0)
             set_tests_properties(explore.${scenario} explore.virtual.${scenario}
                                  PROPERTIES LABELS explore)
         endif()

@@ -27,7 +27,7 @@ foreach(topic IN LISTS topics)
         set(label trials)
     endif()
     algorithms_test(${topic} "${label}" "" host:0 ${topic}.*)
-    algorithms_test(virtual.${topic} virtual "" virtual:0 ${topic}.*)
+    algorithms_test(virtual.${topic} "virtual;${label}" "" virtual:0 ${topic}.*)
 endforeach()
 
 # By default a sanitizer aborts when memory runs out, and ASan holds on to what is freed.

@@ -1,4 +1,4 @@
-# These make a build of their own, so they are the same in every build: hence the label.
+# These are the same in every build: hence the label.
 function(packaging_test name)
     add_test(NAME packaging.${name}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${CMAKE_CURRENT_BINARY_DIR}/scratch ${name})
