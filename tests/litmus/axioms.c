@@ -50,6 +50,15 @@ static relation seq_cst_order(const candidate *c, relation hb, relation rb, rela
                   then(fences, then(either(hb, then(hb, then(eco, hb))), fences)));
 }
 
+/* C++20 also orders seq_cst events by coherence through any others. The scheduler keeps to that as
+ * well, so that it blames no program that is correct in either language. */
+static relation coherent_seq_cst(const candidate *c, relation hb, relation eco)
+{
+    relation fences = only(c->fences & c->seq_cst);
+    return then(either(only(c->seq_cst), then(fences, hb)),
+                then(eco, either(only(c->seq_cst), then(hb, fences))));
+}
+
 static bool has_race(const candidate *c, relation hb)
 {
     for (int i = 0; i < MAX_INSTRUCTIONS; i++) {
@@ -77,7 +86,8 @@ static void judge(const candidate *c)
     }
     outcome_text text = outcome_describe(c->judged, &c->seen);
     outcomes_add(&c->found->allowed, text);
-    if (is_irreflexive(repeated(either(either(c->sb, c->rf), either(c->mo, psc))))) {
+    relation total = either(psc, coherent_seq_cst(c, hb, eco));
+    if (is_irreflexive(repeated(either(either(c->sb, c->rf), either(c->mo, total))))) {
         outcomes_add(&c->found->in_run_order, text);
         c->found->races_in_run_order |= has_race(c, hb);
     }

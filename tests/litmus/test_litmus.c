@@ -135,6 +135,19 @@ static void shows_the_classic_outcomes_that_it_may(void **state)
     }
 }
 
+/* A seq_cst load, or fence, that runs after another hides what that one saw replaced. */
+static void seq_cst_loads_agree_with_the_run(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {"Wys Wya | Rys Wx- | Wxs Rys",
+                                        "Wy- | Ry- Fbs Wx- | Wxs Rys",
+                                        "Wy- | Rys Wx- | Wx- Fbs Ry-"};
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        judge(texts[i]);
+        expect_exactly_run_order(texts[i]);
+    }
+}
+
 static unsigned program_count(void)
 {
     const char *count = getenv("PROGRAMS");
@@ -240,6 +253,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shows_the_classic_outcomes_that_it_may),
+        cmocka_unit_test(seq_cst_loads_agree_with_the_run),
         cmocka_unit_test(shows_all_that_run_order_allows),
         cmocka_unit_test(reports_a_race_just_where_there_is_one),
         cmocka_unit_test(agrees_with_brute_force_in_fewer_runs),
