@@ -16,6 +16,9 @@ rondo__line *rondo__line_create(rondo__line *trunk)
 
 rondo__line *rondo__line_retain(rondo__line *line)
 {
+    if (line->references == 0) {
+        __builtin_unreachable(); /* the caller has one, which the static analyzer cannot know */
+    }
     line->references++;
     return line;
 }

@@ -3,6 +3,7 @@
 #include "inspect/deed.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Gives the first of `count` serials, which are greater than all before. */
 static uint64_t take_serials(uint64_t count)
@@ -126,7 +127,8 @@ void rondo__moment_close(rondo__moment *moment)
             }
         }
         free(moment->successors.items);
-        rondo__moment *next = moment->next_ready;
+        memset(&moment->successors, 0, sizeof moment->successors);
+        rondo__moment *next = moment == last ? NULL : moment->next_ready;
         rondo__moment_release(moment);
         moment = next;
     }
