@@ -127,6 +127,7 @@ void rondo__moment_close(rondo__moment *moment)
             }
         }
         free(moment->successors.items);
+        /* Tells the static analyzer that a moment settles once, and that `last` has no next. */
         memset(&moment->successors, 0, sizeof moment->successors);
         rondo__moment *next = moment == last ? NULL : moment->next_ready;
         rondo__moment_release(moment);
