@@ -174,24 +174,30 @@ bool rondo__memory_reaches(const rondo_device *device, const void *pointer)
     return reaches;
 }
 
-rondo__span rondo__memory_around(const void *pointer)
+/* The start of the block around `pointer`, with its `reach` or its `bytes`. */
+static rondo__span extent_around(const void *pointer, bool is_reach)
 {
     const rondo__ranges_reader reader = rondo__ranges_enter(&blocks);
     const rondo__block *block = block_of(rondo__ranges_find(reader, (uintptr_t)pointer, 1));
-    const uintptr_t base = block ? block->span.begin : 0;
-    const size_t size = block ? atomic_load_explicit(&block->bytes, memory_order_relaxed) : 0;
+    rondo__span extent = {0, 0};
+    if (block) {
+        /* relaxed: as in rondo__block_give_out. */
+        const size_t size =
+            atomic_load_explicit(is_reach ? &block->reach : &block->bytes, memory_order_relaxed);
+        extent = (rondo__span){block->span.begin, block->span.begin + size};
+    }
     rondo__ranges_leave(reader);
-    return (rondo__span){base, base + size};
+    return extent;
+}
+
+rondo__span rondo__memory_around(const void *pointer)
+{
+    return extent_around(pointer, false);
 }
 
 rondo__span rondo__memory_reach(const void *pointer)
 {
-    const rondo__ranges_reader reader = rondo__ranges_enter(&blocks);
-    const rondo__block *block = block_of(rondo__ranges_find(reader, (uintptr_t)pointer, 1));
-    const uintptr_t base = block ? block->span.begin : 0;
-    const size_t size = block ? atomic_load_explicit(&block->reach, memory_order_relaxed) : 0;
-    rondo__ranges_leave(reader);
-    return (rondo__span){base, base + size};
+    return extent_around(pointer, true);
 }
 
 bool rondo_memory_find(const void *pointer, rondo_allocation *out_allocation)
