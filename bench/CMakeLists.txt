@@ -2,7 +2,7 @@
 function(bench_program name)
     add_executable(${name} ${ARGN} main.c harness.c problems.c fixture.c grid.c queues.c graphs.c
                    triad.c algorithms.c keys.c footprint.c raw_cuda.c raw_driver.c)
-    target_link_libraries(${name} PRIVATE rondo_static Threads::Threads ${CMAKE_DL_LIBS})
+    target_link_libraries(${name} PRIVATE rondo_shared Threads::Threads ${CMAKE_DL_LIBS})
     set_target_properties(${name} PROPERTIES
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
 endfunction()
@@ -12,13 +12,15 @@ target_compile_definitions(rondo-bench-tenfold PRIVATE SCALE=10)
 
 bench_program(rondo-bench)
 rondo_add_kernels(rondo-bench kernels.h)
+file(RELATIVE_PATH bench_to_library ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rondo ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(rondo-bench PROPERTIES INSTALL_RPATH "$ORIGIN/${bench_to_library}")
 install(TARGETS rondo-bench DESTINATION ${RONDO_PRIVATE_BINDIR})
 
 # The peers' SYCL programs, on Rondo's own SYCL.
 if(TARGET rondo_sycl)
     foreach(name sycl sycl_features)
         add_executable(rondo-bench-${name} EXCLUDE_FROM_ALL peers/${name}.cpp harness.c problems.c)
-        target_link_libraries(rondo-bench-${name} PRIVATE rondo_sycl_library rondo_static Threads::Threads)
+        target_link_libraries(rondo-bench-${name} PRIVATE rondo_sycl)
         set_target_properties(rondo-bench-${name} PROPERTIES
                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
     endforeach()

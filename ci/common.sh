@@ -72,7 +72,9 @@ conformance_topics() {
 }
 
 build_preset() {
-    quietly cmake --preset "$1"
+    local lto=OFF
+    [[ $1 != release ]] || lto=ON
+    quietly cmake --preset "$1" -DRONDO_LTO=$lto
     quietly cmake --build --preset "$1" --parallel "$jobs"
 }
 

@@ -51,7 +51,26 @@ endforeach()
 include(backend/spirv/Backends.cmake)
 
 add_library(rondo_static STATIC $<TARGET_OBJECTS:rondo_objects>)
-add_library(rondo_shared SHARED $<TARGET_OBJECTS:rondo_objects>)
+if(RONDO_LTO)
+    # The sources that every command passes through are compiled again for the shared library. So
+    # the static library holds plain objects, which any compiler can link into any plug-in.
+    # base/os/thread_text.h explains the model of thread-local storage.
+    set(hot "(base/|core/(command|event|queue)/|graph/(exec|launch|record)/|backend/(host|stream)/)")
+    set(hot_sources ${runtime_sources} ${driver_sources})
+    list(FILTER hot_sources INCLUDE REGEX "^${hot}")
+    add_library(rondo_shared SHARED ${hot_sources}
+                "$<FILTER:$<TARGET_OBJECTS:rondo_objects>,EXCLUDE,rondo_objects.dir/[./]*${hot}>")
+    rondo_compile_runtime(rondo_shared)
+    target_compile_definitions(rondo_shared PRIVATE RONDO__STATIC_TLS)
+    target_compile_options(rondo_shared PRIVATE -ftls-model=initial-exec -fno-plt)
+    set_target_properties(rondo_shared PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+    # Across files, gcc finds paths on which a tail that cannot be NULL is, and warns of them.
+    target_link_options(rondo_shared PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+    # The link-time optimiser cannot see the symbols of top-level assembly.
+    set_property(SOURCE base/os/context.c base/os/guard.c APPEND PROPERTY COMPILE_OPTIONS -fno-lto)
+else()
+    add_library(rondo_shared SHARED $<TARGET_OBJECTS:rondo_objects>)
+endif()
 foreach(library rondo_static rondo_shared)
     rondo_offer_runtime(${library})
     rondo_sanitize(${library})

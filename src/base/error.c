@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local rondo__saved_error last_error;
-
 void rondo__set_error(const char *format, ...)
 {
     char message[RONDO__MESSAGE_BYTES];
@@ -13,22 +11,23 @@ void rondo__set_error(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    memcpy(last_error.message, message, strlen(message) + 1);
+    rondo__thread_text_set(RONDO__LAST_ERROR, message);
 }
 
 const char *rondo_last_error(void)
 {
-    return last_error.message;
+    return rondo__thread_text(RONDO__LAST_ERROR);
 }
 
 void rondo__error_save(rondo__saved_error *out_saved)
 {
-    *out_saved = last_error;
+    const char *message = rondo__thread_text(RONDO__LAST_ERROR);
+    memcpy(out_saved->message, message, strlen(message) + 1);
 }
 
 void rondo__error_restore(const rondo__saved_error *saved)
 {
-    last_error = *saved;
+    rondo__thread_text_set(RONDO__LAST_ERROR, saved->message);
 }
 
 const char *rondo_status_name(rondo_status status)

@@ -3,10 +3,9 @@
 #ifndef RONDO_BASE_ERROR_H
 #define RONDO_BASE_ERROR_H
 
-#include <rondo/status.h>
+#include "base/os/thread_text.h"
 
-/* Room for two labels of the greatest length, and the words around them. */
-enum { RONDO__MESSAGE_BYTES = 2560 };
+#include <rondo/status.h>
 
 /* Sets this thread's rondo_last_error. The arguments may include the previous message. */
 __attribute__((cold, format(printf, 1, 2))) void rondo__set_error(const char *format, ...);

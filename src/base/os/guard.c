@@ -8,6 +8,7 @@
 #include "base/os/guard.h"
 
 #include "base/os/exception.h"
+#include "base/os/thread_text.h"
 
 #include <stddef.h>
 
@@ -20,7 +21,6 @@ enum { TEXT_BYTES = 512 };
 static _Thread_local struct {
     struct _Unwind_Exception *exception;
     bool untaken;
-    char text[TEXT_BYTES];
 } caught;
 
 /* clang-format off */
@@ -119,9 +119,7 @@ UNINSTRUMENTED void rondo__guard_catch(void)
 {
     char text[TEXT_BYTES] = "";
     rondo__exception_handle(caught.exception, text, sizeof text);
-    for (size_t i = 0; i < sizeof text; i++) {
-        ((volatile char *)caught.text)[i] = text[i]; /* the sanitizer would see a memcpy */
-    }
+    rondo__thread_text_set(RONDO__LAST_EXCEPTION, text);
     caught.untaken = true;
 }
 
@@ -129,5 +127,5 @@ UNINSTRUMENTED const char *rondo__exception_take(void)
 {
     const bool untaken = caught.untaken;
     caught.untaken = false;
-    return untaken ? caught.text : NULL;
+    return untaken ? rondo__thread_text(RONDO__LAST_EXCEPTION) : NULL;
 }
