@@ -75,9 +75,18 @@ static void search_ranges(int place)
     rondo__ranges_leave(visit);
 }
 
+/* Each reader has a stripe of its own. */
 static void search_vs_change(void)
 {
     RACE_WITHOUT_HEAPS(change_ranges, search_ranges, search_ranges);
+}
+
+/* Threads take the two stripes in turn, so the first and the third reader share one. */
+static void shared_stripe_vs_change(void)
+{
+    search_ranges(0);
+    RACE_WITHOUT_HEAPS(search_ranges, search_ranges);
+    search_vs_change();
 }
 
 const harness lock_harnesses[] = {
@@ -85,5 +94,6 @@ const harness lock_harnesses[] = {
     HARNESS(once_by_three, NULL, ONE_MISHAP),
     HARNESS(once_after_failure, ONE_MISHAP, ONE_MISHAP),
     HARNESS(search_vs_change, NULL, ONE_MISHAP),
+    HARNESS(shared_stripe_vs_change, NULL, ONE_MISHAP),
     {0},
 };

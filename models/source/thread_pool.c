@@ -12,7 +12,7 @@ typedef struct item {
     int taken;
 } item;
 
-static rondo__run_queue run_queues[2];
+static rondo__run_queue run_queues[3];
 static rondo__thread_pool thread_pool = {.run_queues = run_queues, .run_queue_count = 1};
 static item items[MOST];
 
@@ -113,6 +113,16 @@ static void last_searcher_wakes_another(void)
     expect_each_taken_once();
 }
 
+/* Of the two places for scanners, one is held by a worker that never runs again. */
+static void stand_by_vs_wake(void)
+{
+    thread_pool.run_queue_count = 3;
+    thread_pool.scanners = 1;
+    RACE_WITHOUT_HEAPS(work, work, offer_two);
+    expect_each_taken_once();
+    CHECK(thread_pool.scanners == 1);
+}
+
 static uint64_t leaving_ns;
 
 /* It hands back any work that it finds, and does not return for it. */
@@ -149,6 +159,7 @@ const harness thread_pool_harnesses[] = {
     HARNESS(look_vs_take, ONE_MISHAP, ONE_MISHAP),
     HARNESS(sleep_vs_wake, ONE_MISHAP, ONE_MISHAP),
     HARNESS(last_searcher_wakes_another, NULL, ONE_STALE_LOAD),
+    HARNESS(stand_by_vs_wake, NULL, ONE_PREEMPTION),
     HARNESS(leave_vs_wake, NULL, ONE_STALE_LOAD),
     {0},
 };

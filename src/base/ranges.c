@@ -12,50 +12,67 @@ static int compare(const void *left, const void *right)
     return (a->begin >= b->end) - (a->end <= b->begin);
 }
 
+/* Any stripe is correct, so the scheduler need not explore this choice. The sanitizer must not see
+ * it either, since logical threads share their real thread's variables. */
+__attribute__((no_sanitize("thread"))) static unsigned own_stripe(void)
+{
+    static unsigned threads;
+    static _Thread_local unsigned own_number; /* from 1 */
+    if (!own_number) {
+        own_number = __atomic_add_fetch(&threads, 1, __ATOMIC_RELAXED);
+    }
+    return own_number % RONDO__READ_STRIPES;
+}
+
 rondo__ranges_reader rondo__ranges_enter(rondo__ranges *ranges)
 {
-    /* acquire: pairs with the exchange in toggle_version. */
-    const uint64_t version =
-        atomic_fetch_add_explicit(&ranges->version, READER, memory_order_acquire);
-    return (rondo__ranges_reader){ranges, version & SIDE};
+    rondo__read_stripe *stripe = &ranges->stripes[own_stripe()];
+    /* acquire: pairs with the exchange in toggle_stripe. */
+    const uint64_t side =
+        atomic_fetch_add_explicit(&stripe->version, READER, memory_order_acquire) & SIDE;
+    return (rondo__ranges_reader){&ranges->trees[side], &stripe->departures[side]};
 }
 
 void rondo__ranges_leave(rondo__ranges_reader reader)
 {
-    /* release: pairs with the load in toggle_version, after which the writer changes this side. */
-    atomic_fetch_add_explicit(&reader.ranges->departures[reader.side], 1, memory_order_release);
+    /* release: pairs with the load in toggle_stripe, after which the writer changes this side. */
+    atomic_fetch_add_explicit(reader.departures, 1, memory_order_release);
 }
 
 rondo__span *rondo__ranges_find(rondo__ranges_reader reader, uintptr_t begin, size_t bytes)
 {
     const rondo__span span = {begin, begin + bytes};
-    void *const *node = tfind(&span, &reader.ranges->trees[reader.side], compare);
+    void *const *node = tfind(&span, reader.tree, compare);
     return node ? *node : NULL;
-}
-
-static uint64_t inactive_side(rondo__ranges *ranges)
-{
-    /* relaxed: only writers change the side, and they take turns. */
-    return (atomic_load_explicit(&ranges->version, memory_order_relaxed) & SIDE) ^ SIDE;
 }
 
 static void **inactive_tree(rondo__ranges *ranges)
 {
-    return &ranges->trees[inactive_side(ranges)];
+    return &ranges->trees[ranges->active_side ^ SIDE];
 }
 
-static void toggle_version(rondo__ranges *ranges)
+static void toggle_stripe(rondo__read_stripe *stripe, unsigned side)
 {
     /* release: publishes the changed tree to readers, with the departure count that the previous
      * toggle reset. */
-    const uint64_t version =
-        atomic_exchange_explicit(&ranges->version, inactive_side(ranges), memory_order_release);
-    _Atomic uint64_t *departures = &ranges->departures[version & SIDE];
+    const uint64_t version = atomic_exchange_explicit(&stripe->version, side, memory_order_release);
+    if (version < READER) {
+        return;
+    }
+    _Atomic uint64_t *departures = &stripe->departures[version & SIDE];
     /* acquire: pairs with the readers' last operation. */
     while (atomic_load_explicit(departures, memory_order_acquire) != version / READER) {
         rondo__yield();
     }
     atomic_store_explicit(departures, 0, memory_order_relaxed);
+}
+
+static void toggle_version(rondo__ranges *ranges)
+{
+    ranges->active_side ^= SIDE;
+    for (int i = 0; i < RONDO__READ_STRIPES; i++) {
+        toggle_stripe(&ranges->stripes[i], ranges->active_side);
+    }
 }
 
 bool rondo__ranges_insert(rondo__ranges *ranges, rondo__span *entry)

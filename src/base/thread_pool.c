@@ -13,6 +13,9 @@ enum {
      * both threads is then a cache miss. With a pause, the worker finds a chain of commands. */
     POLL_INTERVAL_NS = 1500,
 
+    /* Scanning so few costs less than counting the scanners. */
+    UNCAPPED_RUN_QUEUES = 2,
+
     /* How long a worker that wants to leave waits for a wake-up that is on its way. */
     WAKE_UP_NS = 10000000,
 };
@@ -138,15 +141,43 @@ static rondo__link *take_or_steal(const rondo__worker *worker)
     return NULL;
 }
 
+/* Takes one of the places for scanners, if one is free. */
+static bool start_scan(rondo__thread_pool *thread_pool)
+{
+    /* relaxed, on every access to `scanners`: the count guards no data. */
+    uint32_t scanners = atomic_load_explicit(&thread_pool->scanners, memory_order_relaxed);
+    return scanners < (thread_pool->run_queue_count + 1) / 2 &&
+           atomic_compare_exchange_strong_explicit(&thread_pool->scanners, &scanners, scanners + 1,
+                                                   memory_order_relaxed, memory_order_relaxed);
+}
+
+/* Polls for work for a while, or stands by. */
+static rondo__link *search(const rondo__worker *worker)
+{
+    rondo__thread_pool *thread_pool = worker->thread_pool;
+    const bool is_capped = thread_pool->run_queue_count > UNCAPPED_RUN_QUEUES;
+    const uint64_t end_ns = rondo__now_ns() + SEARCH_NS;
+    bool scans = !is_capped;
+    rondo__link *found = NULL;
+    while (!found && rondo__spin_for(POLL_INTERVAL_NS) < end_ns) {
+        scans = scans || start_scan(thread_pool);
+        found = scans ? take_or_steal(worker) : NULL;
+    }
+    if (!scans) {
+        return take_or_steal(worker); /* every scanner may have been preempted */
+    }
+    if (is_capped) {
+        atomic_fetch_sub_explicit(&thread_pool->scanners, 1, memory_order_relaxed);
+    }
+    return found;
+}
+
 rondo__link *rondo__worker_find_until(rondo__worker *worker, uint64_t deadline_ns)
 {
     rondo__link *found = take_or_steal(worker);
     for (bool in_time = true; !found && in_time;) {
         rondo__worker_start_search(worker);
-        const uint64_t end_ns = rondo__now_ns() + SEARCH_NS;
-        while (!found && rondo__spin_for(POLL_INTERVAL_NS) < end_ns) {
-            found = take_or_steal(worker);
-        }
+        found = search(worker);
         if (!found) {
             in_time = sleep_until_woken(worker->thread_pool, deadline_ns);
             found = take_or_steal(worker);

@@ -13,7 +13,12 @@
  * other. All these operations are seq_cst, so of two threads that race, at least one sees the
  * other's write, and no wake-up is lost.
  *
- * A sleeper that leaves the pool becomes a searcher first, so it leaves by the third step. */
+ * A sleeper that leaves the pool becomes a searcher first, so it leaves by the third step.
+ *
+ * Scanning the run queues takes their cache lines from the threads that push. So, as in Tokio, at
+ * most half of the workers scan at once. The other searchers stand by, and watch only `scanners`.
+ * They stay awake so that the next large kernel need not wake them one by one. The invariant does
+ * not depend on that count, since every searcher looks at the run queues before it sleeps. */
 #ifndef RONDO_BASE_THREAD_POOL_H
 #define RONDO_BASE_THREAD_POOL_H
 
@@ -25,6 +30,7 @@ typedef struct rondo__thread_pool {
     uint32_t run_queue_count;
     _Alignas(RONDO__CACHE_LINE) _Atomic uint32_t state; /* searching | asleep << 16 */
     _Atomic uint32_t wake_ups;                          /* sent and not yet taken; a futex */
+    _Alignas(RONDO__CACHE_LINE) _Atomic uint32_t scanners;
 } rondo__thread_pool;
 
 /* One worker thread's private state. */
