@@ -26,6 +26,18 @@ RONDO_API void rondo_exec_release(rondo_exec *exec);
 RONDO_API rondo_status rondo_exec_launch(rondo_queue *queue, rondo_exec *exec,
                                          const rondo_options *options, rondo_event **out_event);
 
+/* Record a conditional node: a subgraph that runs for as long as `*condition` is not 0, or once if
+ * it is not 0. The condition is read when the node's predecessors are complete, and by a while node
+ * again after each run of the body. A failure in the body ends the loop, and fails the node.
+ *
+ * `condition` may lie in any memory that a copy could read. Where this header speaks of a subgraph,
+ * it means these nodes too. Refused on a live queue, for a condition that is not aligned, and for a
+ * body that has an external mark or wait. */
+RONDO_API rondo_status rondo_while(rondo_queue *queue, const uint32_t *condition, rondo_exec *body,
+                                   const rondo_options *options, rondo_event **out_event);
+RONDO_API rondo_status rondo_if(rondo_queue *queue, const uint32_t *condition, rondo_exec *body,
+                                const rondo_options *options, rondo_event **out_event);
+
 /* Makes `exec` act as if it had been finalized from `graph` now, with every node enabled.
  *
  * Nodes pair by queue and position in that queue, never by content. A queue pairs with itself, a
@@ -84,6 +96,10 @@ RONDO_API rondo_status rondo_exec_set_marker(rondo_exec *exec, rondo_event *node
  * part of `exec` uses. */
 RONDO_API rondo_status rondo_exec_set_subgraph(rondo_exec *exec, rondo_event *node,
                                                rondo_exec *child);
+
+/* Replaces the address of a while or if node's condition. */
+RONDO_API rondo_status rondo_exec_set_condition(rondo_exec *exec, rondo_event *node,
+                                                const uint32_t *condition);
 
 /* Enables or disables a node of any kind. A disabled node does no work, but still orders its
  * successors after its predecessors. */

@@ -122,6 +122,8 @@ typedef enum rondo_node_kind {
     RONDO_NODE_EXTERNAL_WAIT,
     RONDO_NODE_MALLOC,
     RONDO_NODE_FREE,
+    RONDO_NODE_WHILE,
+    RONDO_NODE_IF,
 } rondo_node_kind;
 
 /* The number of nodes. Each recorded command is one node, including a barrier or a whole

@@ -142,6 +142,9 @@ void rondo__stream_open_segment(rondo_device *device, rondo__segment *segment)
     }
     segment->shadow_graph = shadow_graph;
     synchronise(rondo__stream_device_of(device), segment);
+    if (segment->has_conditionals && segment->shadow_graph && !shadow_graph->instance) {
+        rondo__stream_close_segment(device, segment);
+    }
 }
 
 void rondo__stream_close_segment(rondo_device *device, rondo__segment *segment)
@@ -199,6 +202,11 @@ rondo_status rondo__segment_enqueue(rondo__stream_device *device, rondo__stream 
     const rondo_status status =
         instance ? device->driver->launch_graph(&device->device, stream->native, instance->native)
                  : RONDO__RUN_NODE_BY_NODE;
+    if (status == RONDO__RUN_NODE_BY_NODE && segment->has_conditionals) {
+        return RONDO_FAIL(RONDO_ERR_UNSUPPORTED,
+                          "the driver refuses a graph with conditional nodes as it has been "
+                          "updated; finalize the graph again, so that the host runs those nodes");
+    }
     if (status != RONDO_OK) {
         return status == RONDO__RUN_NODE_BY_NODE ? enqueue_nodes(device, stream->native, segment)
                                                  : status;

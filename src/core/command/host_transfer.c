@@ -4,6 +4,7 @@
 #include "base/least.h"
 #include "core/command/pieces.h"
 #include "core/device/device.h"
+#include "core/upcalls/replay.h"
 
 #include <stdlib.h>
 
@@ -67,9 +68,22 @@ static rondo_status run(rondo_device *own, rondo__kind kind, const rondo__work *
     return route.staged ? copy_through_host(work) : transfer(to ? to : from, kind, work);
 }
 
-rondo__outcome rondo__host_transfer(const rondo__job *job, rondo__kind kind,
-                                    const rondo__work *work)
+static rondo_status read_condition(rondo_device *own, rondo__job *step,
+                                   const rondo__condition_work *condition)
 {
-    const rondo_status status = run(rondo__device_by_slot(job->device), kind, work);
+    uint32_t value;
+    const rondo__work copy = {
+        .copy = {&value, condition->value, sizeof value, .route = condition->route}};
+    RONDO_TRY(run(own, RONDO__COPY, &copy));
+    rondo__step_decide(step, value != 0);
+    return RONDO_OK;
+}
+
+rondo__outcome rondo__host_transfer(rondo__job *job, rondo__kind kind, const rondo__work *work)
+{
+    rondo_device *own = rondo__device_by_slot(job->device);
+    const rondo_status status = kind == RONDO__CONDITION
+                                    ? read_condition(own, job, &work->condition)
+                                    : run(own, kind, work);
     return status == RONDO_OK ? 0 : rondo__outcome_make(status, "%s", rondo_last_error());
 }

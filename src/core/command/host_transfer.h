@@ -1,7 +1,7 @@
 /* Host-driven copies and fills, which the queue's device cannot do alone: those of a GPU that touch
  * ordinary host memory, and any that touch another back end's device memory. A driver may block in
  * these, or read the memory at once. So they run like host tasks, on the same threads, once all
- * their dependencies are complete. */
+ * their dependencies are complete. So does a step that reads a condition from device memory. */
 #ifndef RONDO_CORE_COMMAND_HOST_TRANSFER_H
 #define RONDO_CORE_COMMAND_HOST_TRANSFER_H
 
@@ -10,7 +10,6 @@
 #include "core/event/outcome.h"
 
 /* Does the job's work, and blocks until it is done. */
-rondo__outcome rondo__host_transfer(const rondo__job *job, rondo__kind kind,
-                                    const rondo__work *work);
+rondo__outcome rondo__host_transfer(rondo__job *job, rondo__kind kind, const rondo__work *work);
 
 #endif

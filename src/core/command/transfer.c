@@ -172,6 +172,22 @@ rondo_status rondo__request_fill(rondo__request *request, rondo_device *device, 
     return route_side(call, device, reach, &fill->route, &fill->route.to_device);
 }
 
+rondo_status rondo__request_condition(rondo__request *request, rondo_device *device,
+                                      const uint32_t *value)
+{
+    const char *call = request->call;
+    if ((uintptr_t)value % sizeof *value != 0) {
+        return RONDO_REFUSE("%s: the condition at %p is not aligned to %zu bytes", call,
+                            (const void *)value, sizeof *value);
+    }
+    rondo__condition_work *condition = &request->work.condition;
+    condition->value = value;
+    rondo__reach reach;
+    RONDO_TRY(rondo__memory_check(call, device, "the condition", value, sizeof *value, &reach));
+    RONDO_TRY(route_side(call, device, reach, &condition->route, &condition->route.from_device));
+    return reach.is_private ? rondo__tasks_start(call) : RONDO_OK;
+}
+
 rondo_status rondo_copy(rondo_queue *queue, void *to, const void *from, size_t bytes,
                         const rondo_options *options, rondo_event **out_event)
 {

@@ -28,6 +28,11 @@ typedef enum rondo__kind {
     RONDO__MALLOC = RONDO_NODE_MALLOC,
     RONDO__FREE = RONDO_NODE_FREE,
 
+    /* Only in graphs; see graph/exec/topology.h */
+    RONDO__WHILE = RONDO_NODE_WHILE,
+    RONDO__IF = RONDO_NODE_IF,
+    RONDO__CONDITION, /* the step at which either of those reads its condition */
+
     /* Events with no command behind them */
     RONDO__USER,
     RONDO__JOIN,     /* completes when its dependencies have */
@@ -50,6 +55,16 @@ static inline bool rondo__kind_is_device_work(rondo__kind kind)
 static inline bool rondo__kind_is_external(rondo__kind kind)
 {
     return kind == RONDO__EXTERNAL_MARK || kind == RONDO__EXTERNAL_WAIT;
+}
+
+static inline bool rondo__kind_is_conditional(rondo__kind kind)
+{
+    return kind == RONDO__WHILE || kind == RONDO__IF;
+}
+
+static inline bool rondo__kind_has_child_graph(rondo__kind kind)
+{
+    return kind == RONDO__GRAPH_LAUNCH || rondo__kind_is_conditional(kind);
 }
 
 /* The two ways in which a command can be ordered on an out-of-order queue. */
@@ -85,6 +100,7 @@ typedef struct rondo__copy_work {
     const void *from;
     size_t bytes; /* of one row, if it is a box */
     bool is_box;
+    bool is_prefetch; /* it only moves the pages at `to` to the device */
     rondo__route route;
 } rondo__copy_work;
 
@@ -114,6 +130,13 @@ typedef struct rondo__task_work {
     rondo__signals unblocked; /* by the submitter; a step has those of its launch instead */
 } rondo__task_work;
 
+/* For a conditional node, and for the step that reads its condition. */
+typedef struct rondo__condition_work {
+    const uint32_t *value;
+    rondo__route route; /* of a copy from `value` */
+    bool repeats;
+} rondo__condition_work;
+
 /* For a live launch, malloc or free, and for a hold. */
 typedef struct rondo__holder_work {
     struct rondo__resource *held; /* a reference or NULL, dropped just before completion */
@@ -129,6 +152,7 @@ typedef union rondo__work {
     rondo__fill_work fill;
     rondo__native_work native;
     rondo__task_work task;
+    rondo__condition_work condition;
     rondo__holder_work holder;
 } rondo__work;
 
@@ -151,13 +175,16 @@ static inline bool rondo__work_is_host_driven(rondo__kind kind, const rondo__wor
 /* Whether it runs on the threads of task_threads.h. */
 static inline bool rondo__work_is_task(rondo__kind kind, const rondo__work *work)
 {
-    return kind == RONDO__HOST_TASK || rondo__work_is_host_driven(kind, work);
+    return kind == RONDO__HOST_TASK || rondo__work_is_host_driven(kind, work) ||
+           (kind == RONDO__CONDITION && work->condition.route.from_device);
 }
 
 /* Whether it needs the host at each launch, and so cannot be part of a native graph. */
 static inline bool rondo__work_resists_capture(rondo__kind kind, const rondo__work *work)
 {
-    return kind == RONDO__NATIVE ? !work->native.capture : rondo__work_is_host_driven(kind, work);
+    return kind == RONDO__NATIVE      ? !work->native.capture
+           : kind == RONDO__CONDITION ? work->condition.route.host_driven
+                                      : rondo__work_is_host_driven(kind, work);
 }
 
 static inline const void *rondo__work_rest(const rondo__work *work)
@@ -165,7 +192,7 @@ static inline const void *rondo__work_rest(const rondo__work *work)
     return work + 1;
 }
 
-/* For device work. */
+/* For device work, and for a condition. */
 static inline size_t rondo__work_rest_bytes(rondo__kind kind, const rondo__work *work)
 {
     if (kind == RONDO__KERNEL) {
@@ -174,7 +201,16 @@ static inline size_t rondo__work_rest_bytes(rondo__kind kind, const rondo__work 
     if (kind == RONDO__COPY) {
         return work->copy.is_box ? sizeof(rondo__box) : 0;
     }
-    return kind == RONDO__FILL ? work->fill.pattern_bytes : work->native.data_bytes;
+    return kind == RONDO__FILL     ? work->fill.pattern_bytes
+           : kind == RONDO__NATIVE ? work->native.data_bytes
+                                   : 0;
+}
+
+/* For a condition that the host can read. relaxed: the step's predecessors are ordered before it.
+ * The load is atomic so that another thread may end a loop. */
+static inline bool rondo__condition_holds(const uint32_t *value)
+{
+    return __atomic_load_n(value, __ATOMIC_RELAXED) != 0;
 }
 
 /* A kernel's work-groups in one dimension. The last may be short. */

@@ -58,6 +58,8 @@ rondo_status rondo__request_box(rondo__request *request, rondo_device *device, v
                                 rondo__box *box); /* which it tidies, and then points to */
 rondo_status rondo__request_fill(rondo__request *request, rondo_device *device, void *to,
                                  const void *pattern, size_t pattern_bytes, size_t count);
+rondo_status rondo__request_condition(rondo__request *request, rondo_device *device,
+                                      const uint32_t *value); /* leaves `repeats` alone */
 rondo_status rondo__request_native(rondo__request *request, const rondo_device *device,
                                    int (*enqueue)(void *stream, const void *data), const void *data,
                                    size_t data_bytes, uint32_t flags);

@@ -36,7 +36,7 @@ struct rondo_device {
     uint64_t max_grid_items;    /* in each dimension, counting whole work-groups; 0 for no limit */
     uint32_t sub_group_items;
     uint64_t memory_bytes, local_memory_bytes;
-    bool has_double, has_native_graphs;
+    bool has_double, has_native_graphs, has_native_conditionals;
     bool pins_shared_memory; /* the host cannot touch managed memory while a kernel runs */
     bool can_free_without_waiting;
     const char *why_unusable; /* or NULL; an unusable device keeps its number */

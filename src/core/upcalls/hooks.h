@@ -193,6 +193,12 @@ typedef struct rondo__hook_table {
     bool (*run_pieces)(rondo__actor actor, rondo__kind kind, const rondo__work *work, size_t first,
                        size_t end);
 
+    /* Wraps rondo__condition_holds, to read the condition as the step's logical thread. */
+    bool (*read_condition)(const rondo__job *step, const uint32_t *value);
+
+    /* A loop's body has run, and its RONDO__CONDITION step is about to start again. */
+    void (*repeating)(const rondo__job *step);
+
     /* A driver is given only the work, so the stream layer says which job, and which node of its
      * segment, this thread is issuing. A NULL job ends that. The virtual driver reads it back. */
     void (*issuing)(const rondo__job *job);

@@ -18,6 +18,9 @@ const rondo_event *rondo__step_launch(const rondo__job *step);
 void rondo__step_fail(rondo__job *step, rondo__outcome failure);
 void rondo__step_did_run(rondo__job *step);
 
+/* Gives a running RONDO__CONDITION step what it has read. */
+void rondo__step_decide(rondo__job *step, bool holds);
+
 /* For a back end that has run the step, or put it on a stream. If its only successor is a kernel
  * that has work and no other predecessor, this gives that one to go next, and the step needs no
  * further call. */

@@ -14,6 +14,7 @@ typedef struct rondo__segment {
     /* Never change. A node is a place in `steps`, which has each after its predecessors. */
     uint32_t count;
     bool has_work;
+    bool has_conditionals; /* so it cannot run node by node */
     const uint32_t *steps;
     const uint32_t *pred_start; /* for each node and one more: where its own start in `preds` */
     const uint32_t *preds;      /* nodes, without repeats */
@@ -25,7 +26,8 @@ typedef struct rondo__segment {
     struct rondo__shadow_graph *shadow_graph;
 } rondo__segment;
 
-/* What a node does now: device work that is not empty, or else RONDO__BARRIER. */
+/* What a node does now: device work that is not empty, or else RONDO__BARRIER. A conditional is a
+ * run of adjacent nodes: a RONDO__CONDITION, the body, and then a RONDO__WHILE or RONDO__IF. */
 rondo__kind rondo__segment_work(const rondo__segment *segment, uint32_t node,
                                 const rondo__work **out_work);
 

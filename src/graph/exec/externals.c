@@ -60,7 +60,7 @@ bool rondo__externals_order_locked(rondo__snapshot *snapshot, const rondo_graph 
     const rondo__child_graph *child_graph = graph->child_graphs.items;
     for (uint32_t node = 0; node < own_count; node++) {
         const rondo__kind kind = rondo__pages_entry(graph->pages.items, node)->kind;
-        if (kind == RONDO__GRAPH_LAUNCH) {
+        if (rondo__kind_has_child_graph(kind)) {
             const rondo__indices *inner = &child_graph->child->external_order;
             for (uint32_t i = 0; i < inner->count; i++) {
                 append(&o, own_count + child_graph->first + 1 + inner->items[i]);

@@ -131,9 +131,18 @@ rondo__step rondo__inlined_step(const rondo__snapshot *child, uint32_t index)
     return step;
 }
 
-rondo__step rondo__flat_step(const void *graph, uint32_t index)
+static rondo__step entry_of(rondo__step node)
 {
     static const rondo__work no_work;
+    if (!rondo__kind_is_conditional(node.kind)) {
+        return (rondo__step){.kind = RONDO__PARTIAL_BARRIER, .work = &no_work};
+    }
+    return (rondo__step){
+        .kind = RONDO__CONDITION, .work = node.work, .label = node.label, .note = node.note};
+}
+
+rondo__step rondo__flat_step(const void *graph, uint32_t index)
+{
     const rondo_graph *from = graph;
     if (index < rondo__graph_size_locked(from)) {
         return rondo__pages_step(from->pages.items, index);
@@ -141,7 +150,7 @@ rondo__step rondo__flat_step(const void *graph, uint32_t index)
     const uint32_t offset = index - rondo__graph_size_locked(from);
     const rondo__child_graph *child_graph = child_graph_at(from, offset);
     if (offset == child_graph->first) {
-        return (rondo__step){.kind = RONDO__PARTIAL_BARRIER, .work = &no_work};
+        return entry_of(rondo__pages_step(from->pages.items, child_graph->node));
     }
     return rondo__inlined_step(child_graph->child, offset - child_graph->first - 1);
 }

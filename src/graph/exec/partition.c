@@ -16,6 +16,7 @@ typedef struct partitioner {
     const rondo__topology *topology;
     rondo__page *const *pages;
     uint32_t size;
+    bool leaves_conditionals_to_host;
     rondo__partition *partition;
     reachability *masks; /* by step at first, and then by part */
     uint32_t *scratch;   /* a number for each step */
@@ -28,13 +29,32 @@ static bool is_host_step(rondo__page *const *pages, uint32_t step)
            rondo__work_resists_capture(kind, rondo__pages_work(pages, step));
 }
 
+/* Marks a step that needs the host, and so every conditional that it lies in. */
+static void mark_host_step(partitioner *p, uint32_t step)
+{
+    const rondo__jump *jumps = p->topology->jumps;
+    p->masks[step].own_bit = 1;
+    while (jumps && (step = rondo__topology_owner(p->topology, step)) != RONDO__NO_STEP) {
+        if (jumps[step].target != RONDO__NO_STEP) {
+            p->masks[step].own_bit = p->masks[jumps[step].target].own_bit = 1;
+        }
+    }
+}
+
 /* Gives each host step a bit. False if there are too many host steps. */
 static bool find_host_steps(partitioner *p)
 {
     rondo__partition *partition = p->partition;
     for (uint32_t step = 0; step < p->size; step++) {
         p->masks[step].step = step;
-        if (is_host_step(p->pages, step)) {
+        if (is_host_step(p->pages, step) ||
+            (p->leaves_conditionals_to_host &&
+             rondo__pages_entry(p->pages, step)->kind == RONDO__CONDITION)) {
+            mark_host_step(p, step);
+        }
+    }
+    for (uint32_t step = 0; step < p->size; step++) {
+        if (p->masks[step].own_bit) {
             if (partition->host_step_count == RONDO__MAX_PARTITION_HOST_STEPS) {
                 return false;
             }
@@ -45,8 +65,9 @@ static bool find_host_steps(partitioner *p)
     return true;
 }
 
-/* Sorts the steps topologically with Kahn's algorithm, using a stack so that chains stay together.
- * Then propagates the host steps' bits forward and backward along that order. */
+/* Sorts the steps topologically with Kahn's algorithm, using a stack so that chains stay together,
+ * and so do the steps of a conditional. Then propagates the host steps' bits forward and backward
+ * along that order. */
 static void compute_masks(partitioner *p)
 {
     uint32_t *order = p->partition->steps; /* and, from its end, a stack of ready steps */
@@ -138,12 +159,16 @@ static bool link_part(partitioner *p, uint32_t first, uint32_t end, rondo__indic
 static rondo__segment segment_of(const partitioner *p, uint32_t first, uint32_t end)
 {
     const rondo__partition *partition = p->partition;
-    rondo__segment segment = {
-        end - first,      false,    partition->steps + first,   partition->pred_start + first,
-        partition->preds, p->pages, partition->skipped + first, NULL};
+    rondo__segment segment = {.count = end - first,
+                              .steps = partition->steps + first,
+                              .pred_start = partition->pred_start + first,
+                              .preds = partition->preds,
+                              .pages = p->pages,
+                              .skipped = partition->skipped + first};
     for (uint32_t node = 0; node < segment.count; node++) {
-        segment.has_work |=
-            rondo__kind_is_device_work(rondo__pages_entry(p->pages, segment.steps[node])->kind);
+        const rondo__kind kind = rondo__pages_entry(p->pages, segment.steps[node])->kind;
+        segment.has_conditionals |= kind == RONDO__CONDITION;
+        segment.has_work |= rondo__kind_is_device_work(kind) || kind == RONDO__CONDITION;
     }
     return segment;
 }
@@ -225,29 +250,52 @@ static bool divide(partitioner *p, rondo__garbage *garbage)
     return partition->parts;
 }
 
-bool rondo__partition_make(const rondo__snapshot *snapshot)
+/* False if the driver refuses a segment that cannot run without a native graph. */
+static bool open_segments(const rondo__partition *partition, rondo_device *device)
 {
-    rondo_device *device = rondo__device_by_slot(snapshot->topology->device);
-    partitioner p = {snapshot->topology, snapshot->pages, .size = rondo__snapshot_size(snapshot)};
-    if (!rondo__device_has_streams(device) || p.size == 0 || p.size > RONDO__MAX_PARTITION_STEPS) {
-        return true;
+    for (uint32_t i = 0; i < partition->segment_count; i++) {
+        rondo__segment *segment = &partition->segments[i];
+        device->backend->streams->open_segment(device, segment);
+        if (segment->has_conditionals && !segment->shadow_graph) {
+            return false;
+        }
     }
+    return true;
+}
+
+static bool try_partition(const rondo__snapshot *snapshot, rondo_device *device,
+                          bool leaves_conditionals_to_host)
+{
+    partitioner p = {snapshot->topology, snapshot->pages, rondo__snapshot_size(snapshot),
+                     .leaves_conditionals_to_host = leaves_conditionals_to_host};
     rondo__garbage garbage = {0};
     p.partition = calloc(1, sizeof *p.partition);
     const bool whole =
         p.partition && allocate(&p) && (!find_host_steps(&p) || divide(&p, &garbage));
     free(p.masks);
     free(p.scratch);
-    if (whole && is_worthwhile(p.partition, device)) {
+    if (whole && is_worthwhile(p.partition, device) && open_segments(p.partition, device)) {
         snapshot->topology->partition = p.partition;
-        for (uint32_t i = 0; i < p.partition->segment_count; i++) {
-            device->backend->streams->open_segment(device, &p.partition->segments[i]);
-        }
     } else {
         rondo__partition_destroy(p.partition, device, &garbage);
     }
     rondo__garbage_collect(&garbage);
     return whole;
+}
+
+bool rondo__partition_make(const rondo__snapshot *snapshot)
+{
+    const rondo__topology *topology = snapshot->topology;
+    rondo_device *device = rondo__device_by_slot(topology->device);
+    const uint32_t size = rondo__snapshot_size(snapshot);
+    if (!rondo__device_has_streams(device) || size == 0 || size > RONDO__MAX_PARTITION_STEPS) {
+        return true;
+    }
+    if (topology->jumps && device->has_native_conditionals &&
+        !try_partition(snapshot, device, false)) {
+        return false;
+    }
+    return topology->partition || try_partition(snapshot, device, true);
 }
 
 void rondo__partition_destroy(rondo__partition *partition, rondo_device *device,
@@ -288,9 +336,12 @@ rondo__kind rondo__segment_work(const rondo__segment *segment, uint32_t node,
 {
     const rondo__page_entry *entry = rondo__pages_entry(segment->pages, segment->steps[node]);
     *out_work = rondo__pages_work(segment->pages, segment->steps[node]);
-    const bool runs = rondo__kind_is_device_work(entry->kind) && !rondo__entry_is_disabled(entry) &&
-                      !rondo__work_is_empty(entry->kind, *out_work);
-    return runs ? entry->kind : RONDO__BARRIER;
+    const rondo__kind kind = entry->kind;
+    const bool is_hint = kind == RONDO__COPY && (*out_work)->copy.is_prefetch;
+    const bool acts = rondo__kind_is_device_work(kind)
+                          ? !rondo__work_is_empty(kind, *out_work) && !is_hint
+                          : kind == RONDO__CONDITION || rondo__kind_is_conditional(kind);
+    return acts && !rondo__entry_is_disabled(entry) ? kind : RONDO__BARRIER;
 }
 
 uint64_t rondo__segment_stamp(const rondo__segment *segment, uint32_t node)

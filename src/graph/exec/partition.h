@@ -4,7 +4,10 @@
  * A host step is one that needs the host, such as a host task. Two other steps share a segment if
  * they have the same host steps as ancestors and the same host steps as descendants. So nothing
  * waits for a host task that it does not depend on, no host task waits for more than its own
- * ancestors, and the graph of parts is acyclic. */
+ * ancestors, and the graph of parts is acyclic.
+ *
+ * A conditional node lies in one segment with its condition and its whole body, if the driver takes
+ * that. Otherwise the node and its condition are host steps, with the body's parts between them. */
 #ifndef RONDO_GRAPH_EXEC_PARTITION_H
 #define RONDO_GRAPH_EXEC_PARTITION_H
 

@@ -21,6 +21,7 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     free(topology->page_leaves);
     free(topology->inlined_children.items);
     free(topology->externals.items);
+    free(topology->jumps);
 
     free(topology->states);
     free(topology->page_counts);
@@ -116,6 +117,48 @@ static bool find_externals(rondo__topology *topology, const rondo_graph *graph)
     return true;
 }
 
+static bool allocate_jumps(rondo__topology *topology)
+{
+    const uint32_t size = rondo__adjacency_size(&topology->adjacency);
+    topology->jumps = reallocarray(NULL, size, sizeof *topology->jumps);
+    for (uint32_t step = 0; topology->jumps && step < size; step++) {
+        topology->jumps[step] = (rondo__jump){.target = RONDO__NO_STEP};
+    }
+    return topology->jumps;
+}
+
+static bool find_jumps(rondo__topology *topology, const rondo_graph *graph)
+{
+    if (!allocate_jumps(topology)) {
+        return false;
+    }
+    for (uint32_t step = topology->own_count; step < rondo__adjacency_size(&topology->adjacency);
+         step++) {
+        if (rondo__flat_step(graph, step).kind == RONDO__CONDITION) {
+            const uint32_t node = rondo__topology_owner(topology, step);
+            topology->jumps[step].target = node;
+            topology->jumps[node].target = step;
+        }
+    }
+    return true;
+}
+
+/* Only the conditionals that are left to the host have parts of their own. */
+static bool find_jumps_of_parts(rondo__topology *topology, const rondo__topology *whole)
+{
+    const rondo__partition *partition = topology->parts_of;
+    if (!allocate_jumps(topology)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < partition->host_step_count; i++) {
+        const uint32_t target = whole->jumps[partition->host_steps[i]].target;
+        if (target != RONDO__NO_STEP) {
+            topology->jumps[partition->segment_count + i].target = partition->part_of[target];
+        }
+    }
+    return true;
+}
+
 static bool has_callbacks(const rondo__topology *topology, const rondo_graph *graph)
 {
     for (uint32_t index = 0; index < rondo__adjacency_size(&topology->adjacency); index++) {
@@ -140,7 +183,8 @@ rondo__topology *rondo__topology_create_locked(rondo_graph *graph, rondo__garbag
     topology->device = graph->device->slot;
     if (rondo__flatten_locked(graph, &topology->adjacency) && find_successors(topology) &&
         prepare_states(topology) && note_inlined_children(topology, graph) &&
-        find_externals(topology, graph)) {
+        find_externals(topology, graph) &&
+        (!graph->has_conditionals || find_jumps(topology, graph))) {
         topology->has_callbacks = has_callbacks(topology, graph);
         return topology;
     }
@@ -162,7 +206,8 @@ rondo__topology *rondo__topology_create_of_parts(const rondo__topology *whole,
     *adjacency = (rondo__adjacency){0};
     rondo__resource_init(&topology->resource, destroy);
     if (!find_successors(topology) || !prepare_states(topology) ||
-        !rondo__indices_copy(&topology->externals, &whole->externals)) {
+        !rondo__indices_copy(&topology->externals, &whole->externals) ||
+        (whole->jumps && !find_jumps_of_parts(topology, whole))) {
         rondo__resource_drop(topology, garbage);
         return NULL;
     }

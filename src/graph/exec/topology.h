@@ -4,7 +4,11 @@
  * The graph's own nodes keep their numbers. After them, each subgraph has an entry step and then a
  * copy of its child's steps. The entry takes over the subgraph node's predecessors, and the
  * subgraph node follows the child's last steps. So the code that runs a launch knows nothing of
- * nesting. */
+ * nesting.
+ *
+ * A while or if node is inlined in the same way, and its entry is a RONDO__CONDITION step. The
+ * edges stay acyclic, and describe one run of the body. Only replay knows the two jumps: from a
+ * condition that is 0 to its node, and from a while node back to its condition. */
 #ifndef RONDO_GRAPH_EXEC_TOPOLOGY_H
 #define RONDO_GRAPH_EXEC_TOPOLOGY_H
 
@@ -27,6 +31,12 @@ typedef struct rondo__step_state {
     struct rondo__topology *topology;
 } rondo__step_state;
 
+/* What a step needs besides, in a topology with conditional nodes. */
+typedef struct rondo__jump {
+    uint32_t target; /* from a condition to its node and back; RONDO__NO_STEP for other steps */
+    bool is_taken;   /* in the running launch: the condition has just been found to be 0 */
+} rondo__jump;
+
 typedef struct rondo__topology {
     rondo__resource resource;
 
@@ -43,6 +53,7 @@ typedef struct rondo__topology {
     uint32_t leaf_pages;   /* pages that have any */
     RONDO_ARRAY(rondo__inlined_child) inlined_children;
     rondo__indices externals;                /* the external marks and waits, by step */
+    rondo__jump *jumps;                      /* for each step; NULL without conditional nodes */
     struct rondo__partition *partition;      /* or NULL; see partition.h */
     const struct rondo__partition *parts_of; /* set if its steps are that partition's parts */
 
@@ -57,6 +68,13 @@ static inline rondo__steps rondo__topology_succs(const rondo__topology *topology
 {
     return (rondo__steps){topology->succs + topology->succ_start[step],
                           topology->succs + topology->succ_start[step + 1]};
+}
+
+/* The subgraph or conditional node that the step lies in, or RONDO__NO_STEP. */
+static inline uint32_t rondo__topology_owner(const rondo__topology *topology, uint32_t step)
+{
+    const rondo__adjacency *adjacency = &topology->adjacency;
+    return adjacency->sequences.items[adjacency->sequence_of.items[step]].owner;
 }
 
 /* NULL when out of memory. */

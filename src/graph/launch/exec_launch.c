@@ -1,4 +1,5 @@
-/* Submitting an executable: live, as a launch, or while recording, as a subgraph.
+/* Submitting an executable: live, as a launch, or while recording, as a subgraph or as the body
+ * of a conditional node.
  *
  * A launch follows the executable's previous launch, the previous launch to use each of its heaps
  * of blocks, and the earlier commands of its queue. As a participant in the submission's two-phase
@@ -103,6 +104,11 @@ static void conclude_live(launch_participant *launch, rondo_event *command)
 static rondo_status prepare(rondo__participant *participant, rondo__draft *draft)
 {
     launch_participant *launch = (launch_participant *)participant;
+    if (!draft && rondo__kind_is_conditional(launch->request->kind)) {
+        return RONDO_REFUSE("%s: the queue is live, and only a graph can have conditional nodes; "
+                            "record the node, and launch the graph",
+                            launch->request->call);
+    }
     if (!draft) {
         return prepare_live(launch);
     }
@@ -127,18 +133,15 @@ static void conclude(rondo__participant *participant, rondo__draft *draft, rondo
     }
 }
 
-rondo_status rondo_exec_launch(rondo_queue *queue, rondo_exec *exec, const rondo_options *options,
-                               rondo_event **out_event)
+static rondo_status submit(rondo_queue *queue, rondo__request *request, rondo_exec *exec,
+                           const rondo_options *options, rondo_event **out_event)
 {
-    RONDO_TRY(rondo__submit_enter(__func__, queue, out_event));
-    RONDO_TRY(rondo__enter(__func__, exec, "the executable"));
-    RONDO_TRY(rondo__exec_check_device(__func__, exec, "the queue", queue->device));
-
-    rondo__request request = rondo__request_of(__func__, RONDO__GRAPH_LAUNCH);
+    RONDO_TRY(rondo__exec_check_device(request->call, exec, "the queue", queue->device));
     launch_participant launch = {
-        {prepare, conclude, &launch.previous, 0, RONDO__ORDER_ONLY}, &request, .exec = exec};
-    request.participant = &launch.participant;
-    const rondo_status status = rondo__submit(queue, &request, options, out_event);
+        {prepare, conclude, &launch.previous, 0, RONDO__ORDER_ONLY}, request, .exec = exec};
+    request->participant = &launch.participant;
+    const rondo_status status = rondo__submit(queue, request, options, out_event);
+    request->participant = NULL;
 
     for (uint32_t i = 0; i < launch.participant.after_count; i++) {
         rondo__event_release(launch.participant.after[i]);
@@ -148,4 +151,39 @@ rondo_status rondo_exec_launch(rondo_queue *queue, rondo_exec *exec, const rondo
     }
     rondo__garbage_collect(&launch.garbage);
     return status;
+}
+
+rondo_status rondo_exec_launch(rondo_queue *queue, rondo_exec *exec, const rondo_options *options,
+                               rondo_event **out_event)
+{
+    RONDO_TRY(rondo__submit_enter(__func__, queue, out_event));
+    RONDO_TRY(rondo__enter(__func__, exec, "the executable"));
+    rondo__request request = rondo__request_of(__func__, RONDO__GRAPH_LAUNCH);
+    return submit(queue, &request, exec, options, out_event);
+}
+
+static RONDO__IN_CALL rondo_status submit_conditional(const char *call, rondo__kind kind,
+                                                      rondo_queue *queue, const uint32_t *condition,
+                                                      rondo_exec *body,
+                                                      const rondo_options *options,
+                                                      rondo_event **out_event)
+{
+    RONDO_TRY(rondo__submit_enter(call, queue, out_event));
+    RONDO_TRY(rondo__enter(call, body, "the body"));
+    rondo__request request = rondo__request_of(call, kind);
+    request.work.condition.repeats = kind == RONDO__WHILE;
+    RONDO_TRY(rondo__request_condition(&request, queue->device, condition));
+    return submit(queue, &request, body, options, out_event);
+}
+
+rondo_status rondo_while(rondo_queue *queue, const uint32_t *condition, rondo_exec *body,
+                         const rondo_options *options, rondo_event **out_event)
+{
+    return submit_conditional(__func__, RONDO__WHILE, queue, condition, body, options, out_event);
+}
+
+rondo_status rondo_if(rondo_queue *queue, const uint32_t *condition, rondo_exec *body,
+                      const rondo_options *options, rondo_event **out_event)
+{
+    return submit_conditional(__func__, RONDO__IF, queue, condition, body, options, out_event);
 }

@@ -9,6 +9,10 @@
  * On a device with streams the steps are, where possible, the few parts of a partition; see
  * exec/partition.h.
  *
+ * A loop runs its body's steps again in place, since each has been reset by the time that the while
+ * node is ready. Every iteration passes through the device's run queue or a thread for host tasks,
+ * so even a loop with nothing to run takes turns with other work.
+ *
  * The launch keeps the topology alive, and cannot complete while a step is pending or a leaf is
  * uncounted. So after a thread has counted down or dispatched its last successor, it must not touch
  * the topology again. */
@@ -125,6 +129,62 @@ static bool start_external(rondo__step_state *step, rondo__kind kind)
     return true;
 }
 
+void rondo__step_decide(rondo__job *step, bool holds)
+{
+    const rondo__step_state *state = (const rondo__step_state *)step;
+    state->topology->jumps[index_of(state)].is_taken = !holds;
+}
+
+static rondo__step_state *target_of(const rondo__step_state *step)
+{
+    return &step->topology->states[step->topology->jumps[index_of(step)].target];
+}
+
+/* Starts a condition, or starts it again from its while node. Returns the step if the caller is to
+ * finish it, and otherwise NULL. */
+static rondo__step_state *start_conditional(rondo__step_state *step, rondo__kind kind)
+{
+    if (kind == RONDO__WHILE) {
+        rearm(step);
+        step = target_of(step);
+        RONDO_HOOK(repeating, &step->job);
+    } else {
+        RONDO_HOOK(step, &target_of(step)->job, true);
+    }
+    const rondo__work *work = rondo__pages_work(step->topology->pages, origin_of(step));
+    if (rondo__work_is_task(RONDO__CONDITION, work)) {
+        rondo__tasks_dispatch(&step->job);
+        return NULL;
+    }
+    const uint32_t *value = work->condition.value;
+    const bool holds =
+        RONDO_HOOK_OR(rondo__condition_holds(value), read_condition, &step->job, value);
+    if (holds && kind == RONDO__WHILE) {
+        rondo__device_dispatch(&step->job);
+        return NULL;
+    }
+    rondo__step_decide(&step->job, holds);
+    return step;
+}
+
+/* Returns the step whose successors go next: the step itself, or the node of a condition that is
+ * 0. */
+static rondo__step_state *follow_jump(rondo__step_state *step)
+{
+    rondo__jump *jump = &step->topology->jumps[index_of(step)];
+    if (jump->is_taken) {
+        jump->is_taken = false;
+        rearm(step);
+        step = target_of(step);
+    }
+    const rondo__work *work;
+    if (RONDO_HAS_HOOK(step) && jump->target != RONDO__NO_STEP &&
+        rondo__kind_is_conditional(rondo__step_work(&step->job, &work))) {
+        RONDO_HOOK(step, &step->job, false);
+    }
+    return step;
+}
+
 /* Starts a step whose predecessors have all finished. A step with nothing to run or wait for is
  * pushed on `passed`, for the caller to finish. */
 static inline void start(rondo__step_state *step, rondo__link **passed)
@@ -144,11 +204,17 @@ static inline void start(rondo__step_state *step, rondo__link **passed)
         on_host = kind != RONDO__KERNEL &&
                   rondo__work_is_task(kind, rondo__pages_work(topology->pages, origin));
     }
-    if (runs && on_host) {
-        rondo__tasks_dispatch(&step->job);
-    } else if (runs && rondo__kind_is_device_work(kind)) {
+    if (runs && rondo__kind_is_device_work(kind) && !on_host) {
         rondo__device_dispatch(&step->job);
-    } else if (!rondo__kind_is_external(kind) || !start_external(step, kind)) {
+        return;
+    }
+    if (runs && (kind == RONDO__CONDITION || kind == RONDO__WHILE)) {
+        step = start_conditional(step, kind);
+    } else if (runs && on_host) {
+        rondo__tasks_dispatch(&step->job);
+        return;
+    }
+    if (step && (!rondo__kind_is_external(kind) || !start_external(step, kind))) {
         step->job.link.next = *passed;
         *passed = &step->job.link;
     }
@@ -172,6 +238,7 @@ static inline void finish_step(rondo__step_state *step, rondo__link **passed)
 {
     rondo__topology *topology = step->topology;
     rondo__step_state *states = topology->states;
+    step = topology->jumps ? follow_jump(step) : step;
     const uint32_t index = index_of(step);
     const rondo__steps succs = rondo__topology_succs(topology, index);
     const bool failed = has_failed(step);

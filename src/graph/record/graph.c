@@ -238,6 +238,9 @@ const char *rondo__kind_name(rondo__kind kind)
         [RONDO__EXTERNAL_WAIT] = "an external wait",
         [RONDO__MALLOC] = "a malloc",
         [RONDO__FREE] = "a free",
+        [RONDO__WHILE] = "a while node",
+        [RONDO__IF] = "an if node",
+        [RONDO__CONDITION] = "a condition",
     };
     return names[kind];
 }

@@ -78,6 +78,7 @@ struct rondo_graph {
     RONDO_ARRAY(rondo__heap_use) heap_uses; /* by the heap's id */
     uint32_t nested_steps, nested_size, depth;
     uint32_t external_count; /* marks and waits, those of subgraphs included */
+    bool has_conditionals;   /* in subgraphs too */
 
     rondo__heap *heap;                 /* a reference; NULL before the first malloc */
     struct rondo__block *newest_freed; /* the list of blocks that a later malloc may take */

@@ -57,6 +57,12 @@ rondo_status rondo__subgraph_prepare(const char *call, rondo__draft *draft,
 {
     rondo_graph *graph = draft->graph;
     RONDO_TRY(check_limits(call, graph, child));
+    if (rondo__kind_is_conditional(draft->step.kind) && child->topology->externals.count > 0) {
+        return RONDO_REFUSE(
+            "%s: the body has an external mark or wait, which must run exactly once "
+            "in each launch; record that before or after the node",
+            call);
+    }
     if (graph->heap && rondo__heaps_have(&child->heaps, graph->heap)) {
         return RONDO_REFUSE(
             "%s: the subgraph uses the queue-ordered blocks of %s itself, and would "
@@ -94,6 +100,8 @@ void rondo__subgraph_commit(const rondo__draft *draft, rondo__snapshot *child)
     graph->nested_steps += steps_of(child);
     graph->nested_size += (uint32_t)size_of(child);
     graph->external_count += child->topology->externals.count;
+    graph->has_conditionals |=
+        rondo__kind_is_conditional(draft->step.kind) || child->topology->jumps;
     if (graph->depth <= child->topology->depth) {
         graph->depth = child->topology->depth + 1;
     }

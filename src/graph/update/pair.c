@@ -264,7 +264,7 @@ static bool is_users_edge(const rondo__side *side, uint32_t from, uint32_t to)
     const rondo__adjacency *adjacency = side->adjacency;
     return adjacency->sequences.items[adjacency->sequence_of.items[from]].queue_id !=
                RONDO__ENTRY_ID &&
-           side->step(side->context, to).kind != RONDO__GRAPH_LAUNCH;
+           !rondo__kind_has_child_graph(side->step(side->context, to).kind);
 }
 
 static rondo_status check_edges(const pairing *p)

@@ -20,16 +20,24 @@ static rondo_status end(edit *e, rondo_status status)
     return status;
 }
 
+/* Makes step `index` the one that is edited. */
+static rondo_status move_to(edit *e, uint32_t index)
+{
+    if (!rondo__snapshot_own_step(&e->exec->snapshot, index, &e->garbage)) {
+        return RONDO_OUT_OF_MEMORY(e->request.call);
+    }
+    e->index = index;
+    e->step = rondo__pages_step(e->exec->snapshot->pages, index);
+    return RONDO_OK;
+}
+
 static rondo_status begin_any(edit *e, const char *call, rondo_exec *exec, const rondo_event *node)
 {
     *e = (edit){.exec = exec, .request.call = call};
     RONDO_TRY(rondo__exec_index_of(call, exec, node, &e->index));
     RONDO_LOCK(&exec->lock);
-    if (!rondo__snapshot_own_step(&exec->snapshot, e->index, &e->garbage)) {
-        return end(e, RONDO_OUT_OF_MEMORY(call));
-    }
-    e->step = rondo__pages_step(exec->snapshot->pages, e->index);
-    return RONDO_OK;
+    const rondo_status status = move_to(e, e->index);
+    return status == RONDO_OK ? status : end(e, status);
 }
 
 static rondo_status begin(edit *e, const char *call, rondo_exec *exec, const rondo_event *node,
@@ -203,6 +211,23 @@ rondo_status rondo_exec_set_marker(rondo_exec *exec, rondo_event *node, rondo_ma
     return end(&e, rebuild(&e));
 }
 
+rondo_status rondo_exec_set_condition(rondo_exec *exec, rondo_event *node,
+                                      const uint32_t *condition)
+{
+    rondo__request request = rondo__request_of(__func__, RONDO__CONDITION);
+    edit e;
+    RONDO_TRY(rondo__enter(__func__, exec, "the executable"));
+    RONDO_TRY(rondo__request_condition(&request, exec->device, condition));
+    RONDO_TRY(begin_any(&e, __func__, exec, node));
+    if (!rondo__kind_is_conditional(e.step.kind)) {
+        return end(&e,
+                   rondo__exec_refuse_kind_locked(__func__, exec, e.index, "a while or if node"));
+    }
+    request.work.condition.repeats = e.step.kind == RONDO__WHILE;
+    e.request = request;
+    return end(&e, apply(&e, move_to(&e, exec->topology->jumps[e.index].target)));
+}
+
 static void set_flag(const rondo_exec *exec, uint32_t index, uint8_t flag, bool on)
 {
     uint8_t *flags = &rondo__pages_entry(exec->snapshot->pages, index)->flags;
@@ -215,9 +240,9 @@ rondo_status rondo_exec_set_enabled(rondo_exec *exec, rondo_event *node, bool en
     RONDO_TRY(begin_any(&e, __func__, exec, node));
     const rondo__inlined_child *inlined_child =
         rondo__topology_inlined_child(exec->topology, e.index);
-    const uint32_t first = inlined_child ? inlined_child->first : 0;
+    const uint32_t first = inlined_child ? inlined_child->first - 1 : 0; /* the entry */
     const uint32_t stop =
-        inlined_child ? first + rondo__adjacency_size(&inlined_child->child->adjacency) : 0;
+        inlined_child ? first + 1 + rondo__adjacency_size(&inlined_child->child->adjacency) : 0;
     for (uint32_t index = first; index < stop; index++) {
         if (!rondo__snapshot_own_step(&exec->snapshot, index, &e.garbage)) {
             return end(&e, RONDO_OUT_OF_MEMORY(__func__));

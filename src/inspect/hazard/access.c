@@ -115,8 +115,11 @@ static void gather(rondo__accesses *accesses, const source *from)
     }
     if (from->kind == RONDO__KERNEL) {
         add_guesses(accesses, from);
-    } else if (from->kind == RONDO__COPY) {
+    } else if (from->kind == RONDO__COPY && !work->copy.is_prefetch) {
         add_copy(accesses, from);
+    } else if (from->kind == RONDO__CONDITION) {
+        const uint32_t *value = work->condition.value;
+        add_region(accesses, &(rondo_region)RONDO_READS(value, sizeof *value));
     } else if (from->kind == RONDO__FILL) {
         const size_t bytes = work->fill.pattern_bytes * work->fill.count;
         add_region(accesses, &(rondo_region)RONDO_WRITES(work->fill.to, bytes));

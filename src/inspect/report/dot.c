@@ -26,10 +26,16 @@ static void put_line(FILE *file, const char *text)
     }
 }
 
+static const char *noun_of(rondo__kind kind)
+{
+    return kind == RONDO__GRAPH_LAUNCH ? "subgraph" : rondo__noun_of(kind);
+}
+
 static void put_work(FILE *file, const rondo__step_view *step)
 {
     const rondo__work *work = step->work;
-    fputs(step->kind == RONDO__GRAPH_LAUNCH ? "end of subgraph" : rondo__noun_of(step->kind), file);
+    fprintf(file, "%s%s", rondo__kind_has_child_graph(step->kind) ? "end of " : "",
+            noun_of(step->kind));
     if (step->kind == RONDO__KERNEL) {
         fputc(' ', file);
         put_text(file, rondo__kernel_name_of(step->kind, work));
@@ -49,8 +55,9 @@ static int open_clusters(FILE *file, const rondo__resource *snapshot, uint32_t o
         owners[depth++] = owner;
     }
     for (int i = depth - 1; i >= 0; i--) {
-        fprintf(file, "subgraph cluster_%" PRIu32 " { label=\"subgraph", owners[i]);
-        put_line(file, rondo__view_step(snapshot, owners[i]).label);
+        const rondo__step_view node = rondo__view_step(snapshot, owners[i]);
+        fprintf(file, "subgraph cluster_%" PRIu32 " { label=\"%s", owners[i], noun_of(node.kind));
+        put_line(file, node.label);
         fputs("\"; ", file);
     }
     return depth;
@@ -61,14 +68,16 @@ static void put_step(FILE *file, const rondo__resource *snapshot, uint32_t index
     const rondo__step_view step = rondo__view_step(snapshot, index);
     const rondo__name queue = rondo__view_queue_name(snapshot, index);
     fputs("  ", file);
-    const int depth =
-        open_clusters(file, snapshot, step.kind == RONDO__GRAPH_LAUNCH ? index : step.owner);
+    const bool is_owner = rondo__kind_has_child_graph(step.kind);
+    const int depth = open_clusters(file, snapshot, is_owner ? index : step.owner);
     if (queue.text[0]) {
         fprintf(file, "n%" PRIu32 " [label=\"%" PRIu32 ": ", index, index);
         put_work(file, &step);
-        put_line(file, step.kind == RONDO__GRAPH_LAUNCH ? NULL : step.label);
+        put_line(file, is_owner ? NULL : step.label);
         put_line(file, queue.text);
         fputs(step.disabled ? "\", style=dashed];" : "\"];", file);
+    } else if (step.kind == RONDO__CONDITION) {
+        fprintf(file, "n%" PRIu32 " [shape=diamond, label=\"condition\"];", index);
     } else {
         fprintf(file, "n%" PRIu32 " [shape=point];", index);
     }
@@ -90,6 +99,10 @@ static bool put_graph(FILE *file, const rondo__resource *snapshot, const char *n
         const rondo__step_view step = rondo__view_step(snapshot, i);
         for (uint32_t j = 0; j < step.pred_count; j++) {
             fprintf(file, "  n%" PRIu32 " -> n%" PRIu32 ";\n", step.preds[j], i);
+        }
+        if (step.kind == RONDO__CONDITION && step.work->condition.repeats) {
+            fprintf(file, "  n%" PRIu32 " -> n%" PRIu32 " [style=dotted, constraint=false];\n",
+                    step.owner, i);
         }
     }
     fputs("}\n", file);

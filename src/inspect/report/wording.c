@@ -22,6 +22,9 @@ const char *rondo__noun_of(rondo__kind kind)
         [RONDO__EXTERNAL_WAIT] = "external wait",
         [RONDO__MALLOC] = "malloc",
         [RONDO__FREE] = "free",
+        [RONDO__WHILE] = "while",
+        [RONDO__IF] = "if",
+        [RONDO__CONDITION] = "condition",
         [RONDO__USER] = "user event",
         [RONDO__JOIN] = "event",
     };

@@ -379,7 +379,10 @@ void rondo__logical_thread_renew(rondo__logical_thread_name name)
     tdelete(&name, &threads, compare);
     link *added = obtained(malloc(sizeof *added));
     *added = (link){old, NULL}; /* it takes over the name's reference */
-    named(name)->follows = added;
+    logical_thread *made = named(name);
+    made->follows = added;
+    made->site = old->site;
+    memcpy(made->title, old->title, sizeof made->title);
 }
 
 bool rondo__logical_thread_run(rondo__logical_thread_name name, bool (*work)(const void *data),

@@ -125,6 +125,19 @@ static void entitle(rondo__logical_thread_name name, rondo__kind kind, const ron
     }
 }
 
+static rondo__logical_thread_name step_of(const rondo_event *launch, uint32_t index)
+{
+    return part_of(launch, FIRST_STEP + index);
+}
+
+static void follow_preds(rondo__logical_thread_name name, const rondo_event *launch,
+                         const rondo__step_view *step)
+{
+    for (uint32_t i = 0; i < step->pred_count; i++) {
+        rondo__logical_thread_follow(name, step_of(launch, step->preds[i]));
+    }
+}
+
 static void add_steps(const rondo_event *launch, const void *site)
 {
     const rondo__resource *snapshot = rondo__view_launch(launch);
@@ -132,12 +145,10 @@ static void add_steps(const rondo_event *launch, const void *site)
     rondo__logical_thread_follow(part_of(launch, WHOLE), part_of(launch, START));
     for (uint32_t i = 0; i < rondo__view_size(snapshot); i++) {
         const rondo__step_view step = rondo__view_step(snapshot, i);
-        const rondo__logical_thread_name own = part_of(launch, FIRST_STEP + i);
+        const rondo__logical_thread_name own = step_of(launch, i);
         rondo__logical_thread_prepare(own, site);
         entitle(own, step.kind, step.work, step.label);
-        for (uint32_t j = 0; j < step.pred_count; j++) {
-            rondo__logical_thread_follow(own, part_of(launch, FIRST_STEP + step.preds[j]));
-        }
+        follow_preds(own, launch, &step);
         if (step.pred_count == 0) {
             rondo__logical_thread_follow(own, part_of(launch, START));
         }
@@ -152,6 +163,62 @@ static void add_steps(const rondo_event *launch, const void *site)
             rondo__logical_thread_follow(own, part_of(bound, WHOLE));
         }
     }
+}
+
+static bool read_condition(const void *data)
+{
+    return rondo__condition_holds(*(const uint32_t *const *)data);
+}
+
+static bool on_read_condition(const rondo__job *step, const uint32_t *value)
+{
+    return rondo__logical_threads_are_on()
+               ? rondo__logical_thread_run(name_of(actor_of(step)), read_condition, &value,
+                                           sizeof value)
+               : rondo__condition_holds(value);
+}
+
+/* A body's steps come right after its condition. Each lies in the node, or in a step of the body.
+ */
+static uint32_t end_of_body(const rondo__resource *snapshot, uint32_t condition)
+{
+    const uint32_t node = rondo__view_step(snapshot, condition).owner;
+    uint32_t end = condition + 1;
+    for (; end < rondo__view_size(snapshot); end++) {
+        const uint32_t owner = rondo__view_step(snapshot, end).owner;
+        if (owner != node && owner <= condition) {
+            break;
+        }
+    }
+    return end;
+}
+
+/* Unrolls a loop by one iteration, which gets new logical threads. The while node keeps its own,
+ * since later steps follow that already. */
+static void on_repeating(const rondo__job *step)
+{
+    if (!rondo__logical_threads_are_on()) {
+        return;
+    }
+    const rondo_event *launch = rondo__step_launch(step);
+    const rondo__resource *snapshot = rondo__view_launch(launch);
+    const uint32_t condition = rondo__step_index(step);
+    const uint32_t end = end_of_body(snapshot, condition);
+    const uint32_t node = rondo__view_step(snapshot, condition).owner;
+    const rondo__step_view while_node = rondo__view_step(snapshot, node);
+
+    rondo__logical_thread_renew(step_of(launch, condition));
+    if (end > condition + 1) {
+        follow_preds(step_of(launch, condition), launch, &while_node);
+    }
+    for (uint32_t i = condition + 1; i < end; i++) {
+        rondo__logical_thread_renew(step_of(launch, i));
+    }
+    for (uint32_t i = condition + 1; i < end; i++) {
+        const rondo__step_view inner = rondo__view_step(snapshot, i);
+        follow_preds(step_of(launch, i), launch, &inner);
+    }
+    follow_preds(step_of(launch, node), launch, &while_node);
 }
 
 static void on_submitted(rondo_event *command, const rondo__request *request,
@@ -267,6 +334,8 @@ void rondo__logical_install(rondo__hook_table *hooks)
     hooks->destruction = on_destruction;
     hooks->callbacks = on_callbacks;
     hooks->run_pieces = on_run_pieces;
+    hooks->read_condition = on_read_condition;
+    hooks->repeating = on_repeating;
     hooks->issuing = on_issuing;
     hooks->issuing_node = on_issuing_node;
     hooks->actor_being_issued = on_actor_being_issued;

@@ -19,6 +19,14 @@ setup() {
         ["3: host task", "queue \"left\""]]'
 }
 
+@test "a loop is a cluster, with an edge back to its condition" {
+    exits 0 inspect_subject loop
+    exits 0 dot -Tjson0 -o graph.json loop.dot
+    holds graph.json '[.objects[].label | split("\\n")[0]]
+                      == ["while", "0: end of while", "condition", "2: host task"]'
+    holds graph.json '[.edges[] | [.tail, .head]] | sort == [[1, 2], [2, 3], [3, 1]]'
+}
+
 @test "a file that cannot be written is an error that names the cause" {
     exits 0 inspect_subject diamond missing/graph.dot
     says '^rondo_graph_write_dot: cannot write "missing/graph.dot": No such file or directory$'

@@ -116,6 +116,32 @@ static void finalized(void)
     rondo_exec_release(end_graph(record_branches(argument_is("mended") ? y : x, NULL)));
 }
 
+/* A fill races with a loop's condition if it goes to x, and otherwise with its body. */
+static void fill_beside_loop(char *to)
+{
+    rondo_graph *inner = begin_graph();
+    MUST(rondo_fill(left, y, "a", 1, 8, LABELLED("inside"), NULL));
+    rondo_exec *body = end_graph(inner);
+    rondo_graph *graph = begin_graph();
+    rondo_event *loop;
+    MUST(rondo_graph_begin_recording(graph, right));
+    MUST(rondo_while(left, (uint32_t *)(void *)x, body, LABELLED("solve"), &loop));
+    MUST(rondo_fill(right, to, "", 1, 8, RONDO_AFTER_N(&loop, argument_is("mended")), NULL));
+    rondo_event_release(loop);
+    rondo_exec_release(body);
+    rondo_exec_release(end_graph(graph));
+}
+
+static void beside_condition(void)
+{
+    fill_beside_loop(x);
+}
+
+static void beside_body(void)
+{
+    fill_beside_loop(y);
+}
+
 static void updated(void)
 {
     rondo_exec *exec = end_graph(record_branches(y, NULL));
@@ -246,9 +272,9 @@ static void bad_regions(void)
 }
 
 const subject_case hazard_cases[] = {
-    CASE(far_apart),       CASE(own_status), CASE(halves),          CASE(in_a_loop),
-    CASE(many_different),  CASE(free_under), CASE(free_unawaited),  CASE(free_on_other_queue),
-    CASE(finalized),       CASE(updated),    CASE(updated_by_node), CASE(task_waits),
-    CASE(reversed_chain),  CASE(timed_out),  CASE(bad_regions),     CASE(freed_by_cleanup),
-    CASE(updated_to_null), {NULL, NULL},
+    CASE(far_apart),       CASE(own_status),       CASE(halves),          CASE(in_a_loop),
+    CASE(many_different),  CASE(free_under),       CASE(free_unawaited),  CASE(free_on_other_queue),
+    CASE(finalized),       CASE(beside_condition), CASE(beside_body),     CASE(updated),
+    CASE(updated_by_node), CASE(task_waits),       CASE(reversed_chain),  CASE(timed_out),
+    CASE(bad_regions),     CASE(freed_by_cleanup), CASE(updated_to_null), {NULL, NULL},
 };

@@ -66,6 +66,13 @@ finds() {
     says 'launched by command 1 of queue "left"'
 }
 
+@test "a loop's condition and its body are checked like other nodes" {
+    finds beside_condition
+    says 'share 4 bytes' 'condition "solve" reads them'
+    finds beside_body
+    says 'fill "inside" writes them'
+}
+
 @test "a missing edge is found across 5,000 nodes" {
     finds reversed_chain
     says 'add an edge from node 0 to node 4999'

@@ -136,6 +136,28 @@ static void labels(void)
     open_gate(gate);
 }
 
+static int count_down(void *left_over)
+{
+    --*(uint32_t *)left_over;
+    return 0;
+}
+
+/* Draws a loop, and runs it three times round. */
+static void loop(void)
+{
+    static uint32_t turns = 3;
+    rondo_graph *graph = begin_graph();
+    MUST(rondo_host_task(left, count_down, &turns, LABELLED("turn"), NULL));
+    rondo_exec *body = end_graph(graph);
+    graph = begin_graph();
+    MUST(rondo_while(left, &turns, body, LABELLED("solve"), NULL));
+    MUST(rondo_graph_write_dot(graph, "loop.dot"));
+    rondo_exec *exec = end_graph(graph);
+    MUST(rondo_exec_launch(left, exec, NULL, NULL));
+    rondo_exec_release(exec);
+    rondo_exec_release(body);
+}
+
 /* Writes a diamond to the file that the argument names. */
 static void diamond(void)
 {
@@ -178,5 +200,5 @@ static void stuck(void)
 
 const subject_case output_cases[] = {
     CASE(hold_all), CASE(timeline), CASE(device_times), CASE(labels),
-    CASE(diamond),  CASE(stuck),    {NULL, NULL},
+    CASE(diamond),  CASE(loop),     CASE(stuck),        {NULL, NULL},
 };

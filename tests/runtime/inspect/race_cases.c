@@ -4,6 +4,7 @@
 #include "subject.h"
 
 #include <rondo/sim.h>
+#include <string.h>
 #include <time.h>
 
 static rondo_event *carry_bytes(rondo_queue *queue, const char *from, char *to, int count,
@@ -97,6 +98,39 @@ static void in_a_graph(void)
     rondo_exec_release(exec);
 }
 
+/* The loop runs three times, and only the last of them lets the if node run. That node's copy races
+ * with its neighbour in the body, but not with the neighbour's earlier runs. */
+static void in_a_loop_of_a_graph(void)
+{
+    static const uint32_t conditions[] = {1, 1, 1, 0};
+    static const uint32_t decisions[] = {0, 0, 0, 1};
+    memcpy(x, conditions, sizeof conditions);
+    memcpy(x + 16, decisions, sizeof decisions);
+
+    rondo_graph *graph = begin_graph();
+    MUST(rondo_copy(left, z + 8, z, 1, NULL, NULL));
+    rondo_exec *branch = end_graph(graph);
+
+    graph = begin_graph();
+    MUST(rondo_graph_begin_recording(graph, right));
+    rondo_event *neighbour = carry_bytes(right, y + 64, z, 1, NULL);
+    MUST(rondo_copy(left, y, x + 4, 28, NULL, NULL));
+    MUST(rondo_copy(left, x, y, 28, NULL, NULL));
+    MUST(rondo_if(left, (uint32_t *)(void *)(x + 16), branch,
+                  RONDO_AFTER_N(&neighbour, argument_is("mended")), NULL));
+    rondo_event_release(neighbour);
+    rondo_exec *body = end_graph(graph);
+
+    graph = begin_graph();
+    MUST(rondo_while(left, (uint32_t *)(void *)x, body, NULL, NULL));
+    MUST(rondo_copy(left, y, z, 16, NULL, NULL));
+    rondo_exec *exec = end_graph(graph);
+    MUST(rondo_exec_launch(left, exec, NULL, NULL));
+    rondo_exec_release(exec);
+    rondo_exec_release(body);
+    rondo_exec_release(branch);
+}
+
 /* A random program, whose commands touch what they say. In the spoilt one each is device work,
  * since a host task is no logical thread. */
 static void random_program(void)
@@ -114,13 +148,9 @@ static void random_program(void)
 }
 
 const subject_case race_cases[] = {
-    CASE(one_byte),
-    CASE(far_apart),
-    CASE(early_read),
-    CASE(late_write),
-    CASE(in_a_graph),
-    CASE(idle_barrier),
-    CASE(read_after_idle_barrier),
-    CASE(random_program),
-    {NULL, NULL},
+    CASE(one_byte),       CASE(far_apart),
+    CASE(early_read),     CASE(late_write),
+    CASE(in_a_graph),     CASE(in_a_loop_of_a_graph),
+    CASE(idle_barrier),   CASE(read_after_idle_barrier),
+    CASE(random_program), {NULL, NULL},
 };

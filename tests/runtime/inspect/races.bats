@@ -24,7 +24,7 @@ races_until_mended() {
 
 @test "a missing dependency is a race in every schedule, and in none once it is added" {
     for_each races_until_mended one_byte far_apart early_read late_write in_a_graph idle_barrier \
-        read_after_idle_barrier
+        read_after_idle_barrier in_a_loop_of_a_graph
 }
 
 @test "a random program with a missing dependency races, and its corrected form does not" {

@@ -39,6 +39,13 @@ trace_timeline() {
     shows '[slices.track] | all'
 }
 
+@test "a loop is one slice, around those of its iterations" {
+    exits 0 env RONDO_TRACE=trace.json inspect_subject loop
+    shows '[slice("turn")] | length == 3'
+    shows '[slices | select(.cat == "while")] | length == 1 and .[0].name == "solve"
+           and .[0].start <= ([slice("turn").start] | min) and .[0].end >= ([slice("turn").end] | max)'
+}
+
 @test "the slices of one track do not overlap, since Perfetto would drop them" {
     trace_timeline
     shows '[slices] | group_by(.tid) | map(sort_by(.start) | [.[:-1], .[1:]] | transpose[])
