@@ -38,6 +38,10 @@ typedef enum rondo_device_property {
     RONDO_DEVICE_LOCAL_MEMORY_BYTES, /* for one work-group */
     RONDO_DEVICE_HAS_DOUBLE,         /* 1 or 0 */
     RONDO_DEVICE_IS_GPU,             /* 1 or 0; the virtual device is none */
+
+    /* What is free at this moment. Idle blocks of the pool are not. Where the driver cannot tell,
+     * as on Level Zero and OpenCL, it is the total less what this process has from Rondo. */
+    RONDO_DEVICE_FREE_MEMORY_BYTES,
 } rondo_device_property;
 
 /* Stores one property of the device in `*out_value`. */

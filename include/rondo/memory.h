@@ -61,6 +61,32 @@ RONDO_API rondo_status rondo_queue_malloc(rondo_queue *queue, rondo_memory_kind 
 RONDO_API rondo_status rondo_queue_free(rondo_queue *queue, void *pointer,
                                         const rondo_options *options, rondo_event **out_event);
 
+/* A command that moves shared memory to the queue's device, so that kernels need not fault it in.
+ * It changes no value. It only keeps order for any other memory, and where a graph's launch goes to
+ * the driver as a whole. Its node counts as a copy. Refused if the range crosses the boundary of an
+ * allocation that Rondo made. */
+RONDO_API rondo_status rondo_prefetch(rondo_queue *queue, const void *pointer, size_t bytes,
+                                      const rondo_options *options, rondo_event **out_event);
+
+/* Flags for rondo_memory_register. */
+enum {
+    RONDO_REGISTER_READ_ONLY =
+        1u << 0, /* no command will write it; needed for a read-only mapping */
+};
+
+/* Pins ordinary or mapped host memory, so that the device copies it as fast as RONDO_MEMORY_HOST. A
+ * copy or fill must then lie wholly inside the range, or wholly outside. It does not make the
+ * memory one that kernels can reach. Refused for an empty range, one that is not all mapped, and
+ * one that overlaps an allocation of Rondo's or a registered range. After any failure the memory
+ * can still be copied as before. */
+RONDO_API rondo_status rondo_memory_register(rondo_device *device, const void *start, size_t bytes,
+                                             uint32_t flags);
+
+/* Undoes that. Call it before the memory is freed or unmapped, and only once no pending command and
+ * no executable will use the range. The driver may wait for the device. Refused unless `start`
+ * begins a range that was registered with `device`. */
+RONDO_API rondo_status rondo_memory_unregister(rondo_device *device, const void *start);
+
 /* Gives the pool's idle blocks, and all other freed memory that nothing uses, back to the system.
  * The driver may wait for the device meanwhile. Running out of memory does the same. */
 RONDO_API rondo_status rondo_device_trim_pool(rondo_device *device);

@@ -7,7 +7,9 @@
 #include "core/memory/ordinary_memory.h"
 
 #include <rondo/kernel.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -65,6 +67,27 @@ static void deallocate(rondo_device *device, rondo_memory_kind kind, void *point
     rondo__ordinary_free(pointer);
 }
 
+/* The kernel's estimate, which counts the caches that it would give up. */
+static rondo_status free_memory(rondo_device *device, uint64_t *out_bytes)
+{
+    static const char key[] = "MemAvailable:";
+    (void)device;
+    FILE *file = fopen("/proc/meminfo", "re");
+    bool found = false;
+    char line[128];
+    while (file && !found && fgets(line, sizeof line, file)) {
+        found = strncmp(line, key, strlen(key)) == 0;
+    }
+    if (file) {
+        fclose(file);
+    }
+    if (!found) {
+        return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "/proc/meminfo gives no MemAvailable");
+    }
+    *out_bytes = strtoull(line + strlen(key), NULL, 10) << 10;
+    return RONDO_OK;
+}
+
 static uint32_t group_items(const rondo_device *device, size_t items)
 {
     const size_t groups = (size_t)device->compute_units * GROUPS_PER_WORKER;
@@ -80,6 +103,7 @@ const rondo__backend rondo__host_backend = {
     .open = rondo__workers_start,
     .allocate = allocate,
     .deallocate = deallocate,
+    .free_memory = free_memory,
     .group_items = group_items,
     .dispatch = rondo__workers_dispatch,
     .help = rondo__workers_help,

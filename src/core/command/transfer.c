@@ -1,9 +1,20 @@
-/* Submitting copies and fills: checks their bounds and overlap, and chooses the route by which they
- * reach their memory. */
+/* Submitting copies, fills and prefetches: checks their bounds and overlap, and chooses the route
+ * by which they reach their memory. */
 #include "core/command/task_threads.h"
 #include "core/device/device.h"
 #include "core/memory/block.h"
+#include "core/memory/registration.h"
 #include "core/queue/submit.h"
+
+static rondo_status check_side(const char *call, rondo_device *device, const void *pointer,
+                               size_t bytes, bool is_written, rondo__reach *out_reach)
+{
+    const char *name = is_written ? "the destination" : "the source";
+    RONDO_TRY(rondo__memory_check(call, device, name, pointer, bytes, out_reach));
+    return bytes > 0 && !out_reach->is_block
+               ? rondo__registration_check(call, name, pointer, bytes, is_written)
+               : RONDO_OK;
+}
 
 /* Adds the source or the destination to the route. */
 static rondo_status route_side(const char *call, rondo_device *device, rondo__reach reach,
@@ -36,8 +47,8 @@ static rondo_status route_copy(const char *call, rondo_device *device, rondo__co
     rondo__route *route = &copy->route;
     rondo__reach to;
     rondo__reach from;
-    RONDO_TRY(rondo__memory_check(call, device, "the destination", copy->to, to_bytes, &to));
-    RONDO_TRY(rondo__memory_check(call, device, "the source", copy->from, from_bytes, &from));
+    RONDO_TRY(check_side(call, device, copy->to, to_bytes, true, &to));
+    RONDO_TRY(check_side(call, device, copy->from, from_bytes, false, &from));
     RONDO_TRY(route_side(call, device, to, route, &route->to_device));
     RONDO_TRY(route_side(call, device, from, route, &route->from_device));
     route->staged = route->host_driven && (is_stranded(to, from) || is_stranded(from, to));
@@ -168,7 +179,7 @@ rondo_status rondo__request_fill(rondo__request *request, rondo_device *device, 
     fill->pattern_bytes = request->rest_bytes;
     fill->count = count;
     rondo__reach reach;
-    RONDO_TRY(rondo__memory_check(call, device, "the destination", to, bytes, &reach));
+    RONDO_TRY(check_side(call, device, to, bytes, true, &reach));
     return route_side(call, device, reach, &fill->route, &fill->route.to_device);
 }
 
@@ -221,6 +232,23 @@ rondo_status rondo_copy_2d(rondo_queue *queue, void *to, size_t to_row_bytes, co
 {
     const rondo__box box = {rows, 1, {to_row_bytes, 0}, {from_row_bytes, 0}};
     return copy_box(__func__, queue, to, from, width_bytes, box, options, out_event);
+}
+
+/* Where there is nothing to move, it is an empty copy. */
+rondo_status rondo_prefetch(rondo_queue *queue, const void *pointer, size_t bytes,
+                            const rondo_options *options, rondo_event **out_event)
+{
+    RONDO_TRY(rondo__submit_enter(__func__, queue, out_event));
+    rondo_device *device = queue->device;
+    rondo__reach reach;
+    RONDO_TRY(rondo__memory_check(__func__, device, "the range", pointer, bytes, &reach));
+    rondo__request request = rondo__request_of(__func__, RONDO__COPY);
+    if (device->migrates_shared_memory && reach.kind == RONDO_MEMORY_SHARED &&
+        rondo__device_reaches(device, reach.owner, reach.kind)) {
+        request.work.copy =
+            (rondo__copy_work){.to = (void *)pointer, .bytes = bytes, .is_prefetch = true};
+    }
+    return rondo__submit(queue, &request, options, out_event);
 }
 
 rondo_status rondo_fill(rondo_queue *queue, void *to, const void *pattern, size_t pattern_bytes,

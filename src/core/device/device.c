@@ -2,6 +2,7 @@
 
 #include "core/device/process.h"
 #include "core/memory/memory_settings.h"
+#include "core/memory/system_memory.h"
 
 #include <stdio.h>
 
@@ -149,6 +150,9 @@ rondo_status rondo_device_query(const rondo_device *device, rondo_device_propert
 {
     RONDO_CLEAR_RESULT(__func__, out_value);
     RONDO_TRY(rondo__enter(__func__, device, "the device"));
+    if (property == RONDO_DEVICE_FREE_MEMORY_BYTES) {
+        return rondo__system_free_bytes(__func__, (rondo_device *)device, out_value);
+    }
     const uint64_t values[] = {
         [RONDO_DEVICE_COMPUTE_UNITS] = device->compute_units,
         [RONDO_DEVICE_MAX_GROUP_ITEMS] = device->max_group_items,

@@ -65,6 +65,7 @@ rondo_status rondo__block_create(const char *call, rondo_device *device, rondo_m
                             .kind = kind,
                             .reach = capacity};
     rondo__resource_init(&block->resource, destroy);
+    rondo__system_count(block);
     if (!register_block(block)) {
         rondo__system_release(block);
         return RONDO_OUT_OF_MEMORY(call);
@@ -155,7 +156,8 @@ rondo_status rondo__memory_check(const char *call, rondo_device *device, const c
         kind = vendors == RONDO__VENDOR_DEVICE_POINTER ? RONDO_MEMORY_DEVICE : RONDO_MEMORY_HOST;
     }
     *out_reach = (rondo__reach){
-        owner, kind, owner && kind == RONDO_MEMORY_DEVICE && owner->backend->has_own_memory};
+        owner, kind, owner && kind == RONDO_MEMORY_DEVICE && owner->backend->has_own_memory,
+        base != 0};
     if (base && (begin < base || begin + bytes > base + size)) {
         return RONDO_REFUSE("%s: %s, %zu bytes at %p, overruns the allocation of %zu bytes at %p",
                             call, name, bytes, pointer, size, (void *)base);

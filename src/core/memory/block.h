@@ -69,6 +69,7 @@ typedef struct rondo__reach {
     rondo_device *owner; /* NULL for ordinary host memory */
     rondo_memory_kind kind;
     bool is_private; /* the host cannot */
+    bool is_block;   /* Rondo allocated it */
 } rondo__reach;
 
 /* Refuses `bytes` at `pointer` unless they touch no block, or lie within one. `name` is what the

@@ -12,7 +12,35 @@
 
 enum { POLL_NS = 1000000 };
 
-/* The two counters are relaxed everywhere. They only decide whether to ask the back end again. */
+/* The counters are relaxed everywhere. Two only decide whether to ask the back end again, and
+ * `held_bytes` is only reported. */
+
+/* The block's share of the device's own memory. */
+static size_t held_bytes(const rondo__block *block)
+{
+    return block->kind == RONDO_MEMORY_DEVICE ? block->capacity : 0;
+}
+
+void rondo__system_count(const rondo__block *block)
+{
+    atomic_fetch_add_explicit(&block->device->held_bytes, held_bytes(block), memory_order_relaxed);
+}
+
+rondo_status rondo__system_free_bytes(const char *call, rondo_device *device, uint64_t *out_bytes)
+{
+    if (!device->backend->free_memory) {
+        const size_t held = atomic_load_explicit(&device->held_bytes, memory_order_relaxed);
+        *out_bytes = held < device->memory_bytes ? device->memory_bytes - held : 0;
+        return RONDO_OK;
+    }
+    RONDO_RELAX_CAPTURE(device);
+    const rondo_status status = device->backend->free_memory(device, out_bytes);
+    if (status != RONDO_OK) {
+        rondo__set_error("%s: %s does not tell its free memory: %s", call, device->id,
+                         rondo_last_error());
+    }
+    return status;
+}
 
 void rondo__system_expect(rondo__block *block)
 {
@@ -51,6 +79,7 @@ void rondo__system_free(rondo__block *block)
     }
     RONDO_HOOK(block, block, RONDO__BLOCK_RETURNED, 0, NULL);
     atomic_fetch_add_explicit(&device->returned_bytes, block->capacity, memory_order_relaxed);
+    atomic_fetch_sub_explicit(&device->held_bytes, held_bytes(block), memory_order_relaxed);
     if (block->is_expected) {
         atomic_fetch_sub_explicit(&device->expected_bytes, block->capacity, memory_order_relaxed);
     }

@@ -12,6 +12,9 @@
 rondo_status rondo__system_allocate(const char *call, rondo_device *device, rondo_memory_kind kind,
                                     size_t capacity, void **out_pointer);
 
+/* Counts a new block, until rondo__system_free. */
+void rondo__system_count(const rondo__block *block);
+
 /* Says that the program has freed a block which the pool does not keep. */
 void rondo__system_expect(rondo__block *block);
 
@@ -19,6 +22,9 @@ void rondo__system_expect(rondo__block *block);
  * work, and the second does so now. No lock is held. */
 void rondo__system_release(rondo__block *block);
 void rondo__system_free(rondo__block *block);
+
+/* For RONDO_DEVICE_FREE_MEMORY_BYTES. */
+rondo_status rondo__system_free_bytes(const char *call, rondo_device *device, uint64_t *out_bytes);
 
 /* Gives back all that can go now, which may wait in the driver. Returns the bytes that cannot. */
 size_t rondo__system_reclaim(rondo_device *device);

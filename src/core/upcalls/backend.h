@@ -37,7 +37,8 @@ struct rondo_device {
     uint32_t sub_group_items;
     uint64_t memory_bytes, local_memory_bytes;
     bool has_double, has_native_graphs, has_native_conditionals;
-    bool pins_shared_memory; /* the host cannot touch managed memory while a kernel runs */
+    bool pins_shared_memory;     /* the host cannot touch managed memory while a kernel runs */
+    bool migrates_shared_memory; /* its driver takes a copy that `is_prefetch` */
     bool can_free_without_waiting;
     const char *why_unusable; /* or NULL; an unusable device keeps its number */
 
@@ -47,7 +48,7 @@ struct rondo_device {
     uint8_t slot;
     rondo__once opened;
     rondo__block_pool pool;
-    _Atomic size_t expected_bytes, returned_bytes; /* see system_memory.c */
+    _Atomic size_t expected_bytes, returned_bytes, held_bytes; /* see system_memory.c */
 };
 
 typedef enum rondo__pointer_kind {
@@ -123,6 +124,13 @@ struct rondo__backend {
      * device that `can_free_without_waiting`. */
     void (*deallocate)(rondo_device *device, rondo_memory_kind kind, void *pointer);
     void (*deallocate_without_waiting)(rondo_device *device, void *pointer);
+
+    /* The device's free memory. NULL if the driver cannot tell. */
+    rondo_status (*free_memory)(rondo_device *device, uint64_t *out_bytes);
+
+    /* For a range of ordinary host memory. NULL if the driver gains nothing by it. */
+    rondo_status (*pin)(rondo_device *device, void *start, size_t bytes, bool is_read_only);
+    void (*unpin)(rondo_device *device, void *start);
 
     /* Swaps `*mode` with the calling thread's mode of stream capture; see RONDO_RELAX_CAPTURE. NULL
      * if the driver has no such modes. */

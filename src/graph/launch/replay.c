@@ -140,11 +140,17 @@ static rondo__step_state *target_of(const rondo__step_state *step)
     return &step->topology->states[step->topology->jumps[index_of(step)].target];
 }
 
-/* Starts a condition, or starts it again from its while node. Returns the step if the caller is to
- * finish it, and otherwise NULL. */
-static rondo__step_state *start_conditional(rondo__step_state *step, rondo__kind kind)
+static void pass(rondo__step_state *step, rondo__link **passed)
 {
-    if (kind == RONDO__WHILE) {
+    step->job.link.next = *passed;
+    *passed = &step->job.link;
+}
+
+/* Starts a condition, or starts it again from its while node. */
+static void start_condition(rondo__step_state *step, rondo__kind kind, rondo__link **passed)
+{
+    const bool is_repeat = kind == RONDO__WHILE;
+    if (is_repeat) {
         rearm(step);
         step = target_of(step);
         RONDO_HOOK(repeating, &step->job);
@@ -154,17 +160,17 @@ static rondo__step_state *start_conditional(rondo__step_state *step, rondo__kind
     const rondo__work *work = rondo__pages_work(step->topology->pages, origin_of(step));
     if (rondo__work_is_task(RONDO__CONDITION, work)) {
         rondo__tasks_dispatch(&step->job);
-        return NULL;
+        return;
     }
     const uint32_t *value = work->condition.value;
     const bool holds =
         RONDO_HOOK_OR(rondo__condition_holds(value), read_condition, &step->job, value);
-    if (holds && kind == RONDO__WHILE) {
-        rondo__device_dispatch(&step->job);
-        return NULL;
-    }
     rondo__step_decide(&step->job, holds);
-    return step;
+    if (holds && is_repeat) {
+        rondo__device_dispatch(&step->job); /* only to yield to other work */
+    } else {
+        pass(step, passed);
+    }
 }
 
 /* Returns the step whose successors go next: the step itself, or the node of a condition that is
@@ -204,19 +210,14 @@ static inline void start(rondo__step_state *step, rondo__link **passed)
         on_host = kind != RONDO__KERNEL &&
                   rondo__work_is_task(kind, rondo__pages_work(topology->pages, origin));
     }
-    if (runs && rondo__kind_is_device_work(kind) && !on_host) {
-        rondo__device_dispatch(&step->job);
-        return;
-    }
     if (runs && (kind == RONDO__CONDITION || kind == RONDO__WHILE)) {
-        step = start_conditional(step, kind);
+        start_condition(step, kind, passed);
     } else if (runs && on_host) {
         rondo__tasks_dispatch(&step->job);
-        return;
-    }
-    if (step && (!rondo__kind_is_external(kind) || !start_external(step, kind))) {
-        step->job.link.next = *passed;
-        *passed = &step->job.link;
+    } else if (runs && rondo__kind_is_device_work(kind)) {
+        rondo__device_dispatch(&step->job);
+    } else if (!rondo__kind_is_external(kind) || !start_external(step, kind)) {
+        pass(step, passed);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "arithmetic.h"
 
+#include <rondo/algorithm.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -227,7 +228,7 @@ CASE(launches_of_a_loop_keep_their_values_through_updates, ONCE)
         assert_ok(rondo_exec_set_subgraph(exec, loop, bodies[i]));
         submit_launch(queue, exec, NULL);
     }
-    finish();
+    assert_drains(RONDO_OK, queue);
     assert_int_equal(*cell, TRIPS * 10101);
 }
 

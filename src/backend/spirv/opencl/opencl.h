@@ -32,7 +32,7 @@
 #define RONDO__CL_USM_CALLS(X)                                                                     \
     X(clHostMemAllocINTEL) X(clDeviceMemAllocINTEL) X(clSharedMemAllocINTEL)                       \
     X(clMemBlockingFreeINTEL) X(clGetMemAllocInfoINTEL) X(clSetKernelArgMemPointerINTEL)           \
-    X(clEnqueueMemcpyINTEL) X(clEnqueueMemFillINTEL)
+    X(clEnqueueMemcpyINTEL) X(clEnqueueMemFillINTEL) X(clEnqueueMigrateMemINTEL)
 /* clang-format on */
 
 extern struct rondo__cl_calls {

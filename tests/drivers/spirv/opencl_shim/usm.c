@@ -53,6 +53,15 @@ static cl_int get_type(cl_context context, const void *memory, cl_mem_info_intel
                                            : CL_INVALID_VALUE;
 }
 
+/* Its shared memory is not concurrent, so host memory stands in, and there is nothing to move. */
+static cl_int migrate(cl_command_queue queue, const void *memory, size_t bytes,
+                      cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *waits,
+                      cl_event *event)
+{
+    (void)queue, (void)memory, (void)bytes, (void)flags, (void)wait_count, (void)waits, (void)event;
+    return CL_INVALID_VALUE;
+}
+
 /* Each function gets the type that the header gives its name. */
 #define OFFER(call, function)                                                                      \
     if (strcmp(name, #call) == 0) {                                                                \
@@ -72,6 +81,7 @@ static void *get_extension(cl_platform_id platform, const char *name)
     OFFER(clSetKernelArgMemPointerINTEL, driver.clSetKernelArgSVMPointer)
     OFFER(clEnqueueMemcpyINTEL, driver.clEnqueueSVMMemcpy)
     OFFER(clEnqueueMemFillINTEL, driver.clEnqueueSVMMemFill)
+    OFFER(clEnqueueMigrateMemINTEL, migrate)
     return address;
 }
 
