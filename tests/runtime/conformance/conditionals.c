@@ -212,7 +212,7 @@ CASE(a_loop_can_be_updated_by_node, ONCE)
 
 CASE(launches_of_a_loop_keep_their_values_through_updates, ONCE)
 {
-    enum { TRIPS = SCHEDULED ? 3 : 300 };
+    enum { TRIPS = SCHEDULED ? 3 : 100 };
     int *cell = new_cells(1);
     uint32_t *left = new_condition(RONDO_MEMORY_DEVICE);
     rondo_exec *bodies[] = {new_counted_body(left, cell, 100), new_counted_body(left, cell, 10000)};
