@@ -148,6 +148,39 @@ SYCL_TEST(write_back_goes_where_the_buffer_was_told)
     CHECK_EQUAL(cell, 8);
 }
 
+SYCL_TEST(the_holder_of_a_buffers_mutex_has_the_contents_to_itself)
+{
+    sycl::queue queue{sycl::property::queue::in_order()};
+    std::mutex mutex;
+    int cells[2] = {1, 1};
+    sycl::buffer<int> first(cells, 1, sycl::property::buffer::use_mutex(mutex));
+    sycl::buffer<int> second(cells + 1, 1, sycl::property::buffer::use_mutex(mutex));
+    append(queue, first, 2).wait();
+
+    std::unique_lock held(mutex);
+    CHECK_EQUAL(std::exchange(cells[0], 7), 12);
+    CHECK(stays_pending(append(queue, first, 3)));
+    queue.submit([&](sycl::handler &group) {
+        group.copy(sycl::accessor(first, group), sycl::accessor(second, group));
+    });
+    held.unlock();
+    append(queue, second, 4).wait();
+
+    held.lock();
+    CHECK(cells[0] == 73 && cells[1] == 734);
+}
+
+SYCL_TEST(an_accessor_has_the_properties_of_its_list)
+{
+    namespace oneapi = sycl::ext::oneapi;
+    sycl::buffer<int> buffer(1);
+    const oneapi::accessor_property_list list{oneapi::no_alias, sycl::no_init};
+    const sycl::accessor cells(buffer, sycl::write_only, list);
+    static_assert(decltype(cells)::has_property<oneapi::property::no_alias>());
+    static_assert(!decltype(cells)::has_property<oneapi::property::no_offset>());
+    CHECK(cells.has_property<sycl::property::no_init>());
+}
+
 SYCL_TEST(no_init_keeps_what_lies_outside_the_accessor)
 {
     ints cells = counting(4);

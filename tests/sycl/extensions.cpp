@@ -223,4 +223,18 @@ SYCL_TEST(a_pool_keeps_its_account_and_a_graph_its_allocations)
                  parent.add([&](sycl::handler &group) { group.ext_oneapi_graph(launched); }));
 }
 
+SYCL_TEST(async_malloc_takes_from_the_default_pool)
+{
+    fixture f(in_order);
+    const auto pool_of = [&](sycl::usm::alloc kind) {
+        return f.queue.get_context().ext_oneapi_get_default_memory_pool(f.queue.get_device(), kind);
+    };
+    const ext::memory_pool pool = pool_of(sycl::usm::alloc::device);
+    CHECK(pool == pool_of(sycl::usm::alloc::device) && pool != pool_of(sycl::usm::alloc::shared));
+    void *block = ext::async_malloc(f.queue, sycl::usm::alloc::device, 48);
+    CHECK_EQUAL(pool.get_used_size_current(), 48);
+    ext::async_free(f.queue, block);
+    CHECK_EQUAL(pool.get_used_size_current(), 0);
+}
+
 } // namespace

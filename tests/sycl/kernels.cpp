@@ -204,6 +204,93 @@ SYCL_TEST(only_some_sub_groups_wait)
     out.check([](size_t i) { return (i % 150 / 32 % 3 == 1 ? i % 150 / 32 * 32 : i % 150) + 1; });
 }
 
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wunknown-attributes"
+#endif
+
+#if defined(__x86_64__)
+struct width_of_eight {
+    [[sycl::reqd_sub_group_size(8)]] void operator()(sycl::nd_item<1> item) const
+    {
+        *sum = sycl::reduce_over_group(item.get_sub_group(), 1, sycl::plus<>());
+    }
+
+    int *sum;
+};
+
+SYCL_TEST(each_kernel_gets_the_sub_groups_that_it_requires)
+{
+    sycl::queue queue;
+    const cells<int> widths(queue, 4);
+    int *width = widths.data();
+    const sycl::nd_range<1> one_group(64, 64);
+    const auto width_at = [](sycl::nd_item<1> item) {
+        return static_cast<int>(item.get_sub_group().get_local_linear_range());
+    };
+    queue.parallel_for(
+        one_group, [=](auto item) [[intel::reqd_sub_group_size(4)]] { width[0] = width_at(item); });
+    queue.parallel_for(one_group, width_of_eight{width + 1});
+    queue.parallel_for(one_group, sycl::reduction(width + 2, sycl::maximum<>()),
+                       [=](sycl::nd_item<1> item, auto &most)
+                           [[sycl::reqd_sub_group_size(16)]] { most.combine(width_at(item)); });
+    queue.parallel_for(one_group, [=](sycl::nd_item<1> item) { width[3] = width_at(item); });
+    queue.wait();
+    widths.check([](size_t i) { return 4 << i; });
+    CHECK_THROWS(
+        sycl::errc::kernel_not_supported,
+        queue.parallel_for(one_group, [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(24)]] {}));
+}
+#endif
+
+template <int Width> void launch_with_width(sycl::queue &queue)
+{
+    queue.parallel_for(sycl::nd_range<1>(1, 1),
+                       [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(Width)]] {});
+}
+
+struct overloaded {
+    [[sycl::reqd_sub_group_size(8)]] void operator()(sycl::nd_item<1>) const
+    {
+    }
+    void operator()(sycl::nd_item<2>) const
+    {
+    }
+};
+
+SYCL_TEST(a_required_width_that_cannot_be_read_is_refused)
+{
+    sycl::queue queue;
+    const auto refused = sycl::errc::kernel_not_supported;
+    CHECK(contains(CHECK_THROWS(refused, launch_with_width<8>(queue)), "reqd_sub_group_size"));
+    CHECK_THROWS(refused, queue.parallel_for(sycl::nd_range<1>(1, 1), overloaded()));
+}
+
+SYCL_TEST(a_required_work_group_size_is_used_or_refused)
+{
+    sycl::queue queue;
+    const cells<size_t> sizes(queue, 2);
+    const auto kernel = [size = sizes.data()](sycl::group<2> group)
+                            [[sycl::reqd_work_group_size(2, 3)]] {
+                                size[0] = group.get_local_range(0);
+                                size[1] = group.get_local_range(1);
+                            };
+    const auto launch = [&](auto... size) {
+        queue
+            .submit([&](sycl::handler &group) {
+                group.parallel_for_work_group(sycl::range(1, 1), size..., kernel);
+            })
+            .wait();
+    };
+#if defined(__x86_64__) && !defined(__clang__)
+    CHECK_THROWS(sycl::errc::nd_range, launch(sycl::range(3, 2)));
+    launch();
+#else
+    CHECK_THROWS(sycl::errc::kernel_not_supported, launch());
+    launch(sycl::range(2, 3));
+#endif
+    sizes.check([](size_t i) { return 2 + i; });
+}
+
 SYCL_TEST(a_divergent_barrier_fails_the_kernel)
 {
     sycl::queue queue = rethrowing_queue();
@@ -384,7 +471,8 @@ SYCL_TEST(each_item_has_its_own_text_and_format)
     dup2(fileno(captured), STDOUT_FILENO);
     sycl::queue queue{sycl::property::queue::in_order()};
     queue.submit([](sycl::handler &group) {
-        const sycl::stream out(1024, 256, group);
+        const sycl::stream out(1024, 256, group, sycl::no_init);
+        CHECK(out.has_property<sycl::property::no_init>());
         group.parallel_for(sycl::nd_range<1>(2, 2), [out](sycl::nd_item<1> item) {
             out << item.get_global_id() << ' ' << 16 << sycl::hex;
             item.barrier();

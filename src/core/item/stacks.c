@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     /* This is a multiple of every page size, and more than almost any one frame. */
@@ -80,10 +81,18 @@ static rondo__stacks *create(size_t stack_bytes)
     return stacks;
 }
 
+/* The stacks lie an odd number of pages apart, so that their tops use every set of the TLB. */
+static size_t padded(size_t bytes)
+{
+    const size_t page_bytes = (size_t)getpagesize();
+    const size_t pages =
+        (GUARD_BYTES + bytes + COLOURS_BYTES + HEADROOM_BYTES - 1) / page_bytes + 1;
+    return (pages | 1) * page_bytes - GUARD_BYTES;
+}
+
 rondo__stacks *rondo__stacks_take(size_t bytes)
 {
-    const size_t stack_bytes =
-        (bytes + COLOURS_BYTES + HEADROOM_BYTES + GUARD_BYTES - 1) / GUARD_BYTES * GUARD_BYTES;
+    const size_t stack_bytes = padded(bytes);
     rondo__stacks *spare = has_spare_key ? pthread_getspecific(spare_key) : NULL;
     if (spare) {
         pthread_setspecific(spare_key, NULL);

@@ -11,19 +11,19 @@
 namespace sycl
 {
 
-uint32_t detail::sub_group_size()
+uint32_t detail::chosen_sub_group_size()
 {
     /* relaxed: every thread that finds no value computes the same one. */
-    static std::atomic<uint32_t> known;
-    if (const uint32_t size = known.load(std::memory_order_relaxed)) {
+    static std::atomic<uint32_t> known{UINT32_MAX};
+    if (const uint32_t size = known.load(std::memory_order_relaxed); size != UINT32_MAX) {
         return size;
     }
     const char *const given = std::getenv("RONDO_SUB_GROUP_SIZE");
     std::string text = given ? given : "";
     text.erase(0, text.find_first_not_of(" \t\r\n"));
     text.erase(text.find_last_not_of(" \t\r\n") + 1);
-    for (uint32_t size = 1; size <= 64; size *= 2) {
-        if (text == std::to_string(size) || (text.empty() && size == 32)) {
+    for (const uint32_t size : {0U, 1U, 2U, 4U, 8U, 16U, 32U, 64U}) {
+        if (text == (size ? std::to_string(size) : "")) {
             known.store(size, std::memory_order_relaxed);
             return size;
         }

@@ -1,4 +1,5 @@
-/* The state behind the runtime classes. All of it is constant after construction. */
+/* The state behind the runtime classes. It is constant after construction, unless it has a guard.
+ */
 #ifndef RONDO_SYCL_CORE_STATES_HPP
 #define RONDO_SYCL_CORE_STATES_HPP
 
@@ -20,10 +21,13 @@ struct platform_state {
     std::optional<context> default_context;
 };
 
+struct pool_state;
+
 struct context_state : counted {
     std::vector<device> devices;
     async_handler on_error;
     property_list properties;
+    std::vector<shared<pool_state>> default_pools; /* guard: the lock of the pools' accounts */
 };
 
 /* The direct dependencies of a command, since the runtime keeps only its successors. They follow

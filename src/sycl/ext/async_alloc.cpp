@@ -1,4 +1,5 @@
 /* Queue-ordered allocation, and the accounts of memory pools. */
+#include "sycl/core/states.hpp"
 #include "sycl/ext/graph_data.hpp"
 
 #include <sycl/ext/oneapi/experimental/async_alloc/async_alloc.hpp>
@@ -9,8 +10,8 @@ namespace sycl::detail
 {
 
 struct pool_state final : counted {
-    pool_state(graph_place its_place, usm::alloc its_kind, const property_list &properties)
-        : place(std::move(its_place)), kind(its_kind),
+    pool_state(const device &its_device, usm::alloc its_kind, const property_list &properties)
+        : target(its_device), kind(its_kind),
           is_zeroed(properties.has_property<experimental::zero_init>())
     {
         if (const auto *most = properties.find<experimental::maximum_size>()) {
@@ -21,7 +22,12 @@ struct pool_state final : counted {
         }
     }
 
-    const graph_place place;
+    bool serves(const device &user) const
+    {
+        return kind == usm::alloc::host || user == target;
+    }
+
+    const device target;
     const usm::alloc kind;
     const bool is_zeroed;
     size_t most_bytes = SIZE_MAX;
@@ -63,9 +69,40 @@ rondo_memory_kind memory_kind(usm::alloc kind)
     return kind == usm::alloc::host ? RONDO_MEMORY_HOST : RONDO_MEMORY_SHARED;
 }
 
+void check_place(const context &within, const device &target, usm::alloc kind)
+{
+    memory_kind(kind);
+    if (!within.contains(target)) {
+        raise(errc::invalid, "memory_pool: the context does not contain the device");
+    }
+}
+
+/* A pool of host memory serves all of a context's devices. */
+const device &device_of_host_pool(const context &within, usm::alloc kind)
+{
+    if (kind != usm::alloc::host) {
+        raise(errc::invalid, "memory_pool: only a pool of host memory has no device");
+    }
+    return within.state().devices.front();
+}
+
+/* The context keeps it alive. */
+pool_state &default_pool(const context &within, const device &target, usm::alloc kind)
+{
+    check_place(within, target, kind);
+    const std::lock_guard guard(accounts::all().lock);
+    std::vector<shared<pool_state>> &pools = within.state().default_pools;
+    for (const shared<pool_state> &each : pools) {
+        if (each->serves(target) && each->kind == kind) {
+            return *each;
+        }
+    }
+    return *pools.emplace_back(make<pool_state>(target, kind, property_list()));
+}
+
 /* The command group function needs the pointer at once, so the allocation is submitted here, with
  * the dependencies so far. The action then only has to follow those that come later. */
-void *allocate(const void *caller, handler &group, usm::alloc kind, size_t bytes, pool_state *pool)
+void *allocate(const void *caller, handler &group, size_t bytes, pool_state &pool)
 {
     if (group.action()) {
         group.set_action([](submission & /*refused*/) {});
@@ -78,7 +115,7 @@ void *allocate(const void *caller, handler &group, usm::alloc kind, size_t bytes
     owned_graph graph;
     check(rondo_queue_graph(queue, &options, graph.out()));
     if (graph) {
-        if (kind != usm::alloc::device) {
+        if (pool.kind != usm::alloc::device) {
             raise(errc::invalid, "async_malloc: a graph can allocate only device memory");
         }
         graph_data &data = graph_data::of(graph);
@@ -87,27 +124,28 @@ void *allocate(const void *caller, handler &group, usm::alloc kind, size_t bytes
     }
 
     std::unique_lock guard(accounts::all().lock, std::defer_lock);
-    const bool is_counted = pool && !graph && bytes > 0;
+    const bool is_counted = !graph && bytes > 0;
     if (is_counted) {
         guard.lock();
-        if (bytes > pool->most_bytes - pool->used_bytes) {
+        if (bytes > pool.most_bytes - pool.used_bytes) {
             raise(errc::memory_allocation,
                   "the pool has given out %zu of its %zu bytes, and has no room for %zu more",
-                  pool->used_bytes, pool->most_bytes, bytes);
+                  pool.used_bytes, pool.most_bytes, bytes);
         }
     }
     void *pointer = nullptr;
     owned_event allocated;
-    check(rondo_queue_malloc(queue, memory_kind(kind), bytes, &pointer, &options, allocated.out()),
+    check(rondo_queue_malloc(queue, memory_kind(pool.kind), bytes, &pointer, &options,
+                             allocated.out()),
           errc::invalid);
     if (is_counted) {
-        accounts::all().blocks[pointer] = {shared<pool_state>(*pool), bytes};
-        pool->used_bytes += bytes;
+        accounts::all().blocks[pointer] = {shared<pool_state>(pool), bytes};
+        pool.used_bytes += bytes;
     }
 
     group.forget_dependencies();
     group.depend_on(allocated);
-    group.set_action([pointer, zeroed_bytes = pool && pool->is_zeroed ? bytes : 0](submission &to) {
+    group.set_action([pointer, zeroed_bytes = pool.is_zeroed ? bytes : 0](submission &to) {
         if (zeroed_bytes == 0 && to.options.after_count == 1) {
             to.event = to.wants_event ? rondo_event_retain(to.options.after[0]) : nullptr;
             return;
@@ -142,7 +180,9 @@ void *async_malloc(destination to, usm::alloc kind, size_t bytes)
     const void *caller = RONDO_SYCL_CALLER;
     void *pointer = nullptr;
     to.enqueue(caller, [&](handler &group) {
-        pointer = sycl::detail::allocate(caller, group, kind, bytes, nullptr);
+        const sycl::detail::queue_state &user = group.target_queue().state();
+        pointer = sycl::detail::allocate(
+            caller, group, bytes, sycl::detail::default_pool(user.within, user.target, kind));
     });
     return pointer;
 }
@@ -154,13 +194,12 @@ void *async_malloc_from_pool(destination to, size_t bytes, const memory_pool &po
     void *pointer = nullptr;
     to.enqueue(caller, [&](handler &group) {
         const queue &user = group.target_queue();
-        if (user.get_context() != from.place.within ||
-            (from.kind != usm::alloc::host && user.get_device() != from.place.target)) {
+        if (user.get_context() != pool.get_context() || !from.serves(user.get_device())) {
             sycl::detail::raise(errc::invalid,
                                 "the memory pool belongs to another context or device "
                                 "than the queue");
         }
-        pointer = sycl::detail::allocate(caller, group, from.kind, bytes, &from);
+        pointer = sycl::detail::allocate(caller, group, bytes, from);
     });
     return pointer;
 }
@@ -177,21 +216,15 @@ void async_free(destination to, void *pointer)
 
 memory_pool::memory_pool(const context &within, const device &target, usm::alloc kind,
                          const property_list &properties)
-    : handle(sycl::detail::make<sycl::detail::pool_state>(sycl::detail::graph_place{within, target},
-                                                          kind, properties))
+    : handle(sycl::detail::make<sycl::detail::pool_state>(target, kind, properties)),
+      within_(within)
 {
-    sycl::detail::memory_kind(kind);
-    if (!within.contains(target)) {
-        sycl::detail::raise(errc::invalid, "memory_pool: the context does not contain the device");
-    }
+    sycl::detail::check_place(within, target, kind);
 }
 
 memory_pool::memory_pool(const context &within, usm::alloc kind, const property_list &properties)
-    : memory_pool(within, within.get_devices().at(0), kind, properties)
+    : memory_pool(within, sycl::detail::device_of_host_pool(within, kind), kind, properties)
 {
-    if (kind != usm::alloc::host) {
-        sycl::detail::raise(errc::invalid, "memory_pool: only a pool of host memory has no device");
-    }
 }
 
 memory_pool::memory_pool(const queue &like, usm::alloc kind, const property_list &properties)
@@ -199,20 +232,26 @@ memory_pool::memory_pool(const queue &like, usm::alloc kind, const property_list
 {
 }
 
-memory_pool::memory_pool(const context & /*within*/, void * /*memory*/, size_t /*bytes*/,
+memory_pool::memory_pool(const context &within, void * /*memory*/, size_t /*bytes*/,
                          const property_list & /*properties*/)
+    : within_(within)
 {
     sycl::detail::unsupported("memory pools inside an existing allocation");
 }
 
+memory_pool::memory_pool(context within, sycl::detail::pool_state &state)
+    : handle(sycl::detail::shared(state)), within_(std::move(within))
+{
+}
+
 context memory_pool::get_context() const
 {
-    return state_->place.within;
+    return within_;
 }
 
 device memory_pool::get_device() const
 {
-    return state_->place.target;
+    return state_->target;
 }
 
 usm::alloc memory_pool::get_alloc_kind() const
@@ -244,3 +283,19 @@ size_t memory_pool::get_reserved_size_current() const
 }
 
 } // namespace sycl::ext::oneapi::experimental
+
+namespace sycl
+{
+
+detail::experimental::memory_pool context::ext_oneapi_get_default_memory_pool(const device &target,
+                                                                              usm::alloc kind) const
+{
+    return {*this, detail::default_pool(*this, target, kind)};
+}
+
+detail::experimental::memory_pool context::ext_oneapi_get_default_memory_pool(usm::alloc kind) const
+{
+    return ext_oneapi_get_default_memory_pool(detail::device_of_host_pool(*this, kind), kind);
+}
+
+} // namespace sycl

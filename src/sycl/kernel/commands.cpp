@@ -8,6 +8,7 @@
 #include <sycl/kernel/commands.hpp>
 
 #include "sycl/kernel/frame.hpp"
+#include "sycl/kernel/required_sizes.hpp"
 
 namespace sycl::detail
 {
@@ -47,6 +48,7 @@ void check_local_range(const launch_head &launch, const xyz &items, const xyz &g
               "the local range of kernel \"%s\" is empty, but its global range is not",
               launch.head.kernel->name);
     }
+    check_group_size(launch, group_size);
 }
 
 rondo_range plan_grid(launch_head &launch, const xyz &items, const xyz &group_size,
@@ -159,13 +161,16 @@ void kernel_commands::plan_nd_range(int dimensions, const xyz &items, const xyz 
 {
     check_local_range(head(), items, group_size);
     head().dimensions = static_cast<std::uint8_t>(dimensions);
-    head().sub_group_items = static_cast<std::uint16_t>(sub_group_size());
+    head().sub_group_items = static_cast<std::uint16_t>(sub_group_size_of(head()));
     range_ = plan_grid(head(), items, group_size, offset);
     is_planned_ = true;
 }
 
-void kernel_commands::plan_hierarchy(const xyz &count, const xyz &group_size)
+void kernel_commands::plan_hierarchy(const xyz &count, const xyz &given)
 {
+    const bool is_open = given.sizes[0] * given.sizes[1] * given.sizes[2] == 1;
+    const xyz group_size = is_open ? choose_group_size(head()) : given;
+    check_group_size(head(), group_size);
     const std::uint64_t most = query(device_handle(), RONDO_DEVICE_MAX_GROUP_ITEMS);
     const auto &[x, y, z] = group_size.sizes;
     if (std::max({x, y, z}) > most || x * y * z > most ||

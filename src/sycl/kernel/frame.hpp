@@ -3,7 +3,7 @@
 #define RONDO_SYCL_SRC_KERNEL_FRAME_HPP
 
 #include <memory>
-#include <sycl/kernel/running.hpp>
+#include <sycl/kernel/launch.hpp>
 #include <vector>
 
 namespace sycl::detail
@@ -25,6 +25,11 @@ constexpr std::size_t padded_local_bytes(std::size_t bytes)
 
 /* Under the scheduler, an overrun of a local variable by up to this much is reported. */
 constexpr std::size_t local_margin_bytes = 16 << 10;
+
+inline const kernel_description &description_of(const rondo_args *args)
+{
+    return *reinterpret_cast<const kernel_description *>(args->kernel);
+}
 
 /* The place of a work-group in its launch. */
 inline std::size_t linear_id_of(const rondo_work_group &group)

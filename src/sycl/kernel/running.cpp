@@ -19,11 +19,6 @@ const launch_head &head_of(const rondo_args *args)
     return *reinterpret_cast<const launch_head *>(args);
 }
 
-const kernel_description &description_of(const rondo_args *args)
-{
-    return *reinterpret_cast<const kernel_description *>(args->kernel);
-}
-
 char *align_up(char *start, std::size_t alignment)
 {
     return reinterpret_cast<char *>(round_up(reinterpret_cast<std::uintptr_t>(start), alignment));

@@ -104,6 +104,10 @@ class buffer_view : public buffer_state
                                 properties.has_property<property::buffer::use_host_ptr>()))
     {
         memory_->buffer = this;
+        if (const auto *guard = properties.find<property::buffer::use_mutex>();
+            guard && has_own_destination_) {
+            memory_->users_mutex = guard->get_mutex_ptr();
+        }
     }
 
     buffer_view(buffer_view &parent, byte_span span, bool is_sub_buffer)
@@ -198,13 +202,13 @@ class buffer_view : public buffer_state
         if (!is_wanted || !(write_ || (has_own_destination_ && !is_abandoned))) {
             return;
         }
-        std::unique_lock<std::mutex> users_lock;
-        if (const auto *guard = properties_.find<property::buffer::use_mutex>()) {
-            users_lock = std::unique_lock(*guard->get_mutex_ptr());
-        }
         const shared<host_use> use = make<host_use>();
         const char *contents = use->acquire(*memory_, span_, false, false);
         if (write_) {
+            std::unique_lock<std::mutex> users_lock;
+            if (const auto *guard = properties_.find<property::buffer::use_mutex>()) {
+                users_lock = std::unique_lock(*guard->get_mutex_ptr());
+            }
             write_(contents + span_.begin);
         }
     }

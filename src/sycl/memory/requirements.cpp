@@ -3,6 +3,7 @@
 
 #include "sycl/core/states.hpp"
 #include "sycl/ext/graph_data.hpp"
+#include "sycl/memory/use_mutex.hpp"
 
 #include <sycl/core/info.hpp>
 
@@ -113,15 +114,9 @@ class buffer_locks
     const std::vector<requirement> &buffers_;
 };
 
-/* The locks are held across the submission, so commands enter the histories in the order in which
- * they enter their queues. */
-void submit_live(command_group &group, std::vector<requirement> &buffers, submission &to)
+/* Brings the buffers up to date, and makes the command follow their conflicting uses. */
+void follow_earlier_uses(command_group &group, const std::vector<requirement> &buffers, user by)
 {
-    const user by = group.target_queue().is_in_order()
-                        ? user{user::in_order_queue, rondo_queue_id(to.queue)}
-                        : user{};
-    const buffer_locks locks(buffers);
-    const borrowed_dependencies borrowed{group};
     for (const requirement &each : buffers) {
         if (!each.discards) {
             each.memory->fetch(each.span, each.place);
@@ -131,9 +126,30 @@ void submit_live(command_group &group, std::vector<requirement> &buffers, submis
         each.memory->uses.each_conflict(each.span, each.writes, by,
                                         [&](rondo_event *earlier) { group.depend_on(earlier); });
     }
+}
+
+/* The locks are held across the submission, so commands enter the histories in the order in which
+ * they enter their queues. */
+void submit_live(command_group &group, std::vector<requirement> &buffers, submission &to)
+{
+    const user by = group.target_queue().is_in_order()
+                        ? user{user::in_order_queue, rondo_queue_id(to.queue)}
+                        : user{};
+    const buffer_locks locks(buffers);
+    const borrowed_dependencies borrowed{group};
+    follow_earlier_uses(group, buffers, by);
+    std::optional<mutex_bracket> bracket;
+    if (std::any_of(buffers.begin(), buffers.end(),
+                    [](const requirement &each) { return each.memory->users_mutex; })) {
+        bracket.emplace(group, buffers);
+        follow_earlier_uses(group, buffers, by);
+    }
     group.perform(to);
     for (const requirement &each : buffers) {
         each.memory->add_use(each.span, each.place, each.writes, by, to.event);
+    }
+    if (bracket) {
+        bracket->close();
     }
 }
 

@@ -32,6 +32,9 @@ class storage : public counted
         return source_.bytes;
     }
 
+    /* Set if the program shares its memory through one; see use_mutex.hpp. */
+    std::mutex *users_mutex = nullptr;
+
     /* Guards all that follows. */
     quiet_mutex lock;
 

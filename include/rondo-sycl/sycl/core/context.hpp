@@ -5,9 +5,15 @@
 
 #include <sycl/core/device.hpp>
 #include <sycl/core/property_list.hpp>
+#include <sycl/ext/forward.hpp>
 
 namespace sycl
 {
+namespace usm
+{
+enum class alloc : char;
+}
+
 namespace detail
 {
 struct context_state;
@@ -36,6 +42,11 @@ class context : public detail::handle<context, detail::context_state>,
     {
         return false;
     }
+
+    /* sycl_ext_oneapi_async_memory_alloc: the pool that async_malloc takes from. */
+    detail::experimental::memory_pool ext_oneapi_get_default_memory_pool(const device &target,
+                                                                         usm::alloc kind) const;
+    detail::experimental::memory_pool ext_oneapi_get_default_memory_pool(usm::alloc kind) const;
 
     bool contains(const device &candidate) const noexcept;
     const property_list &properties() const noexcept;

@@ -28,8 +28,15 @@ using selector = std::function<int(const device &)>;
 /* Gives the device with the highest score, or throws errc::runtime if all are negative. */
 device select(const selector &score);
 
-/* The items in a sub-group: RONDO_SUB_GROUP_SIZE, or 32. */
-uint32_t sub_group_size();
+/* RONDO_SUB_GROUP_SIZE, or 0 if that is unset. */
+uint32_t chosen_sub_group_size();
+
+/* The items in a sub-group, unless the kernel requires another number. */
+inline uint32_t sub_group_size()
+{
+    const uint32_t chosen = chosen_sub_group_size();
+    return chosen ? chosen : 32;
+}
 
 namespace bases
 {

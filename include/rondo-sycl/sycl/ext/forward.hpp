@@ -12,6 +12,7 @@ enum class queue_state { executing, recording };
 
 template <graph_state State = graph_state::modifiable> class command_graph;
 template <typename T> class dynamic_parameter;
+class memory_pool;
 
 } // namespace sycl::ext::oneapi::experimental
 

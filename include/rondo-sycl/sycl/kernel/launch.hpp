@@ -2,6 +2,7 @@
 #ifndef RONDO_SYCL_KERNEL_LAUNCH_HPP
 #define RONDO_SYCL_KERNEL_LAUNCH_HPP
 
+#include <sycl/kernel/attributes.hpp>
 #include <sycl/kernel/walk.hpp>
 
 namespace sycl::detail
@@ -126,6 +127,7 @@ template <typename Head, typename Payload> struct arguments {
 struct kernel_description {
     rondo_kernel kernel; /* first, so that run_groups can find the rest */
     bool (*body)(const rondo_item *item, const rondo_args *args);
+    attribute_marks marks;
 };
 
 bool run_grid(const rondo_args *args, const rondo_range *range, std::size_t first, std::size_t end);
@@ -135,6 +137,7 @@ bool run_task(const rondo_args *args, const rondo_range *range, std::size_t firs
 template <typename Walk, typename Payload> struct runner {
     static constexpr auto run =
         std::is_same_v<Walk, task_walk> && !is_checked ? run_task : run_grid;
+    static constexpr attribute_marks marks = marks_of<Payload, typename Walk::grouped_item>();
 
     RONDO_SYCL_VECTORISE static bool body(const rondo_item *item, const rondo_args *args)
     {
@@ -160,7 +163,8 @@ template <typename Named, typename Walk, typename Payload> struct described {
          runner<Walk, Payload>::run,
          nullptr,
          nullptr},
-        runner<Walk, Payload>::body};
+        runner<Walk, Payload>::body,
+        runner<Walk, Payload>::marks};
 };
 
 } // namespace sycl::detail

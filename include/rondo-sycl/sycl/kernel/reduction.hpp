@@ -28,6 +28,8 @@ struct initialize_to_identity : detail::property_of<detail::reduction_base> {
 };
 } // namespace property::reduction
 
+template <typename T, typename Operation, int Dimensions, typename Reduction> class reducer;
+
 namespace detail
 {
 
@@ -38,6 +40,8 @@ bool replace_unchecked(void *at, const void *expected, const void *desired, std:
 /* What sycl::reduction returns. `Dimensions` is 0 for one variable, and 1 for a span. */
 template <typename T, typename Operation, int Dimensions, bool HasIdentity>
 struct reduction_of : reduction_base {
+    using reducer_type = reducer<T, Operation, Dimensions, reduction_of>;
+
     /* A value so far. Without an identity, it is empty at first. */
     struct partial {
         std::conditional_t<HasIdentity, T, std::optional<T>> value;
@@ -203,13 +207,6 @@ template <typename T, typename Operation, int Dimensions, typename Reduction> cl
 namespace detail
 {
 
-template <typename T, typename Operation, int Dimensions, bool HasIdentity, typename Sum>
-auto make_reducer(const reduction_of<T, Operation, Dimensions, HasIdentity> &owner, Sum *shared)
-{
-    using made = reducer<T, Operation, Dimensions, std::decay_t<decltype(owner)>>;
-    return builder::make<made>(owner, shared);
-}
-
 /* Counts the groups whose results are in the variables. A graph runs its node many times, so the
  * count starts again after the last. The lock orders only the threads of this one command. */
 class merge_turn
@@ -255,6 +252,9 @@ struct runner<Walk, reducing_kernel<Kernel, Reductions...>> {
     using partials = std::tuple<std::vector<typename Reductions::partial>...>;
     using indices = std::index_sequence_for<Reductions...>;
 
+    static constexpr attribute_marks marks =
+        marks_of<Kernel, typename Walk::grouped_item, typename Reductions::reducer_type...>();
+
     static bool run(const rondo_args *args, const rondo_range *range, std::size_t first,
                     std::size_t end)
     {
@@ -287,9 +287,9 @@ struct runner<Walk, reducing_kernel<Kernel, Reductions...>> {
         const auto &own = args.payload();
         void *const *sums = partial_results();
         Walk walk(item, args.head);
-        walk.run(own.kernel,
-                 make_reducer(std::get<Index>(own.reductions),
-                              static_cast<typename Reductions::partial *>(sums[Index]))...);
+        walk.run(own.kernel, builder::make<typename Reductions::reducer_type>(
+                                 std::get<Index>(own.reductions),
+                                 static_cast<typename Reductions::partial *>(sums[Index]))...);
     }
 };
 

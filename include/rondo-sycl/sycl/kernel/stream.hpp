@@ -75,9 +75,9 @@ class stream : public detail::with_properties<stream>
 {
   public:
     stream(std::size_t total_bytes, std::size_t item_bytes, handler &group_handler,
-           const property_list & = {})
+           const property_list &properties = {})
         : id_(detail::kernel_resources::add_stream(group_handler)), total_bytes_(total_bytes),
-          item_bytes_(item_bytes)
+          item_bytes_(item_bytes), properties_(properties)
     {
     }
 
@@ -101,9 +101,9 @@ class stream : public detail::with_properties<stream>
         return item_bytes_;
     }
 
-    property_list properties() const
+    const property_list &properties() const noexcept
     {
-        return {};
+        return properties_;
     }
 
     friend bool operator==(const stream &left, const stream &right)
@@ -204,6 +204,7 @@ class stream : public detail::with_properties<stream>
 
     std::uint64_t id_;
     std::size_t total_bytes_, item_bytes_;
+    property_list properties_;
 };
 
 template <typename T> const stream &operator<<(const stream &out, const T &value)

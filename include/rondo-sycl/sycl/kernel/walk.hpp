@@ -55,6 +55,7 @@ item_box claim_items(const rondo_item &from, const launch_head &launch);
 
 struct task_walk {
     using head = launch_head;
+    using grouped_item = void;
 
     task_walk(const rondo_item *, const head &)
     {
@@ -73,6 +74,7 @@ template <int Dimensions> class range_walk
 {
   public:
     using head = grid_head;
+    using grouped_item = void;
 
     range_walk(const rondo_item *from, const head &launch)
         : box_(claim_items(*from, launch)), size_(from_xyz<range<Dimensions>>(from->group->items)),
@@ -113,6 +115,7 @@ template <int Dimensions> class nd_range_walk
 {
   public:
     using head = grid_head;
+    using grouped_item = nd_item<Dimensions>;
 
     nd_range_walk(const rondo_item *from, const head &launch) : from_(from), launch_(launch)
     {
@@ -145,7 +148,6 @@ template <int Dimensions> class nd_range_walk
             for (std::size_t row = from_->index - first; row < own_group.item_count; row += width) {
                 /* If the kernel has no barrier, the compiler drops the test of `waited`. */
                 for (std::size_t x = first, end = is_alone ? x + 1 : width; x < end; x++) {
-
                     auto place = make_nd_item(own_group, launch, from_xyz<id<Dimensions>>(x, y, z));
                     kernel(place, reducers...);
                     if (running.waited == has_waited::yes) {
@@ -176,6 +178,7 @@ template <int Dimensions> class hierarchical_walk
 {
   public:
     using head = grid_head;
+    using grouped_item = group<Dimensions>;
 
     hierarchical_walk(const rondo_item *from, const head &launch)
         : group_(builder::make<group<Dimensions>>(from_xyz<range<Dimensions>>(from->group->count),

@@ -4,6 +4,7 @@
 #define RONDO_SYCL_MEMORY_ACCESS_HPP
 
 #include <cstddef>
+#include <sycl/ext/oneapi/accessor_property_list.hpp>
 #include <type_traits>
 
 namespace sycl
@@ -77,7 +78,8 @@ inline constexpr access_mode default_mode =
 
 template <typename T, int Dimensions = 1, access_mode Mode = detail::default_mode<T>,
           target Target = target::device,
-          access::placeholder IsPlaceholder = access::placeholder::false_t>
+          access::placeholder IsPlaceholder = access::placeholder::false_t,
+          typename Properties = ext::oneapi::accessor_property_list<>>
 class accessor;
 
 template <typename T, int Dimensions = 1, access_mode Mode = detail::default_mode<T>>

@@ -18,11 +18,12 @@ using if_accessor_converts =
                           (FromMode == access_mode::read_write && ToMode == access_mode::read)),
                      int>;
 
-/* The mode and the target that a tag among a constructor's arguments asks for. */
+/* The mode, the target and the properties that a constructor's arguments ask for. */
 template <typename T, typename... Arguments> struct tagged {
     static constexpr access_mode mode = default_mode<T>;
     static constexpr target where = target::device;
     static constexpr bool has_handler = false;
+    using properties = ext::oneapi::accessor_property_list<>;
 };
 
 template <typename T, typename First, typename... Rest>
@@ -33,13 +34,18 @@ template <typename T, typename... Rest> struct tagged<T, handler, Rest...> : tag
     static constexpr bool has_handler = true;
 };
 
+template <typename T, typename... Listed>
+struct tagged<T, ext::oneapi::accessor_property_list<Listed...>> : tagged<T> {
+    using properties = ext::oneapi::accessor_property_list<Listed...>;
+};
+
 template <typename T, access_mode Mode, typename... Rest>
-struct tagged<T, mode_tag_t<Mode>, Rest...> : tagged<T> {
+struct tagged<T, mode_tag_t<Mode>, Rest...> : tagged<T, Rest...> {
     static constexpr access_mode mode = Mode;
 };
 
 template <typename T, access_mode Mode, target Target, typename... Rest>
-struct tagged<T, mode_target_tag_t<Mode, Target>, Rest...> : tagged<T, mode_tag_t<Mode>> {
+struct tagged<T, mode_target_tag_t<Mode, Target>, Rest...> : tagged<T, mode_tag_t<Mode>, Rest...> {
     static constexpr target where = Target;
 };
 
@@ -55,7 +61,7 @@ struct accessor_hash {
 } // namespace detail
 
 template <typename T, int Dimensions, access_mode Mode, target Target,
-          access::placeholder IsPlaceholder>
+          access::placeholder IsPlaceholder, typename Properties>
 class accessor : public detail::accessor_base<T, Dimensions, Mode, Target>
 {
     using base = detail::accessor_base<T, Dimensions, Mode, Target>;
@@ -70,8 +76,8 @@ class accessor : public detail::accessor_base<T, Dimensions, Mode, Target>
     accessor() = default;
 
     template <typename U, access_mode Other, access::placeholder OtherIsPlaceholder,
-              detail::if_accessor_converts<U, Other, T, Mode> = 0>
-    accessor(const accessor<U, Dimensions, Other, Target, OtherIsPlaceholder> &other)
+              typename Others, detail::if_accessor_converts<U, Other, T, Mode> = 0>
+    accessor(const accessor<U, Dimensions, Other, Target, OtherIsPlaceholder, Others> &other)
         : base(other, 0)
     {
     }
@@ -98,6 +104,22 @@ class accessor : public detail::accessor_base<T, Dimensions, Mode, Target>
     template <access::decorated Decorated> accessor_ptr<Decorated> get_multi_ptr() const noexcept
     {
         return accessor_ptr<Decorated>(this->data());
+    }
+
+    using base::get_property;
+    using base::has_property;
+
+    template <typename Property, typename = typename Property::template instance<>>
+    static constexpr bool has_property()
+    {
+        return Properties::template lists<Property>;
+    }
+
+    template <typename Property, typename Instance = typename Property::template instance<>>
+    static constexpr Instance get_property()
+    {
+        static_assert(has_property<Property>(), "the accessor does not have this property");
+        return {};
     }
 
     void swap(accessor &other)
@@ -142,8 +164,9 @@ class host_accessor : public detail::accessor_base<T, Dimensions, Mode, target::
 };
 
 /* The older spelling of local_accessor. */
-template <typename T, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder>
-class accessor<T, Dimensions, Mode, target::local, IsPlaceholder>
+template <typename T, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder,
+          typename Properties>
+class accessor<T, Dimensions, Mode, target::local, IsPlaceholder, Properties>
     : public local_accessor<T, Dimensions>
 {
     using base = local_accessor<T, Dimensions>;
@@ -185,7 +208,8 @@ accessor(buffer<T, Dimensions, A> &, Arguments &&...)
     -> accessor<T, Dimensions, detail::tags<T, Arguments...>::mode,
                 detail::tags<T, Arguments...>::where,
                 detail::tags<T, Arguments...>::has_handler ? access::placeholder::false_t
-                                                           : access::placeholder::true_t>;
+                                                           : access::placeholder::true_t,
+                typename detail::tags<T, Arguments...>::properties>;
 
 template <typename T, int Dimensions, typename A, typename... Arguments>
 host_accessor(buffer<T, Dimensions, A> &, Arguments &&...)
@@ -213,8 +237,8 @@ auto buffer<T, Dimensions, Allocator>::get_host_access(Arguments &&...arguments)
 } // namespace sycl
 
 template <typename T, int Dimensions, sycl::access_mode Mode, sycl::target Target,
-          sycl::access::placeholder IsPlaceholder>
-struct std::hash<sycl::accessor<T, Dimensions, Mode, Target, IsPlaceholder>>
+          sycl::access::placeholder IsPlaceholder, typename Properties>
+struct std::hash<sycl::accessor<T, Dimensions, Mode, Target, IsPlaceholder, Properties>>
     : std::conditional_t<Target == sycl::target::local,
                          std::hash<sycl::local_accessor<T, Dimensions>>,
                          sycl::detail::accessor_hash> {

@@ -63,6 +63,10 @@ class accessor_base : public accessor_tag, host_hold<Target>
                              (Mode == access_mode::read || !std::is_const_v<U>),
                          int>;
 
+    template <typename Property>
+    using if_dynamic =
+        std::enable_if_t<!ext::oneapi::is_compile_time_property<Property>::value, int>;
+
   public:
     using value_type = std::conditional_t<Mode == access_mode::read, const T, T>;
     using reference = value_type &;
@@ -167,12 +171,12 @@ class accessor_base : public accessor_tag, host_hold<Target>
         return at(0);
     }
 
-    template <typename Property> bool has_property() const noexcept
+    template <typename Property, if_dynamic<Property> = 0> bool has_property() const noexcept
     {
         return std::is_same_v<Property, property::no_init> && bound_.has_no_init();
     }
 
-    template <typename Property> Property get_property() const
+    template <typename Property, if_dynamic<Property> = 0> Property get_property() const
     {
         return (bound_.has_no_init() ? list(no_init) : list()).template get_property<Property>();
     }

@@ -92,12 +92,12 @@ template <typename T, access::address_space Space, access::decorated Decorated> 
 
     /* Legacy code also makes a pointer to mutable elements from a read-only accessor. */
     template <typename U, int Dimensions, access_mode Mode, target Target,
-              access::placeholder IsPlaceholder,
+              access::placeholder IsPlaceholder, typename Properties,
               if_views<std::conditional_t<Mode == access_mode::read && !is_legacy, const U, U>,
                        Target == target::device && detail::is_part_of_global(Space)
                            ? Space
                            : detail::space_of(Target)> = 0>
-    multi_ptr(const accessor<U, Dimensions, Mode, Target, IsPlaceholder> &from)
+    multi_ptr(const accessor<U, Dimensions, Mode, Target, IsPlaceholder, Properties> &from)
         : raw_(const_cast<U *>(static_cast<const U *>(from.get_pointer())))
     {
     }
@@ -170,8 +170,8 @@ template <typename T, access::address_space Space, access::decorated Decorated> 
 };
 
 template <typename T, int Dimensions, access_mode Mode, target Target,
-          access::placeholder IsPlaceholder>
-multi_ptr(accessor<T, Dimensions, Mode, Target, IsPlaceholder>)
+          access::placeholder IsPlaceholder, typename Properties>
+multi_ptr(accessor<T, Dimensions, Mode, Target, IsPlaceholder, Properties>)
     -> multi_ptr<std::conditional_t<Mode == access_mode::read, const T, T>,
                  detail::space_of(Target), access::decorated::no>;
 

@@ -26,6 +26,8 @@ class memory_pool : public sycl::detail::handle<memory_pool, sycl::detail::pool_
     /* Throws errc::feature_not_supported. */
     memory_pool(const context &within, void *memory, size_t bytes, const property_list & = {});
 
+    memory_pool(context within, sycl::detail::pool_state &state);
+
     context get_context() const;
     device get_device() const;
     usm::alloc get_alloc_kind() const;
@@ -35,6 +37,9 @@ class memory_pool : public sycl::detail::handle<memory_pool, sycl::detail::pool_
     /* Both give the bytes that live commands have allocated and not yet freed. */
     size_t get_used_size_current() const;
     size_t get_reserved_size_current() const;
+
+  private:
+    context within_; /* not in the state, since a context owns the states of its default pools */
 };
 
 } // namespace sycl::ext::oneapi::experimental

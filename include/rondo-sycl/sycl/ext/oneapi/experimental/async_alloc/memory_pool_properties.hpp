@@ -2,12 +2,11 @@
 #ifndef RONDO_SYCL_EXT_ONEAPI_MEMORY_POOL_PROPERTIES_HPP
 #define RONDO_SYCL_EXT_ONEAPI_MEMORY_POOL_PROPERTIES_HPP
 
+#include <sycl/ext/forward.hpp>
 #include <sycl/ext/oneapi/properties/properties.hpp>
 
 namespace sycl::ext::oneapi::experimental
 {
-
-class memory_pool;
 
 struct initial_threshold : sycl::detail::property_of<memory_pool> {
     initial_threshold(size_t bytes) : value(bytes)
