@@ -51,23 +51,6 @@ void event::wait_and_throw(const std::vector<event> &events)
     detail::error_handler::deliver_all();
 }
 
-std::vector<event> event::get_wait_list() const
-{
-    std::vector<event> list;
-    if (!after_) {
-        return list;
-    }
-    /* The specification lets the list leave out events that are complete. */
-    if (after_->begin() == after_->end() && !rondo_event_is_complete(handle_)) {
-        detail::unsupported("get_wait_list on a pending event that itself came from get_wait_list");
-    }
-    const detail::shared<detail::wait_list> unknown = detail::wait_list::with_room(0);
-    for (rondo_event *each : *after_) {
-        list.emplace_back(detail::adopt, rondo_event_retain(each), unknown);
-    }
-    return list;
-}
-
 detail::shared<detail::wait_list> detail::wait_list::with_room(size_t count)
 {
     void *memory = ::operator new(sizeof(wait_list) + count * sizeof(rondo_event *));

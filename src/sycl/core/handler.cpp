@@ -45,13 +45,10 @@ rondo_device *command_group::device_handle() const noexcept
     return queue_.state().target.rondo_handle();
 }
 
-void command_group::depend_on(rondo_event *dependency)
+/* The capacity is `few`, or else the count rounded up to a power of two. */
+void command_group::grow_dependencies()
 {
-    if (!dependency) {
-        return;
-    }
-    /* The capacity is `few`, or else the count rounded up to a power of two. */
-    if (after_count_ >= few && (after_count_ & (after_count_ - 1)) == 0) {
+    if ((after_count_ & (after_count_ - 1)) == 0) {
         auto **larger = new rondo_event *[2 * after_count_];
         std::copy_n(after_, after_count_, larger);
         if (after_ != few_after_) {
@@ -59,7 +56,6 @@ void command_group::depend_on(rondo_event *dependency)
         }
         after_ = larger;
     }
-    after_[after_count_++] = rondo_event_retain(dependency);
 }
 
 void command_group::release_dependencies() noexcept
@@ -72,7 +68,7 @@ void command_group::release_dependencies() noexcept
 
 shared<wait_list> command_group::take_wait_list()
 {
-    if (after_count_ == 0) {
+    if (after_count_ == 0 || !&keeps_wait_lists) {
         return {};
     }
     shared<wait_list> list = wait_list::with_room(after_count_);

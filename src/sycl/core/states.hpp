@@ -63,6 +63,9 @@ class wait_list final : public counted
     size_t count_ = 0;
 };
 
+/* Its address is null unless the program calls event::get_wait_list. */
+__attribute__((weak)) extern const bool keeps_wait_lists;
+
 /* Whether the event is that of a recorded command. The C API refuses to wait on or poll one, with a
  * status that a failed kernel may also have. */
 bool is_node(rondo_event *handle);

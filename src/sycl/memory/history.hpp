@@ -52,12 +52,16 @@ class history
     /* Calls `visit(begin, segment)` for the segments that make up `span`. */
     template <typename Visit> void each_segment(byte_span span, Visit visit)
     {
-        if (span.begin < span.end) {
-            split_at(span.end);
-            for (auto at = split_at(span.begin); at != segments_.end() && at->first < span.end;
-                 ++at) {
-                visit(at->first, at->second);
-            }
+        if (span.begin == span.end) {
+            return;
+        }
+        if (segment &first = segments_.begin()->second; span.begin == 0 && span.end == first.end) {
+            visit(span.begin, first);
+            return;
+        }
+        split_at(span.end);
+        for (auto at = split_at(span.begin); at != segments_.end() && at->first < span.end; ++at) {
+            visit(at->first, at->second);
         }
     }
 

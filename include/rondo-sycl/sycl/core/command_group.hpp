@@ -6,6 +6,7 @@
 #ifndef RONDO_SYCL_CORE_COMMAND_GROUP_HPP
 #define RONDO_SYCL_CORE_COMMAND_GROUP_HPP
 
+#include <rondo/event.h>
 #include <rondo/options.h>
 #include <sycl/core/exception.hpp>
 
@@ -43,7 +44,15 @@ class command_group
     rondo_device *device_handle() const noexcept;
 
     /* Makes the command follow `dependency`, unless that is null. */
-    void depend_on(rondo_event *dependency);
+    void depend_on(rondo_event *dependency)
+    {
+        if (dependency) {
+            if (after_count_ >= few) {
+                grow_dependencies();
+            }
+            after_[after_count_++] = rondo_event_retain(dependency);
+        }
+    }
 
     /* Keeps `action`, which is called with a `submission &`. */
     template <typename Action> void set_action(Action &&action)
@@ -108,7 +117,8 @@ class command_group
         }
     }
 
-    /* Moves the dependencies into a list for the command's event. Null if there are none. */
+    /* Moves the dependencies into a list for the command's event. Null if there are none, or if the
+     * program never asks for such lists. */
     shared<wait_list> take_wait_list();
 
     /* For an action that keeps the user's function elsewhere. */
@@ -123,6 +133,7 @@ class command_group
 
     [[noreturn]] static void refuse_second_action();
     static void submit_nothing(void *, submission &to);
+    void grow_dependencies();
     void release_dependencies() noexcept;
 
     queue &queue_;
