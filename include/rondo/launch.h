@@ -93,6 +93,14 @@ RONDO_API rondo_status rondo_launch(rondo_queue *queue, const rondo_kernel *kern
                                     rondo_range range, const rondo_args *args,
                                     const rondo_options *options, rondo_event **out_event);
 
+/* Gives a kernel that is `kernel` with `local_bytes` for its RONDO_DYNAMIC_LOCAL parameter, which
+ * cannot be launched without. Its arguments are RONDO_ARGS_FOR(*out_kernel, name, values...), from
+ * module.h. The result lasts as long as `kernel`, and a call with the same size finds it again.
+ * Refused if `kernel` has no such parameter. Gives RONDO_ERR_LIMIT past 1 MiB; a launch checks the
+ * device's own limit. */
+RONDO_API rondo_status rondo_kernel_with_local(const rondo_kernel *kernel, size_t local_bytes,
+                                               const rondo_kernel **out_kernel);
+
 /* What the macros above expand to. */
 
 #define RONDO__SIZES(...) RONDO__SIZES_3(__VA_ARGS__, 1, 1, ~)

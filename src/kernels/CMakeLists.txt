@@ -16,7 +16,10 @@ set_property(GLOBAL PROPERTY RONDO_KERNELS_PROGRAM ${programs}/rondo-kernels)
 include(RondoKernels.cmake)
 
 set(text "#include <rondo/kernel.h>")
-foreach(part kernel.h kernel/macros.h kernel/opencl.h kernel/cuda.h kernel/gpu.h)
+set(parts macros opencl cuda gpu threads opencl_atomic opencl_math lanes_in_memory cuda_atomic
+          lanes_in_registers group numbers) # each after those that include it
+list(TRANSFORM parts REPLACE .+ kernel/\\0.h)
+foreach(part kernel.h ${parts})
     set(path ${PROJECT_SOURCE_DIR}/include/rondo/${part})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
     file(READ ${path} content)

@@ -49,12 +49,23 @@ typedef unsigned long uint64_t;
 #define RONDO_FUNCTION static inline __device__
 #define RONDO_GLOBAL_SPACE
 #define RONDO_LOCAL_SPACE
+#define RONDO_CONSTANT_SPACE
 
-#define RONDO__ENTRY extern "C" __global__
-#define RONDO__REQUIRE_SIZE(x, y, z) __launch_bounds__((x) * (y) * (z))
+/* Not __constant__, which is slow when a warp's lanes read different entries. */
+#define RONDO_CONSTANT __attribute__((unused)) static const __device__
+
+#ifdef __HIP__
+#define RONDO__TRAP __builtin_trap
+#else
+#define RONDO__TRAP __trap
+#endif
+
+/* NVRTC has no statement expressions. */
+#define RONDO__EXPRESSION(result, ...) ([&] { __VA_ARGS__ return result; }())
+
 #define RONDO__SHARED __shared__
 #define RONDO__BARRIER() rondo__barrier()
-#define RONDO__REGION
+#define RONDO__REGION(barrier) RONDO__BETWEEN(barrier, (void)0)
 #define RONDO__BUILT_IN static __device__ __forceinline__ __attribute__((unused))
 
 RONDO__BUILT_IN void rondo__barrier(void)
@@ -73,77 +84,108 @@ RONDO__DEFINE_QUERY(rondo__group_count, gridDim)
 RONDO__DEFINE_QUERY(rondo__group_size, blockDim)
 RONDO__DEFINE_QUERY(rondo__group_id, blockIdx)
 
-/* CUDA's 64-bit atomics take `long long` but not `long`, and most of them only unsigned. */
-template <typename T> struct rondo__atomic_types {
-    typedef T value, bits, ordered;
-};
-template <> struct rondo__atomic_types<long> {
-    typedef long value;
-    typedef unsigned long long bits;
-    typedef long long ordered;
-};
-template <> struct rondo__atomic_types<long long> {
-    typedef long long value, ordered;
-    typedef unsigned long long bits;
-};
-template <> struct rondo__atomic_types<unsigned long> {
-    typedef unsigned long value;
-    typedef unsigned long long bits, ordered;
+/* The size of a sized kernel's groups, or zeros. Inlining turns it into constants. */
+struct rondo__shape {
+    unsigned sizes[3];
 };
 
-template <typename T>
-RONDO_FUNCTION T RONDO_ATOMIC_CAS(T *p, typename rondo__atomic_types<T>::value expected,
-                                  typename rondo__atomic_types<T>::value desired)
-{
-    typedef typename rondo__atomic_types<T>::bits Native;
-    return (T)atomicCAS((Native *)p, (Native)expected, (Native)desired);
-}
+#define RONDO__GROUP_PARAMETERS                                                                    \
+    RONDO__RANGE_PARAMETER, __attribute__((unused)) const rondo__shape rondo__fixed,               \
+        __attribute__((unused)) const bool rondo__sized
+#define RONDO__GROUP_ARGUMENTS rondo__items, rondo__fixed, rondo__sized
 
-template <typename T> RONDO_FUNCTION T RONDO_ATOMIC_LOAD(const T *p)
-{
-    return *(const volatile T *)p;
-}
+#define RONDO__FIXED(d)                                                                            \
+    ((d) == 0 ? rondo__fixed.sizes[0] : (d) == 1 ? rondo__fixed.sizes[1] : rondo__fixed.sizes[2])
+#define RONDO_GROUP_SIZE(d) (rondo__sized ? (size_t)RONDO__FIXED(d) : rondo__group_size((int)(d)))
+#define RONDO__THREAD_ID(d) (RONDO__FIXED(d) == 1 ? 0 : rondo__thread_id(d))
 
-#define RONDO__ATOMIC(name, native, as)                                                            \
-    template <typename T> RONDO_FUNCTION T name(T *p, typename rondo__atomic_types<T>::value v)    \
-    {                                                                                              \
-        typedef typename rondo__atomic_types<T>::as Native;                                        \
-        return (T)native((Native *)p, (Native)v);                                                  \
-    }
-
-/* An AMD GPU sends atomics on host and shared memory over PCIe, which has only add, exchange and
- * compare-and-swap. It loses the other five without an error, so outside local memory they are
- * compare-and-swap loops. `builtin` is Clang's form, since HIP 5 has no signed 64-bit minimum. */
-#ifdef __AMDGCN__
-RONDO__BUILT_IN bool rondo__is_local(const void *p)
-{
-    return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void *)p);
-}
-
-#define RONDO__ATOMIC_NOT_ON_PCIE(name, native, as, builtin, next)                                 \
-    template <typename T> RONDO_FUNCTION T name(T *p, typename rondo__atomic_types<T>::value v)    \
-    {                                                                                              \
-        if (rondo__is_local(p)) {                                                                  \
-            return builtin(p, v, __ATOMIC_RELAXED);                                                \
-        }                                                                                          \
-        T old = __atomic_load_n(p, __ATOMIC_RELAXED);                                              \
-        for (T seen; (next) != old && (seen = RONDO_ATOMIC_CAS(p, old, next)) != old;) {           \
-            old = seen;                                                                            \
-        }                                                                                          \
-        return old;                                                                                \
-    }
+/* Programmatic dependent launch, from sm_90 on. A kernel may be started while the one before it in
+ * its stream still runs, so its entry first waits for that one. A small kernel then lets its own
+ * successor start; in a large one that costs more than it saves. In PTX for an older GPU the
+ * instructions are comments, which the loader enables on a GPU that has them. */
+#if !defined(__HIP__) && defined(__CUDACC_VER_MAJOR__) &&                                          \
+    __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1108
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#define RONDO__FROM_SM_90(instruction) instruction "\n"
 #else
-#define RONDO__ATOMIC_NOT_ON_PCIE(name, native, as, builtin, next) RONDO__ATOMIC(name, native, as)
+#define RONDO__FROM_SM_90(instruction) "// from sm_90: " instruction "\n"
 #endif
 
-RONDO__ATOMIC(RONDO_ATOMIC_ADD, atomicAdd, bits)
-RONDO__ATOMIC(RONDO_ATOMIC_EXCHANGE, atomicExch, bits)
-RONDO__ATOMIC_NOT_ON_PCIE(RONDO_ATOMIC_MIN, atomicMin, ordered, __atomic_fetch_min,
-                          v < old ? v : old)
-RONDO__ATOMIC_NOT_ON_PCIE(RONDO_ATOMIC_MAX, atomicMax, ordered, __atomic_fetch_max,
-                          v > old ? v : old)
-RONDO__ATOMIC_NOT_ON_PCIE(RONDO_ATOMIC_AND, atomicAnd, bits, __atomic_fetch_and, (old & v))
-RONDO__ATOMIC_NOT_ON_PCIE(RONDO_ATOMIC_OR, atomicOr, bits, __atomic_fetch_or, old | v)
-RONDO__ATOMIC_NOT_ON_PCIE(RONDO_ATOMIC_XOR, atomicXor, bits, __atomic_fetch_xor, old ^ v)
+/* Tells the loader that the module's kernels wait. */
+extern "C" {
+#ifdef __CUDA_ARCH__ /* nvcc's copy for the host is static */
+__attribute__((weak, used))
+#endif
+__device__ extern const char rondo__kernels_wait = 1;
+}
+
+/* Always true, which the compiler cannot know. The branch on it keeps loads of read-only memory
+ * from moving above the wait. */
+RONDO__BUILT_IN bool rondo__await_predecessor(void)
+{
+    unsigned units;
+    asm volatile(RONDO__FROM_SM_90("griddepcontrol.wait;") "mov.u32 %0, %%nsmid;"
+                 : "=r"(units)
+                 :
+                 : "memory");
+    if ((gridDim.x | gridDim.y | gridDim.z) <= 1024 && gridDim.x * gridDim.y * gridDim.z <= 1024) {
+        asm volatile(RONDO__FROM_SM_90("griddepcontrol.launch_dependents;"));
+    }
+    return units > 0;
+}
+#else
+RONDO__BUILT_IN bool rondo__await_predecessor(void)
+{
+    return true;
+}
+#endif
+
+/* The library cannot learn the size that a module's kernel is written for, so the kernel itself
+ * refuses another. */
+RONDO__BUILT_IN void rondo__check_shape(RONDO__GROUP_PARAMETERS)
+{
+    if (rondo__sized && (blockDim.x != RONDO__FIXED(0) || blockDim.y != RONDO__FIXED(1) ||
+                         blockDim.z != RONDO__FIXED(2) ||
+                         (rondo__items.n0 % RONDO__FIXED(0) | rondo__items.n1 % RONDO__FIXED(1) |
+                          rondo__items.n2 % RONDO__FIXED(2)))) {
+        RONDO__TRAP();
+    }
+}
+
+RONDO__BUILT_IN void *rondo__dynamic_local(void)
+{
+    extern __shared__ __attribute__((aligned(64))) char rondo__dynamic[];
+    return rondo__dynamic;
+}
+
+#define RONDO__ARGUMENT(kernel, access, type, name)                                                \
+    RONDO__IF_PASSED(access, (, name), (, (type)rondo__dynamic_local()))
+#define RONDO__BODY(...)                                                                           \
+    RONDO__BUILT_IN void RONDO__NAMED(body, __VA_ARGS__)(                                          \
+        RONDO__GROUP_PARAMETERS RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
+
+#define RONDO__DEFINE(bounds, x, y, z, ...)                                                        \
+    RONDO__BODY(__VA_ARGS__);                                                                      \
+    extern "C" __global__ bounds void RONDO__ENTRY_NAME(__VA_ARGS__)(                              \
+        RONDO__RANGE_PARAMETER RONDO__EACH(RONDO__PASSED_PARAMETER, __VA_ARGS__))                  \
+    {                                                                                              \
+        const rondo__shape rondo__fixed = {{x, y, z}};                                             \
+        const bool rondo__sized = x != 0;                                                          \
+        rondo__check_shape(RONDO__GROUP_ARGUMENTS);                                                \
+        if (rondo__await_predecessor()) {                                                          \
+            RONDO__NAMED(body, __VA_ARGS__)                                                        \
+            (RONDO__GROUP_ARGUMENTS RONDO__EACH(RONDO__ARGUMENT, __VA_ARGS__));                    \
+        }                                                                                          \
+    }                                                                                              \
+    RONDO__BODY(__VA_ARGS__)
+
+#define RONDO_KERNEL(...) RONDO__DEFINE(, 0, 0, 0, __VA_ARGS__)
+#define RONDO_SIZED_KERNEL(size, ...) RONDO__DEFINE_SIZED(RONDO__XYZ size, __VA_ARGS__)
+#define RONDO__DEFINE_SIZED(...) RONDO__DEFINE_BOUNDED(__VA_ARGS__)
+#define RONDO__DEFINE_BOUNDED(x, y, z, ...)                                                        \
+    RONDO__DEFINE(__launch_bounds__(x *y *z), x, y, z, __VA_ARGS__)
+
+#include <rondo/kernel/cuda_atomic.h>
+#include <rondo/kernel/lanes_in_registers.h>
 
 #endif

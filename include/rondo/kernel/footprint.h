@@ -21,8 +21,14 @@ typedef struct rondo__variable {
 typedef struct rondo__footprint {
     const void *file;
     const rondo__variable *first, *end; /* of the whole program or shared library */
-    uint64_t cached;                    /* the library's */
+    uint64_t cached;                    /* the library's; it starts as 0 or RONDO__LACKS_SIZE */
+
+    /* Only a kernel with RONDO_DYNAMIC_LOCAL is sure to have these. */
+    struct rondo__sized_kernel *sized; /* what rondo_kernel_with_local has made of it */
+    size_t dynamic_bytes;              /* in one of those */
 } rondo__footprint;
+
+enum { RONDO__LACKS_SIZE = 1 };
 
 __attribute__((weak, visibility("hidden"))) extern rondo__variable
     rondo__first_variable[] __asm__("__start_rondo_variables"),
@@ -30,9 +36,16 @@ __attribute__((weak, visibility("hidden"))) extern rondo__variable
 
 __attribute__((unused)) static char rondo__this_file;
 
-#define RONDO__DEFINE_FOOTPRINT(name)                                                              \
-    static rondo__footprint name = {&rondo__this_file, rondo__first_variable,                      \
-                                    rondo__end_of_variables, 0}
+#define RONDO__MARK_DYNAMIC(kernel, access, type, name)                                            \
+    RONDO__IF_PASSED(access, (), (| RONDO__LACKS_SIZE))
+#define RONDO__DEFINE_FOOTPRINT(...)                                                               \
+    static rondo__footprint RONDO__NAMED(footprint, __VA_ARGS__) = {                               \
+        &rondo__this_file,                                                                         \
+        rondo__first_variable,                                                                     \
+        rondo__end_of_variables,                                                                   \
+        0 RONDO__EACH(RONDO__MARK_DYNAMIC, __VA_ARGS__),                                           \
+        NULL,                                                                                      \
+        0}
 
 /* Without `retain`, lld's --gc-sections drops a linker set. */
 #if __has_attribute(retain) && !defined(__NVCC__)

@@ -11,13 +11,26 @@
 /* `rondo cc` defines this. */
 #ifdef RONDO__ITEMS_AS_THREADS
 #include <rondo/kernel/host_items.h>
+#include <rondo/kernel/lanes_in_memory.h>
+#include <rondo/kernel/threads.h>
 #else
+#include <rondo/kernel/host_group.h>
 #include <rondo/kernel/host_loops.h>
 #endif
 
 #define RONDO_FUNCTION static inline __attribute__((unused)) RONDO__FUNCTION_OPTIONS
 #define RONDO_GLOBAL_SPACE
 #define RONDO_LOCAL_SPACE
+#define RONDO_CONSTANT_SPACE
+#define RONDO_CONSTANT __attribute__((unused)) static const
+
+#define RONDO__BUILT_IN static inline __attribute__((always_inline, unused))
+#define RONDO__EXPRESSION(result, ...) (__extension__({ __VA_ARGS__ result; }))
+
+#define RONDO__GROUP_FUNCTION RONDO__BUILT_IN RONDO__BODY_OPTIONS
+#define RONDO__GROUP_PARAMETERS                                                                    \
+    __attribute__((unused)) rondo__group *rondo__here, __attribute__((unused)) bool rondo__sized
+#define RONDO__GROUP_ARGUMENTS rondo__here, rondo__sized
 
 #define RONDO__SHARED __attribute__((aligned(64)))
 
@@ -38,29 +51,27 @@
     _Pragma("GCC diagnostic pop")
 /* clang-format on */
 
-#define RONDO__GLOBAL_ID(item, d) (rondo__here->id[d] * rondo__here->size[d] + item)
-
 /* Runs what follows once. Its condition is a local, so that even under a sanitizer the compiler
  * sees that a leader block does run, and does not warn that what it sets may be uninitialised. */
-#define RONDO__WATCH_FOR_RETURN                                                                    \
-    for (bool rondo__turn = (RONDO_BARRIER(), rondo__here->in_item_loop = true); rondo__turn;      \
-         rondo__turn = rondo__here->in_item_loop = false)
+#define RONDO__REGION(barrier)                                                                     \
+    for (bool rondo__turn =                                                                        \
+             (rondo_not_allowed_in_an_item_loop(), barrier, rondo__here->in_item_loop = true);     \
+         rondo__turn; rondo__turn = rondo__here->in_item_loop = false)
 
 #define RONDO_LEADER                                                                               \
-    RONDO__WATCH_FOR_RETURN                                                                        \
+    RONDO__REGION(RONDO__BARRIER())                                                                \
     for (int rondo_not_allowed_in_an_item_loop = RONDO__IS_LEADER;                                 \
          rondo_not_allowed_in_an_item_loop; rondo_not_allowed_in_an_item_loop = 0)
 
-#define RONDO__FIELD(kernel, access, type, name) type name;
-#define RONDO__ARGUMENT(kernel, access, type, name) , name
+#define RONDO__FIELD(kernel, access, type, name) RONDO__IF_PASSED(access, (type name;), ())
+#define RONDO__ARGUMENT(kernel, access, type, name) RONDO__IF_PASSED(access, (, name), ())
 #define RONDO__DESCRIBE(kernel, access, type, name)                                                \
-    {#name, offsetof(rondo__args_##kernel, name), sizeof(type), access},
+    RONDO__IF_PASSED(access,                                                                       \
+                     ({#name, offsetof(rondo__args_##kernel, name), sizeof(type), access}, ), ())
 
 #define RONDO__BODY(...)                                                                           \
-    static inline __attribute__((always_inline)) RONDO__BODY_OPTIONS void RONDO__NAMED(            \
-        body, __VA_ARGS__)(                                                                        \
-        __attribute__((unused)) rondo__group * rondo__here,                                        \
-        __attribute__((unused)) bool rondo__sized RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
+    RONDO__GROUP_FUNCTION void RONDO__NAMED(body, __VA_ARGS__)(                                    \
+        RONDO__GROUP_PARAMETERS RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
 
 /* clang-tidy 14 misses that a pointer goes into the struct, and would ask every user for const. */
 /* NOLINTBEGIN(readability-non-const-parameter) */
@@ -70,7 +81,7 @@
         RONDO__EACH(RONDO__FIELD, __VA_ARGS__)                                                     \
     } Args;                                                                                        \
     RONDO_FUNCTION Args RONDO__NAMED(pack, __VA_ARGS__)(                                           \
-        const rondo_kernel *rondo__kernel RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))              \
+        const rondo_kernel *rondo__kernel RONDO__EACH(RONDO__PASSED_PARAMETER, __VA_ARGS__))       \
     {                                                                                              \
         Args rondo__args = {{rondo__kernel} RONDO__EACH(RONDO__ARGUMENT, __VA_ARGS__)};            \
         return rondo__args;                                                                        \
@@ -95,7 +106,7 @@
         RONDO__STRING(RONDO__NAME(__VA_ARGS__)),                                                   \
         __LINE__,                                                                                  \
         RONDO__NAMED(params, __VA_ARGS__),                                                         \
-        RONDO__COUNT(__VA_ARGS__) - 1,                                                             \
+        sizeof RONDO__NAMED(params, __VA_ARGS__) / sizeof(rondo_param) - 1,                        \
         sizeof(RONDO__NAMED(args, __VA_ARGS__)),                                                   \
         {x, y, z},                                                                                 \
         run,                                                                                       \
@@ -106,7 +117,7 @@
     RONDO__DEFINE_ARGS(RONDO__NAMED(args, __VA_ARGS__), __VA_ARGS__);                              \
     RONDO__BODY(__VA_ARGS__);                                                                      \
     RONDO__DEFINE_RUN(x, y, z, RONDO__NAMED(args, __VA_ARGS__), __VA_ARGS__)                       \
-    RONDO__DEFINE_FOOTPRINT(RONDO__NAMED(footprint, __VA_ARGS__));                                 \
+    RONDO__DEFINE_FOOTPRINT(__VA_ARGS__);                                                          \
     RONDO__DECLARE_FORMS(RONDO__NAME(__VA_ARGS__));                                                \
     RONDO__DESCRIBE_KERNEL(x, y, z, RONDO__HOST_FORM(RONDO__NAMED(run, __VA_ARGS__)),              \
                            &RONDO__NAMED(forms, __VA_ARGS__),                                      \

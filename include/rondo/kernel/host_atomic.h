@@ -19,7 +19,9 @@ extern "C++" {
     int32_t: RONDO__TYPED(operation, i32), uint32_t: RONDO__TYPED(operation, u32),                 \
     int64_t: RONDO__TYPED(operation, i64), uint64_t: RONDO__TYPED(operation, u64)
 #define RONDO__CHOOSE(operation, p) _Generic(*(p), RONDO__INTEGERS(operation))
-#define RONDO__CHOOSE_ADD(p) _Generic(*(p), RONDO__INTEGERS(add), float: rondo__atomic_add_f32)
+#define RONDO__CHOOSE_ADD(p)                                                                        \
+    _Generic(*(p), RONDO__INTEGERS(add), float: rondo__atomic_add_f32,                             \
+             double: rondo__atomic_add_f64)
 /* clang-format on */
 #endif
 
@@ -59,6 +61,18 @@ RONDO__ATOMICS(u32, uint32_t)
 RONDO__ATOMICS(i64, int64_t)
 RONDO__ATOMICS(u64, uint64_t)
 RONDO__ATOMIC_LOOP(add, f32, float, old + v)
+RONDO__ATOMIC_LOOP(add, f64, double, old + v)
+
+/* gcc warns that ThreadSanitizer ignores fences, but the scheduler does not. */
+#pragma GCC diagnostic push
+#if !defined(__clang__) && __GNUC__ >= 11
+#pragma GCC diagnostic ignored "-Wtsan"
+#endif
+RONDO__ATOMIC_FUNCTION void RONDO_FENCE(void)
+{
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+#pragma GCC diagnostic pop
 
 #ifdef __cplusplus
 }
@@ -75,5 +89,8 @@ RONDO__ATOMIC_LOOP(add, f32, float, old + v)
 #define RONDO_ATOMIC_XOR(p, v) __atomic_fetch_xor((p), (v), __ATOMIC_RELAXED)
 #define RONDO_ATOMIC_EXCHANGE(p, v) __atomic_exchange_n((p), (v), __ATOMIC_RELAXED)
 #define RONDO_ATOMIC_LOAD(p) __atomic_load_n((p), __ATOMIC_RELAXED)
+#define RONDO_ATOMIC_LOAD_ACQUIRE(p) __atomic_load_n((p), __ATOMIC_ACQUIRE)
+#define RONDO_ATOMIC_STORE(p, v) __atomic_store_n((p), (v), __ATOMIC_RELAXED)
+#define RONDO_ATOMIC_STORE_RELEASE(p, v) __atomic_store_n((p), (v), __ATOMIC_RELEASE)
 
 #endif

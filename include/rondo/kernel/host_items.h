@@ -48,9 +48,24 @@ RONDO__UNCHECKED void rondo__declare_local(const rondo__group *group, const char
     rondo_item_declare_local(group->item, &local);
 }
 
+/* Gives the group its dynamic local memory, which like any other is at most 1 MiB. */
+RONDO__UNCHECKED void *rondo__declare_dynamic(const rondo__group *group, const char *name,
+                                              const rondo_args *args)
+{
+    __attribute__((
+        aligned(64))) static char room[RONDO__MARGIN_BYTES + (1 << 20) + RONDO__MARGIN_BYTES];
+    char *start = room + RONDO__MARGIN_BYTES;
+    const size_t bytes = args->kernel->footprint->dynamic_bytes;
+    rondo__declare_local(group, name, (uintptr_t)start, bytes, room, start + bytes);
+    return start;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarators. */
 
 #define RONDO__BARRIER() rondo_item_barrier(rondo__here->item, RONDO_SCOPE_WORK_GROUP, __COUNTER__)
+#define RONDO__SUB_GROUP_BARRIER()                                                                 \
+    rondo_item_barrier(rondo__here->item, RONDO_SCOPE_SUB_GROUP, __COUNTER__)
+#define RONDO__THREAD_ID(d) rondo__here->local[d]
 
 /* clang always lays out variables in the order of their definitions. */
 #ifdef __clang__
@@ -89,17 +104,6 @@ RONDO__UNCHECKED void rondo__declare_local(const rondo__group *group, const char
 #define RONDO__PRIVATE_SLOTS rondo__here->private_slots
 #define RONDO__PRIVATE_SLOT (0 * rondo__item_x)
 
-/* Where the device chose the group size, the last group of a row has items past the range. */
-#define RONDO__ITEMS_3(x, y, z)                                                                    \
-    RONDO__WATCH_FOR_RETURN                                                                        \
-    for (size_t rondo__item_x = rondo__here->local[0], rondo__item_y = rondo__here->local[1],      \
-                rondo__item_z = rondo__here->local[2], x = RONDO__GLOBAL_ID(rondo__item_x, 0),     \
-                y = RONDO__GLOBAL_ID(rondo__item_y, 1), z = RONDO__GLOBAL_ID(rondo__item_z, 2),    \
-                rondo_not_allowed_in_an_item_loop =                                                \
-                    rondo__sized || (x < RONDO_RANGE_SIZE(0) && y < RONDO_RANGE_SIZE(1) &&         \
-                                     z < RONDO_RANGE_SIZE(2));                                     \
-         rondo_not_allowed_in_an_item_loop; rondo_not_allowed_in_an_item_loop = 0)
-
 #define RONDO__IS_LEADER rondo__here->is_leader
 
 /* gcc does not instrument a struct that a call takes from memory or returns into it. So it is made
@@ -116,7 +120,12 @@ RONDO__UNCHECKED void rondo__declare_local(const rondo__group *group, const char
 #endif
 #define RONDO__BODY_OPTIONS RONDO__FUNCTION_OPTIONS
 
-#define RONDO__MEMBER(kernel, access, type, name) , rondo__args->name
+#define RONDO__MEMBER(kernel, access, type, name)                                                  \
+    RONDO__IF_PASSED(access, (, rondo__args->name), (, (type)rondo__dynamic))
+#define RONDO__DECLARE_DYNAMIC(kernel, access, type, name)                                         \
+    RONDO__IF_PASSED(                                                                              \
+        access, (),                                                                                \
+        (void *rondo__dynamic = rondo__declare_dynamic(&rondo__at, #name, rondo__raw);))
 
 /* The items read a copy of the arguments, so the sanitizer sees the command's own being read once.
  */
@@ -127,6 +136,7 @@ RONDO__UNCHECKED void rondo__declare_local(const rondo__group *group, const char
         __attribute__((unused)) const Args *rondo__args = (const Args *)(const void *)rondo__raw;  \
         rondo__group rondo__at;                                                                    \
         rondo__group_of(rondo__item, &rondo__at);                                                  \
+        RONDO__EACH(RONDO__DECLARE_DYNAMIC, __VA_ARGS__)                                           \
         RONDO__NAMED(body, __VA_ARGS__)                                                            \
         (&rondo__at, x != 0 RONDO__EACH(RONDO__MEMBER, __VA_ARGS__));                              \
         return !rondo__at.in_item_loop;                                                            \
@@ -135,8 +145,8 @@ RONDO__UNCHECKED void rondo__declare_local(const rondo__group *group, const char
         const rondo_args *rondo__raw, const rondo_range *rondo__launch, size_t rondo__first,       \
         size_t rondo__end)                                                                         \
     {                                                                                              \
-        static const rondo_items rondo__items = {RONDO__NAMED(one_item, __VA_ARGS__), 0, true,     \
-                                                 false};                                           \
+        static const rondo_items rondo__items = {RONDO__NAMED(one_item, __VA_ARGS__), RONDO__WARP, \
+                                                 true, false};                                     \
         const Args rondo__args = *(const Args *)(const void *)rondo__raw;                          \
         return rondo_items_run(&rondo__items, &rondo__args.rondo__head, rondo__launch,             \
                                rondo__first, rondo__end);                                          \

@@ -9,6 +9,21 @@
 #define RONDO__SPREAD(...) __VA_ARGS__
 #define RONDO__CALL(macro, ...) macro(__VA_ARGS__)
 
+#ifdef __cplusplus
+#define RONDO__STATIC_ASSERT static_assert
+#else
+#define RONDO__STATIC_ASSERT _Static_assert
+#endif
+
+/* RONDO__TYPE_OF takes an expression, or a name that was declared behind RONDO__TYPEDEF. */
+#ifdef __CUDACC_RTC__
+#define RONDO__TYPE_OF decltype
+#define RONDO__TYPEDEF __attribute__((unused))
+#else
+#define RONDO__TYPE_OF __typeof__
+#define RONDO__TYPEDEF typedef
+#endif
+
 /* Most macros take "name, params..." as one list, because C11 wants "..." to be non-empty. */
 #define RONDO__NAME(...) RONDO__FIRST(__VA_ARGS__, ~)
 #define RONDO__FIRST(first, ...) first
@@ -23,6 +38,17 @@
     RONDO__CAT(RONDO__EACH_, RONDO__COUNT(__VA_ARGS__))(macro, __VA_ARGS__)
 #define RONDO__ONE(m, k, p) RONDO__CALL(m, k, RONDO__SPREAD p)
 #define RONDO__PARAMETER(kernel, access, type, name) , __attribute__((unused)) type name
+
+/* Gives one of two lists, which are in parentheses: the second for dynamic local memory, which a
+ * launch does not pass, and the first for any other parameter. */
+#define RONDO__IF_PASSED(access, passed, dynamic) RONDO__FOR_##access(passed, dynamic)
+#define RONDO__FOR_RONDO_ACCESS_VALUE(passed, dynamic) RONDO__SPREAD passed
+#define RONDO__FOR_RONDO_ACCESS_IN(passed, dynamic) RONDO__SPREAD passed
+#define RONDO__FOR_RONDO_ACCESS_OUT(passed, dynamic) RONDO__SPREAD passed
+#define RONDO__FOR_RONDO_ACCESS_INOUT(passed, dynamic) RONDO__SPREAD passed
+#define RONDO__FOR_RONDO__DYNAMIC(passed, dynamic) RONDO__SPREAD dynamic
+#define RONDO__PASSED_PARAMETER(kernel, access, type, name)                                        \
+    RONDO__IF_PASSED(access, (RONDO__PARAMETER(kernel, access, type, name)), ())
 
 #define RONDO__EACH_1(m, k)
 #define RONDO__EACH_2(m, k, p) RONDO__ONE(m, k, p)

@@ -1,6 +1,7 @@
 #include "core/device/forms.h"
 
 #include "base/error.h"
+#include "core/command/footprint.h"
 #include "core/queue/request.h"
 
 #include <regex.h>
@@ -201,6 +202,7 @@ static rondo_status load(rondo_device *device, rondo__forms *forms,
         return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
     }
     function->signature = forms->kernel;
+    function->local_bytes = (uint32_t)rondo__kernel_dynamic_bytes(forms->kernel);
     rondo_status status = rondo__once_run(&loaded->once, load_unit, loaded);
     if (status == RONDO_OK) {
         status = find_entry(device, loaded->module, forms->kernel->name, function);

@@ -14,6 +14,7 @@ endif()
 # It has no sanitizer, for speed. Kernels' memory goes through memmove, which they all watch.
 add_library(soft_spirv OBJECT spirv/arithmetic.c spirv/load.c spirv/run.c)
 target_compile_options(soft_spirv PRIVATE -O2 -fvisibility=hidden)
+target_include_directories(soft_spirv PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 add_library(soft_ze MODULE driver/append.c driver/devices.c driver/engine.c driver/events.c
             driver/execute.c driver/kernels.c driver/lists.c driver/memory.c driver/objects.c

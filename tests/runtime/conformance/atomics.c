@@ -1,4 +1,4 @@
-/* The dialect's atomics, on each integer type and on float. */
+/* The dialect's atomics, on each integer type and on floating-point ones, and their orders. */
 #include "kernels/atomics.h"
 #include "fixture.h"
 
@@ -63,3 +63,29 @@ CASE(adding_to_a_float_gives_each_old_value_once, SUBMIT_ONLY)
         assert_int_equal(drawn[i], 1);
     }
 }
+
+CASE(adding_to_a_double_loses_nothing, SUBMIT_ONLY)
+{
+    double *total = new_host_memory(sizeof *total);
+    run(&add_doubles, RONDO_GROUPED(RONDO_RANGE(ITEMS), 16), RONDO_ARGS(add_doubles, total));
+    assert_true(*total == 1048577.0 * ITEMS * (ITEMS - 1) / 2);
+}
+
+enum { RELAYS = 50 };
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): T is a type. */
+#define RELAY_CASE(T)                                                                              \
+    CASE(groups_pass_a_message_on_by_flags_of_##T, SUBMIT_ONLY)                                    \
+    {                                                                                              \
+        T *flags = new_host_memory((RELAYS + 1) * sizeof(T));                                      \
+        uint32_t *tickets = new_host_memory(sizeof *tickets);                                      \
+        int *messages = new_cells(RELAYS + 1);                                                     \
+        flags[0] = ~(T)0;                                                                          \
+        run(&relay_##T, RONDO_GROUPED(RONDO_RANGE(2 * RELAYS), 2),                                 \
+            RONDO_ARGS(relay_##T, tickets, flags, messages));                                      \
+        assert_int_equal(messages[RELAYS], RELAYS);                                                \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+RELAY_CASE(uint32_t)
+RELAY_CASE(uint64_t)

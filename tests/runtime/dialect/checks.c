@@ -224,7 +224,9 @@ static void check_mathematics(void)
 {
     const float x = 0.375F;
     const float y = 2.5F;
-    const float expected[] = {ALL_MATH(x, y)};
+    float whole;
+    int exponent[2];
+    const float expected[] = {ALL_MATH(x, y, whole, exponent)};
     static_assert(sizeof expected == MATH_RESULTS * sizeof(float), "one result for each function");
     float *results = NEW(float, MATH_RESULTS);
     RUN(RONDO_RANGE(MATH_RESULTS), mathematics, x, y, results);

@@ -187,19 +187,62 @@ RONDO_KERNEL(float_tickets, RONDO_OUT(float, tickets), RONDO_INOUT(float, total)
     }
 }
 
-enum { MATH_RESULTS = 27 };
+enum { MATH_RESULTS = 55 };
 
-#define ALL_MATH(x, y)                                                                             \
-    acosf(x), asinf(x), atan2f(x, y), atanf(x), ceilf(y), copysignf(x, -(y)), cosf(x), erfcf(x),   \
-        erff(x), exp2f(x), expf(x), fabsf(-(x)), floorf(y), fmaf(x, y, x), fmaxf(x, y),            \
-        fminf(x, y), fmodf(y, x), log2f(y), logf(y), powf(x, y), rintf(y), roundf(y), sinf(x),     \
-        sqrtf(y), tanf(x), tanhf(x), truncf(y)
+#define ALL_MATH(x, y, whole, exponent)                                                            \
+    acosf(x), acoshf(y), asinf(x), asinhf(x), atan2f(x, y), atanf(x), atanhf(x), cbrtf(y),         \
+        ceilf(y), copysignf(x, -(y)), cosf(x), coshf(x), erfcf(x), erff(x), exp2f(x), expf(x),     \
+        expm1f(x), fabsf(-(x)), fdimf(y, x), floorf(y), fmaf(x, y, x), fmaxf(x, y), fminf(x, y),   \
+        fmodf(y, x), frexpf(y, &(exponent)[0]), hypotf(x, y), (float)ilogbf(y), ldexpf(x, 3),      \
+        lgammaf(x), (float)llrintf(y), (float)llroundf(y), log10f(y), log1pf(x), log2f(y),         \
+        logbf(y), logf(y), (float)lrintf(y), (float)lroundf(y), modff(y, &(whole)), nearbyintf(y), \
+        nextafterf(x, y), powf(x, y), remainderf(y, x), remquof(y, x, &(exponent)[1]), rintf(y),   \
+        roundf(y), scalblnf(x, 2), scalbnf(x, -2), sinf(x), sinhf(x), sqrtf(y), tanf(x), tanhf(x), \
+        tgammaf(x), truncf(y)
 
 RONDO_KERNEL(mathematics, RONDO_VALUE(float, x), RONDO_VALUE(float, y), RONDO_OUT(float, results))
 {
-    const float all[MATH_RESULTS] = {ALL_MATH(x, y)};
+    float whole;
+    int exponent[2];
+    const float all[MATH_RESULTS] = {ALL_MATH(x, y, whole, exponent)};
     RONDO_FOR_EACH_ITEM(i) {
         results[i] = all[i];
+    }
+}
+
+/* The rest is only compiled here. The conformance suite runs these features on every back end. */
+
+RONDO_CONSTANT float weights[] = {0.5F, 2};
+
+RONDO_GROUP_FUNCTION(float, weighted_sum, RONDO_PRIVATE_PARAMETER(float, value))
+{
+    return RONDO_GROUP_REDUCE(ADD, RONDO_MINE(value) * weights[RONDO_LANE % 2]);
+}
+
+RONDO_SIZED_KERNEL((64), cooperate, RONDO_INOUT(rondo_half, halves),
+                   RONDO_DYNAMIC_LOCAL(uint32_t, room), RONDO_INOUT(uint32_t, flag))
+{
+    RONDO_SUB_GROUPS(32);
+    RONDO_PRIVATE(float, value);
+    RONDO_PRIVATE(uint32_t, mask);
+    RONDO_FOR_EACH_LANE(i) {
+        RONDO_MINE(value) = rondo_half_to_float(halves[i]);
+    }
+    const float sum = RONDO_CALL(weighted_sum, RONDO_PASS(value));
+    RONDO_SUB_GROUP_BALLOT(RONDO_MINE(mask), RONDO_MINE(value) > sum);
+    RONDO_SUB_GROUP_MATCH(RONDO_MINE(mask), RONDO_MINE(mask), 4);
+    RONDO_SUB_GROUP_SCAN(XOR, RONDO_MINE(mask), RONDO_MINE(mask));
+    RONDO_SUB_GROUP_SHUFFLE(RONDO_MINE(value), RONDO_MINE(value),
+                            rondo_count_ones(RONDO_MINE(mask)));
+    RONDO_SUB_GROUP_REDUCE(MAX, RONDO_MINE(value), RONDO_MINE(value));
+    const uint32_t least = RONDO_GROUP_SCAN(MIN, room[RONDO_LOCAL_INDEX], RONDO_MINE(mask));
+    const uint32_t count = RONDO_GROUP_BROADCAST(room[RONDO_LOCAL_INDEX], least);
+    RONDO_FOR_EACH_INDEX(i, count) {
+        halves[i] = rondo_half_from_float(RONDO_MINE(value));
+    }
+    RONDO_LEADER {
+        RONDO_FENCE();
+        RONDO_ATOMIC_STORE_RELEASE(flag, RONDO_ATOMIC_LOAD_ACQUIRE(flag) + 1);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "module.h"
 
 #include <math.h>
+#include <rondo/kernel.h>
 #include <spirv/unified1/OpenCL.std.h>
 
 static double real(scope in, uint32_t id, uint32_t lane)
@@ -37,13 +38,17 @@ static uint64_t bits_of(double number, uint32_t bytes)
 #define REAL(number) bits_of((number), bytes)
 
 static double (*const unary[])(double) = {
-    [OpenCLstd_Acos] = acos, [OpenCLstd_Asin] = asin,   [OpenCLstd_Atan] = atan,
-    [OpenCLstd_Ceil] = ceil, [OpenCLstd_Cos] = cos,     [OpenCLstd_Erfc] = erfc,
-    [OpenCLstd_Erf] = erf,   [OpenCLstd_Exp] = exp,     [OpenCLstd_Exp2] = exp2,
-    [OpenCLstd_Fabs] = fabs, [OpenCLstd_Floor] = floor, [OpenCLstd_Log] = log,
-    [OpenCLstd_Log2] = log2, [OpenCLstd_Rint] = rint,   [OpenCLstd_Round] = round,
-    [OpenCLstd_Sin] = sin,   [OpenCLstd_Sqrt] = sqrt,   [OpenCLstd_Tan] = tan,
-    [OpenCLstd_Tanh] = tanh, [OpenCLstd_Trunc] = trunc,
+    [OpenCLstd_Acos] = acos,   [OpenCLstd_Asin] = asin,     [OpenCLstd_Atan] = atan,
+    [OpenCLstd_Ceil] = ceil,   [OpenCLstd_Cos] = cos,       [OpenCLstd_Erfc] = erfc,
+    [OpenCLstd_Erf] = erf,     [OpenCLstd_Exp] = exp,       [OpenCLstd_Exp2] = exp2,
+    [OpenCLstd_Fabs] = fabs,   [OpenCLstd_Floor] = floor,   [OpenCLstd_Log] = log,
+    [OpenCLstd_Log2] = log2,   [OpenCLstd_Rint] = rint,     [OpenCLstd_Round] = round,
+    [OpenCLstd_Sin] = sin,     [OpenCLstd_Sqrt] = sqrt,     [OpenCLstd_Tan] = tan,
+    [OpenCLstd_Tanh] = tanh,   [OpenCLstd_Trunc] = trunc,   [OpenCLstd_Acosh] = acosh,
+    [OpenCLstd_Asinh] = asinh, [OpenCLstd_Atanh] = atanh,   [OpenCLstd_Cbrt] = cbrt,
+    [OpenCLstd_Cosh] = cosh,   [OpenCLstd_Expm1] = expm1,   [OpenCLstd_Lgamma] = lgamma,
+    [OpenCLstd_Log10] = log10, [OpenCLstd_Log1p] = log1p,   [OpenCLstd_Logb] = logb,
+    [OpenCLstd_Sinh] = sinh,   [OpenCLstd_Tgamma] = tgamma,
 };
 
 /* clang-format off */
@@ -60,6 +65,23 @@ static uint64_t call_library(scope in, uint32_t name, instruction operands, uint
     case OpenCLstd_Fmin: return REAL(fmin(F(0), F(1)));
     case OpenCLstd_Fmod: return REAL(fmod(F(0), F(1)));
     case OpenCLstd_Pow: return REAL(pow(F(0), F(1)));
+    case OpenCLstd_Fdim: return REAL(fdim(F(0), F(1)));
+    case OpenCLstd_Hypot: return REAL(hypot(F(0), F(1)));
+    case OpenCLstd_Remainder: return REAL(remainder(F(0), F(1)));
+    case OpenCLstd_Ldexp: return REAL(ldexp(F(0), (int)S(1)));
+    case OpenCLstd_Ilogb: return (uint64_t)ilogb(F(0));
+    case OpenCLstd_Nextafter:
+        return REAL(bytes == 4 ? nextafterf((float)F(0), (float)F(1)) : nextafter(F(0), F(1)));
+
+    /* The pointers of these five are taken to be to private memory. */
+    case OpenCLstd_Frexp: return REAL(frexp(F(0), (int *)U(1)));
+    case OpenCLstd_Remquo: return REAL(remquo(F(0), F(1), (int *)U(2)));
+    case OpenCLstd_Modf:
+        return REAL(bytes == 4 ? modff((float)F(0), (float *)U(1)) : modf(F(0), (double *)U(1)));
+    case OpenCLstd_Vload_half: return REAL(rondo_half_to_float(((rondo_half *)U(1))[U(0)]));
+    case OpenCLstd_Vstore_half_r:
+        return (((rondo_half *)U(2))[U(1)] = rondo_half_from_float((float)F(0))).bits;
+
     case OpenCLstd_Fma: case OpenCLstd_Mad:
         return REAL(bytes == 4 ? fmaf((float)F(0), (float)F(1), (float)F(2)) : fma(F(0), F(1), F(2)));
     case OpenCLstd_SAbs: return S(0) < 0 ? -U(0) : U(0);
@@ -156,6 +178,10 @@ static uint64_t compute_lane(scope in, SpvOp op, instruction operands, uint32_t 
 
 void compute(scope in, instruction words)
 {
+    if (opcode(words) == SpvOpExtInst && !in.ids[words[2]].lanes) { /* it has no result */
+        call_library(in, words[4], words + 5, 0, 0);
+        return;
+    }
     if (length(words) < 4 || !in.ids[words[2]].lanes) {
         not_implemented("opcode", opcode(words));
     }

@@ -66,4 +66,45 @@ RONDO_KERNEL(draw_tickets, RONDO_INOUT(float, next), RONDO_INOUT(int32_t, drawn)
     }
 }
 
+RONDO_KERNEL(add_doubles, RONDO_INOUT(double, total))
+{
+    RONDO_LOCAL(double, part);
+    RONDO_LEADER {
+        part = 0;
+    }
+    RONDO_FOR_EACH_ITEM(i) {
+        RONDO_ATOMIC_ADD(&part, (double)i * 1048577);
+    }
+    RONDO_LEADER {
+        RONDO_ATOMIC_ADD(total, part);
+    }
+}
+
+/* Each group draws a ticket, waits for the holder of the one before, and continues its plain
+ * message. Odd tickets order by fences, and even ones by the accesses themselves. */
+#define RELAY_KERNEL(T)                                                                            \
+    RONDO_KERNEL(relay_##T, RONDO_INOUT(uint32_t, tickets), RONDO_INOUT(T, flags),                 \
+                 RONDO_INOUT(int, messages))                                                       \
+    {                                                                                              \
+        RONDO_LEADER {                                                                             \
+            const uint32_t ticket = RONDO_ATOMIC_ADD(tickets, 1U);                                 \
+            if (ticket % 2) {                                                                      \
+                while (RONDO_ATOMIC_LOAD(&flags[ticket]) != ~(T)0) {                               \
+                }                                                                                  \
+                RONDO_FENCE();                                                                     \
+                messages[ticket + 1] = messages[ticket] + 1;                                       \
+                RONDO_FENCE();                                                                     \
+                RONDO_ATOMIC_STORE(&flags[ticket + 1], ~(T)0);                                     \
+            } else {                                                                               \
+                while (RONDO_ATOMIC_LOAD_ACQUIRE(&flags[ticket]) != ~(T)0) {                       \
+                }                                                                                  \
+                messages[ticket + 1] = messages[ticket] + 1;                                       \
+                RONDO_ATOMIC_STORE_RELEASE(&flags[ticket + 1], ~(T)0);                             \
+            }                                                                                      \
+        }                                                                                          \
+    }
+
+RELAY_KERNEL(uint32_t)
+RELAY_KERNEL(uint64_t)
+
 #endif
