@@ -40,7 +40,8 @@ struct rondo_device {
     bool pins_shared_memory;     /* the host cannot touch managed memory while a kernel runs */
     bool migrates_shared_memory; /* its driver takes a copy that `is_prefetch` */
     bool can_free_without_waiting;
-    const char *why_unusable; /* or NULL; an unusable device keeps its number */
+    bool groups_make_progress; /* a work-group that has started runs on while others spin */
+    const char *why_unusable;  /* or NULL; an unusable device keeps its number */
 
     /* Set by the core */
     const rondo__backend *backend;
