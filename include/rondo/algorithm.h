@@ -6,14 +6,17 @@
  * out_event) like any command: it does not wait, and it can be recorded. operator.h has the
  * operators and functions.
  *
- * Arrays are memory that the device's kernels can reach. A `result`, `kept`, `index` or `counts`
- * may also be ordinary host memory. `initial`, `value`, `lowest` and `width` each point to one
- * element on the host, which the call copies. A count may be zero, and the arrays then NULL.
+ * Arrays are memory that the device's kernels can reach. A `result`, `kept`, `runs`, `index` or
+ * `counts` may also be ordinary host memory. `initial`, `value`, `lowest` and `width` each point to
+ * one element on the host, which the call copies. A count may be zero, and the arrays then NULL.
  *
  * These are refused before anything runs: a count that overflows or overruns an allocation, a
  * pointer that is not aligned for its elements, and an output that overlaps another array, except
  * where it may be the very same array. A type that the device lacks gives RONDO_ERR_UNSUPPORTED.
- * With no room for scratch memory the call gives RONDO_ERR_NO_MEMORY, and has touched nothing. */
+ * With no room for scratch memory the call gives RONDO_ERR_NO_MEMORY, and has touched nothing.
+ *
+ * A pointer whose type does not fit the call's operator, function or rondo_type is refused too, and
+ * fails the build if the optimiser can see that. Pointers to void and to char fit anything. */
 #ifndef RONDO_ALGORITHM_H
 #define RONDO_ALGORITHM_H
 
@@ -45,8 +48,8 @@ RONDO_API rondo_status rondo_combine(rondo_policy *policy, void *to, const void 
 
 /* Combines `initial` and all the elements into `*result`, with an operator that is associative and
  * commutative. A NULL `initial` means the operator's identity. On one device, the same input gives
- * the same bits in every run, with any number of threads; so do rondo_transform_reduce and both
- * scans. */
+ * the same bits in every run, with any number of threads; so does every other reduction and scan
+ * below. */
 RONDO_API rondo_status rondo_reduce(rondo_policy *policy, void *result, const void *from,
                                     size_t count, const rondo_operator *op, const void *initial,
                                     const rondo_options *options, rondo_event **out_event);
@@ -70,6 +73,44 @@ RONDO_API rondo_status rondo_exclusive_scan(rondo_policy *policy, void *to, cons
                                             size_t count, const rondo_operator *op,
                                             const void *initial, const rondo_options *options,
                                             rondo_event **out_event);
+
+/* Sets to[s] to the combination of `initial` and segment s, which has the elements from offsets[s]
+ * up to offsets[s + 1]. `offsets` has `segments + 1` integers in ascending order, like the row
+ * offsets of a sparse matrix. A segment may be empty, and an offset outside the array counts as its
+ * end. The operator need only be associative. */
+RONDO_API rondo_status rondo_segmented_reduce(rondo_policy *policy, void *to, const void *from,
+                                              size_t count, const void *offsets, size_t segments,
+                                              rondo_type offset_type, const rondo_operator *op,
+                                              const void *initial, const rondo_options *options,
+                                              rondo_event **out_event);
+
+/* Prefix scans that start again from `initial` at each of the `offsets`, which are as for
+ * rondo_segmented_reduce. All `count` elements are scanned. `to` may be `from`. */
+RONDO_API rondo_status rondo_segmented_inclusive_scan(
+    rondo_policy *policy, void *to, const void *from, size_t count, const void *offsets,
+    size_t segments, rondo_type offset_type, const rondo_operator *op, const void *initial,
+    const rondo_options *options, rondo_event **out_event);
+RONDO_API rondo_status rondo_segmented_exclusive_scan(
+    rondo_policy *policy, void *to, const void *from, size_t count, const void *offsets,
+    size_t segments, rondo_type offset_type, const rondo_operator *op, const void *initial,
+    const rondo_options *options, rondo_event **out_event);
+
+/* For each run of consecutive equal keys, writes the run's first key, and the combination of
+ * `initial` and the run's values. Counts the runs in `*runs`. Keys compare as with C's ==, so each
+ * NaN is a run. Both outputs must have room for `count`; what lies past the runs is left alone. The
+ * operator need only be associative. */
+RONDO_API rondo_status rondo_reduce_by_key(rondo_policy *policy, void *keys_to, void *values_to,
+                                           uint64_t *runs, const void *keys_from,
+                                           const void *values_from, size_t count,
+                                           rondo_type key_type, const rondo_operator *op,
+                                           const void *initial, const rondo_options *options,
+                                           rondo_event **out_event);
+
+/* Copies the first element of each run of consecutive equal elements, as rondo_reduce_by_key does
+ * with its keys. */
+RONDO_API rondo_status rondo_unique(rondo_policy *policy, void *to, uint64_t *kept,
+                                    const void *from, size_t count, rondo_type type,
+                                    const rondo_options *options, rondo_event **out_event);
 
 /* Copies the elements for which a RONDO_PREDICATE holds, in order, and counts them in `*kept`. `to`
  * must have room for `count`; what lies past the copies is left alone. */
@@ -136,5 +177,9 @@ RONDO_API rondo_status rondo_sort_pairs(rondo_policy *policy, void *keys_to, voi
                                         size_t count, rondo_type key_type, size_t value_bytes,
                                         rondo_order order, const rondo_options *options,
                                         rondo_event **out_event);
+
+#ifndef RONDO__DEFINES_ALGORITHMS
+#include <rondo/algorithm/typed.h>
+#endif
 
 #endif

@@ -32,6 +32,7 @@
 #include <rondo/algorithm/elementwise.h>
 #include <rondo/algorithm/reduce.h>
 #include <rondo/algorithm/scan.h>
+#include <rondo/algorithm/segmented.h>
 
 /* The index of the current element, in the body of any function but an operator. */
 #define RONDO_INDEX (rondo__index + 0)
@@ -47,9 +48,11 @@
     RONDO__DEFINE_PLAIN_READ(name)                                                                 \
     RONDO__DEFINE_TILED_REDUCE(name, T, name, RONDO__ONLY_VARIANT, x)                              \
     RONDO__DEFINE_TILED_SCAN(name, RONDO__ONLY_VARIANT)                                            \
+    RONDO__DEFINE_TILED_SEGMENTED_SCAN(name, RONDO__ONLY_VARIANT)                                  \
     RONDO__DEFINE_TILED_COMBINE(name, RONDO__T(name), RONDO__ONLY_VARIANT)                         \
     RONDO__ON_HOST(RONDO__DEFINE_SERIAL_REDUCE(name, T, name, x) RONDO__DEFINE_SERIAL_SCAN(name)   \
-                       RONDO__DEFINE_HOST_COMBINE(name) RONDO__DESCRIBE_OPERATOR(name))            \
+                       RONDO__DEFINE_SERIAL_SEGMENTED_SCAN(name) RONDO__DEFINE_HOST_COMBINE(name)  \
+                           RONDO__DESCRIBE_OPERATOR(name))                                         \
     RONDO__COMBINE(name, a, b)
 
 /* RONDO_ACTION(name, T, x, params...) defines a function for rondo_for_each. `x` points to the

@@ -48,6 +48,12 @@ key_format rondo__type_format(rondo_type type);
 rondo_status rondo__read_key(const rondo__pass_builder *builder, const char *name,
                              const void *value, rondo_type type, uint64_t *out_key);
 
+/* The widest of 1, 4 and 8 bytes in which a kernel can copy such an element. */
+static inline uint32_t rondo__unit_bytes(rondo__element element)
+{
+    return element.alignment >= 8 ? 8 : element.alignment == 4 ? 4 : 1;
+}
+
 /* With no elements a pointer may be anything, and a kernel must not be given that. */
 static inline const void *rondo__unless_empty(const void *array, size_t count)
 {

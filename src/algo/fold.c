@@ -25,13 +25,15 @@ void rondo__fold_launch(rondo__pass_builder *builder, size_t count, const rondo_
         spans.mode |= RONDO__FROM_INITIAL;
     }
     const void *from = rondo__unless_empty(fold->from, spans.count);
-    const void *const values[] = {&spans, initial, &from, &fold->to, &fold->carries, NULL};
+    const void *values[8] = {&spans, initial, &from, &fold->to, &fold->carries};
+    for (uint32_t i = 0; i < fold->further_count; i++) {
+        values[5 + i] = &fold->further[i];
+    }
     rondo__pass_builder_launch_described(builder, count, kernel, values, fold->users_args);
 }
 
-/* Launches one work-group over all `fold->count` elements, unless there are none. */
-static void launch_alone(rondo__pass_builder *builder, const rondo_kernel *kernel,
-                         const rondo__fold *fold)
+void rondo__fold_launch_alone(rondo__pass_builder *builder, const rondo_kernel *kernel,
+                              const rondo__fold *fold)
 {
     const rondo__spans all = {.count = fold->count, .length = fold->count};
     rondo__fold_launch(builder, fold->count > 0, kernel, all, fold);
@@ -56,7 +58,7 @@ static void reduce_passes(rondo__pass_builder *builder, const void *data)
     first.to = total_count ? totals : last.to;
     first.initial = total_count ? NULL : last.initial;
     rondo__fold_launch(builder, total_count ? total_count : 1, job->first, spans, &first);
-    launch_alone(builder, last.kernels.reduce, &last);
+    rondo__fold_launch_alone(builder, last.kernels.reduce, &last);
 }
 
 static void scan_passes(rondo__pass_builder *builder, const void *data)
@@ -70,9 +72,9 @@ static void scan_passes(rondo__pass_builder *builder, const void *data)
     rondo__fold_launch(builder, total_count, kernels.is_commutative ? kernels.reduce : kernels.scan,
                        spans,
                        &(rondo__fold){kernels, totals, fold.from, .mode = RONDO__TOTALS_ONLY});
-    launch_alone(builder, kernels.scan,
-                 &(rondo__fold){kernels, totals, totals, .initial = fold.initial,
-                                .count = total_count, .mode = RONDO__EXCLUSIVE});
+    rondo__fold_launch_alone(builder, kernels.scan,
+                             &(rondo__fold){kernels, totals, totals, .initial = fold.initial,
+                                            .count = total_count, .mode = RONDO__EXCLUSIVE});
     fold.carries = totals;
     fold.mode |= total_count ? RONDO__FROM_CARRIES : 0;
     rondo__fold_launch(builder, rondo__span_count(spans), kernels.scan, spans, &fold);
@@ -89,7 +91,7 @@ static rondo__fold counts_in_place(const rondo__pass_builder *builder, uint64_t 
 void rondo__scan_few_counts(rondo__pass_builder *builder, uint64_t *counts, size_t count)
 {
     const rondo__fold fold = counts_in_place(builder, counts, count);
-    launch_alone(builder, fold.kernels.scan, &fold);
+    rondo__fold_launch_alone(builder, fold.kernels.scan, &fold);
 }
 
 void rondo__scan_counts(rondo__pass_builder *builder, uint64_t *counts, size_t count)

@@ -20,9 +20,13 @@
 typedef void span_loop(const void *start, void *to, const void *from, size_t count, bool exclusive);
 typedef void pair_loop(void *to, const void *left, const void *right, size_t count);
 
+typedef void segment_loop(const void *start, const void *carry, void *to, const void *from,
+                          const uint8_t *heads, size_t count, uint32_t mode);
+
 typedef struct operator_loops {
     span_loop *fold, *wide_fold, *scan;
     pair_loop *combine;
+    segment_loop *segmented_scan;
 } operator_loops;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and attributes. */
@@ -38,6 +42,7 @@ typedef struct operator_loops {
     RONDO__DEFINE_PLAIN_READ(op)                                                                   \
     RONDO__DEFINE_SPAN_FOLD(op, RONDO__T(op), op, x)                                               \
     RONDO__DEFINE_SPAN_SCAN(op, RONDO__T(op))                                                      \
+    RONDO__DEFINE_SEGMENTED_SPAN_SCAN(op, RONDO__T(op))                                            \
     RONDO__INLINE RONDO__T(op) start_##op(const void *start)                                       \
     {                                                                                              \
         RONDO__T(op) value = rondo__identity_##op(0);                                              \
@@ -52,6 +57,13 @@ typedef struct operator_loops {
                           bool exclusive)                                                          \
     {                                                                                              \
         rondo__span_scan_##op(start_##op(start), to, from, 0, count, exclusive);                   \
+    }                                                                                              \
+    static void segmented_scan_##op(const void *start, const void *carry, void *to,                \
+                                    const void *from, const uint8_t *heads, size_t count,          \
+                                    uint32_t mode)                                                 \
+    {                                                                                              \
+        rondo__segmented_span_scan_##op(start_##op(start), start_##op(carry), to, from, heads,     \
+                                        count, mode);                                              \
     }                                                                                              \
     static void combine_##op(void *to, const void *left, const void *right, size_t count)          \
     {                                                                                              \
@@ -68,7 +80,8 @@ RONDO__INTEGER_MEMBERS(DEFINE_LOOPS, 64)
 RONDO__FLOATING_MEMBERS(DEFINE_LOOPS, 32)
 RONDO__FLOATING_MEMBERS(DEFINE_LOOPS, 64)
 
-#define LIST_LOOPS(variant, op) [variant] = {fold_##op, wide_fold_##op, scan_##op, combine_##op},
+#define LIST_LOOPS(variant, op)                                                                    \
+    [variant] = {fold_##op, wide_fold_##op, scan_##op, combine_##op, segmented_scan_##op},
 
 static const operator_loops loops[][RONDO__VARIANTS] = {
     [RONDO__FAMILY_U32] = {RONDO__INTEGER_MEMBERS(LIST_LOOPS, 32)},

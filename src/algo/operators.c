@@ -14,7 +14,8 @@ RONDO__LINK_FORMS(family_u64);
 #define TILED_KERNELS(family)                                                                      \
     {                                                                                              \
         .reduce = &rondo__tiled_reduce_##family, .scan = &rondo__tiled_scan_##family,              \
-        .combine = &rondo__tiled_combine_##family                                                  \
+        .combine = &rondo__tiled_combine_##family,                                                 \
+        .segmented_scan = &rondo__tiled_segmented_scan_##family                                    \
     }
 
 static rondo__kernel_set builtin_kernels(const rondo__pass_builder *builder, rondo_type type,
@@ -48,16 +49,22 @@ rondo_status rondo__operator_kernels(const rondo__pass_builder *builder, const r
     if (!op) {
         return RONDO_REFUSE("%s: the operator is NULL", builder->call);
     }
-    if (op->size < sizeof *op || op->type > RONDO_F64 ||
+    if (op->size < offsetof(rondo_operator, segmented_scan) || op->type > RONDO_F64 ||
         op->operation > (op->type >= RONDO_F32 ? RONDO__MAX : RONDO__XOR)) {
         return RONDO_REFUSE("%s: %p is not an operator; pass one such as &rondo_sum_f32, or define "
                             "one with RONDO_OPERATOR",
                             builder->call, (const void *)op);
     }
     const int form = builder->form;
-    *out_set = op->reduce[form] ? (rondo__kernel_set){op->reduce[form], op->scan[form],
-                                                      op->combine[form], .element = op->element}
-                                : builtin_kernels(builder, (rondo_type)op->type, op->operation);
+    if (!op->reduce[form]) {
+        *out_set = builtin_kernels(builder, (rondo_type)op->type, op->operation);
+        return RONDO_OK;
+    }
+    *out_set = (rondo__kernel_set){op->reduce[form], op->scan[form], op->combine[form],
+                                   .element = op->element};
+    if (op->size >= sizeof *op) {
+        out_set->segmented_scan = op->segmented_scan[form];
+    }
     return RONDO_OK;
 }
 

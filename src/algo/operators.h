@@ -4,9 +4,10 @@
 
 #include "algo/pass_builder.h"
 
-/* Each kernel has RONDO__SPAN_PARAMS. */
+/* Each kernel's parameters start with RONDO__SPAN_PARAMS. */
 typedef struct rondo__kernel_set {
     const rondo_kernel *reduce, *scan, *combine;
+    const rondo_kernel *segmented_scan; /* NULL for an operator compiled before there was one */
     rondo__element element;
     uint32_t variant;
     bool is_commutative; /* known to be */

@@ -1,6 +1,7 @@
 #include "algo/pass_builder.h"
 
 #include "algo/check.h"
+#include "algo/mismatch.h"
 #include "algo/policy.h"
 #include "base/least.h"
 #include "core/device/device.h"
@@ -28,6 +29,7 @@ rondo_status rondo__pass_builder_open(rondo__pass_builder *out_builder, const ch
         *out_event = NULL;
     }
     *out_builder = (rondo__pass_builder){.call = call, .site = site, .out_event = out_event};
+    RONDO_TRY(rondo__refuse_noted_mismatch(call));
     RONDO_TRY(rondo__policy_use(call, policy, &out_builder->queue));
     if (options) {
         RONDO_TRY(rondo__options_read(call, options, &out_builder->options));

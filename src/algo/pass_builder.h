@@ -11,6 +11,8 @@
 #ifndef RONDO_ALGO_PASS_BUILDER_H
 #define RONDO_ALGO_PASS_BUILDER_H
 
+#define RONDO__DEFINES_ALGORITHMS /* so their names are no macros */
+
 #include "algo/tiling.h"
 #include "base/error.h"
 #include "core/queue/request.h"

@@ -1,6 +1,8 @@
 /* Stream compaction (copy-if): flag each element, count each span's flags, scan the counts, and
  * copy. So a predicate runs once for each element, and the user's program holds only that one
  * kernel. */
+#include "algo/select.h"
+
 #include "algo/check.h"
 #include "algo/fold.h"
 #include "algo/host_select.h"
@@ -22,8 +24,7 @@ typedef struct filter {
     uint32_t accepted;
 } filter;
 
-static void flag_pass(rondo__pass_builder *builder, const filter *job, rondo__spans spans,
-                      uint8_t *flags)
+static void flag_pass(rondo__pass_builder *builder, const filter *job, uint8_t *flags)
 {
     const rondo__spans each = rondo__pass_builder_map_spans(builder, job->count);
     if (job->predicate) {
@@ -32,6 +33,8 @@ static void flag_pass(rondo__pass_builder *builder, const filter *job, rondo__sp
                                              (const void *const[]){&each, &flags, &job->from, NULL},
                                              job->users_args);
     } else if (builder->form == RONDO__SERIAL) {
+        const rondo__spans spans =
+            rondo__pass_builder_spans(builder, job->count, rondo__select_tiling);
         rondo__pass_builder_launch(builder, rondo__span_count(spans),
                                    RONDO_ARGS(rondo__serial_compare, spans, flags, job->from,
                                               job->type, job->value, job->accepted));
@@ -43,30 +46,35 @@ static void flag_pass(rondo__pass_builder *builder, const filter *job, rondo__sp
     }
 }
 
-static void filter_passes(rondo__pass_builder *builder, const void *data)
+void rondo__copy_flagged(rondo__pass_builder *builder, void *to, uint64_t *kept, const void *from,
+                         size_t count, rondo__element element, const uint8_t *flags)
 {
-    const filter *job = data;
-    const rondo__spans spans = rondo__pass_builder_spans(builder, job->count, rondo__select_tiling);
+    const rondo__spans spans = rondo__pass_builder_spans(builder, count, rondo__select_tiling);
     const size_t start_count = rondo__partial_count(spans);
-    uint8_t *flags = rondo__pass_builder_scratch(builder, job->count);
     uint64_t *starts = rondo__pass_builder_scratch(builder, start_count * sizeof *starts);
-    uint64_t *kept = rondo__pass_builder_result(builder, job->kept, sizeof *kept);
 
-    flag_pass(builder, job, spans, flags);
     rondo__fold_launch(builder, start_count, rondo_count_flags.kernels[builder->form], spans,
                        &(rondo__fold){.to = starts, .from = flags});
     rondo__scan_few_counts(builder, starts, start_count);
 
-    const uint32_t alignment = job->element.alignment;
-    const uint32_t unit_bytes = alignment >= 8 ? 8 : alignment == 4 ? 4 : 1;
-    const selection copying = {spans, unit_bytes, job->element.bytes / unit_bytes};
-    const void *from = rondo__unless_empty(job->from, job->count);
-    void *to = job->count ? job->to : NULL;
+    const selection copying = {spans, rondo__unit_bytes(element),
+                               element.bytes / rondo__unit_bytes(element)};
+    from = rondo__unless_empty(from, count);
+    to = count ? to : NULL;
     rondo__pass_builder_launch(
         builder, start_count ? start_count : 1,
         builder->form == RONDO__SERIAL
             ? RONDO_ARGS(rondo__serial_select, copying, flags, starts, from, to, kept)
             : RONDO_ARGS(rondo__tiled_select, copying, flags, starts, from, to, kept));
+}
+
+static void filter_passes(rondo__pass_builder *builder, const void *data)
+{
+    const filter *job = data;
+    uint8_t *flags = rondo__pass_builder_scratch(builder, job->count);
+    uint64_t *kept = rondo__pass_builder_result(builder, job->kept, sizeof *kept);
+    flag_pass(builder, job, flags);
+    rondo__copy_flagged(builder, job->to, kept, job->from, job->count, job->element, flags);
 }
 
 static rondo_status run_filter(rondo__pass_builder *builder, const filter *job)

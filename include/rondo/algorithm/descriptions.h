@@ -3,6 +3,7 @@
 #ifndef RONDO_ALGORITHM_DESCRIPTIONS_H
 #define RONDO_ALGORITHM_DESCRIPTIONS_H
 
+#include <rondo/algorithm/shape.h>
 #include <rondo/launch.h>
 #include <string.h>
 
@@ -34,6 +35,8 @@ typedef struct rondo_operator {
     rondo__element element;
     uint32_t type, operation; /* of a built-in one, whose kernels are NULL: the library has them */
     const rondo_kernel *reduce[RONDO__FORMS], *scan[RONDO__FORMS], *combine[RONDO__FORMS];
+    const rondo_kernel *segmented_scan[RONDO__FORMS];
+    uint32_t shape;
 } rondo_operator;
 
 enum { RONDO__ACTION, RONDO__TRANSFORM, RONDO__PREDICATE, RONDO__TRANSFORM_REDUCE };
@@ -47,6 +50,7 @@ typedef struct rondo_function {
     rondo__element from, to;
     const rondo_kernel *kernels[RONDO__FORMS]; /* the user's parameters follow the library's */
     const rondo_operator *op;                  /* of a transform-reduce */
+    uint32_t from_shape, to_shape;
 } rondo_function;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarators. */
@@ -65,14 +69,17 @@ typedef struct rondo_function {
         sizeof(rondo_operator), #op, RONDO__ELEMENT(RONDO__T(op)), 0, 0,                           \
         {&rondo__serial_reduce_##op, &rondo__tiled_reduce_##op},                                   \
         {&rondo__serial_scan_##op, &rondo__tiled_scan_##op},                                       \
-        {&rondo__each_##op, &rondo__tiled_combine_##op}};
+        {&rondo__each_##op, &rondo__tiled_combine_##op},                                           \
+        {&rondo__serial_segmented_scan_##op, &rondo__tiled_segmented_scan_##op},                   \
+        RONDO__SHAPE(RONDO__T(op))};
 
 /* The typedef and the function are what RONDO_ARGS looks for. */
 /* NOLINTBEGIN(readability-non-const-parameter): as in kernel/host.h */
 #define RONDO__DESCRIBE_FUNCTION(name, kind, From, To, serial, tiled, op, ...)                     \
     __attribute__((unused)) static const rondo_function name = {                                   \
         sizeof(rondo_function), #name, kind, RONDO__ELEMENT(From), RONDO__ELEMENT(To),             \
-        {&rondo__##serial##_##name, &rondo__##tiled##_##name}, op};                                \
+        {&rondo__##serial##_##name, &rondo__##tiled##_##name}, op,                                 \
+        RONDO__SHAPE(From), RONDO__SHAPE(To)};                                                     \
     typedef rondo__args_rondo__##tiled##_##name rondo__args_##name;                                \
     RONDO_FUNCTION rondo__args_##name rondo__pack_##name(                                          \
         const rondo_function *function_ RONDO__PARAMS(__VA_ARGS__))                                \
@@ -86,10 +93,13 @@ typedef struct rondo_function {
 /* NOLINTEND(readability-non-const-parameter) */
 #define RONDO__STORE_ARGUMENT(x, access, type, name) args_.name = name;
 
+/* Of the operations on integers, only min and max depend on the sign. */
 #define RONDO__DESCRIBE_BUILTIN(op, T, type, operation)                                            \
     __attribute__((unused)) static const rondo_operator op = {                                     \
         sizeof(rondo_operator), #op, RONDO__ELEMENT(T), type, operation,                           \
-        {NULL, NULL}, {NULL, NULL}, {NULL, NULL}};
+        {NULL, NULL}, {NULL, NULL}, {NULL, NULL}, {NULL, NULL},                                    \
+        RONDO__SHAPE(T) | (type >= RONDO_F32 || operation == RONDO__MIN || operation == RONDO__MAX \
+                               ? 0 : RONDO__INTEGER)};
 
 /* clang-format on */
 

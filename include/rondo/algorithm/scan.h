@@ -11,18 +11,19 @@
  * cache. */
 #define RONDO__SCANNED_SPAN (RONDO_GROUP_COUNT(0) - 1 - RONDO_GROUP_ID(0))
 
+#define RONDO__INITIAL(op)                                                                         \
+    (spans_.mode & RONDO__FROM_INITIAL ? initial_ : rondo__identity_##op(spans_.variant))
 #define RONDO__SCAN_START(op, span)                                                                \
-    (spans_.mode & RONDO__FROM_CARRIES   ? carries_[span]                                          \
-     : spans_.mode & RONDO__FROM_INITIAL ? initial_                                                \
-                                         : rondo__identity_##op(spans_.variant))
+    (spans_.mode & RONDO__FROM_CARRIES ? carries_[span] : RONDO__INITIAL(op))
 
 /* Each takes a short run in local memory, and gives its total. */
 #define RONDO__DEFINE_RUN_SCAN(op, T)                                                              \
-    RONDO__INLINE T rondo__run_fold_##op(uint32_t variant_, RONDO_LOCAL_SPACE const T *run_)       \
+    RONDO__INLINE T rondo__run_fold_##op(uint32_t variant_, RONDO_LOCAL_SPACE const T *run_,       \
+                                         uint32_t length_)                                         \
     {                                                                                              \
         T total_ = rondo__identity_##op(variant_);                                                 \
         RONDO__UNROLL                                                                              \
-        for (uint32_t k_ = 0; k_ < RONDO__RUN(sizeof(T)); k_++) {                                  \
+        for (uint32_t k_ = 0; k_ < length_; k_++) {                                                \
             total_ = rondo__combine_##op(variant_, total_, run_[k_]);                              \
         }                                                                                          \
         return total_;                                                                             \
@@ -39,97 +40,105 @@
         return total_;                                                                             \
     }
 
-/* One item's part in moving a tile, in which neighbouring items take neighbouring elements. */
-#define RONDO__DEFINE_TILE_MOVES(op, T)                                                            \
-    RONDO__INLINE void rondo__load_tile_##op(RONDO_LOCAL_SPACE T *tile_,                           \
-                                             RONDO_GLOBAL_SPACE const T *from_, uint32_t count_,   \
-                                             uint32_t item_, T padding_)                           \
-    {                                                                                              \
-        T run_[RONDO__RUN(sizeof(T))];                                                             \
+/* The steps that scan a tile of `run` elements for each item, which three kernels share. */
+
+#define RONDO__DECLARE_TILE(op, run)                                                               \
+    RONDO_LOCAL(RONDO__T(op), tile_[RONDO__GROUP * (run)]);                                        \
+    RONDO_LOCAL(RONDO__T(op), sums_[RONDO__PADDED(RONDO__GROUP)]);                                 \
+    RONDO_LOCAL(RONDO__T(op), rows_[RONDO__SIDE]);                                                 \
+    RONDO_LOCAL(RONDO__T(op), carry_);                                                             \
+    enum { run_length_ = (run), tile_length_ = RONDO__GROUP * (run) }
+
+/* Neighbouring items move neighbouring elements. The last argument is the element at `place_`. */
+#define RONDO__LOAD_TILE(op, count, ...)                                                           \
+    RONDO_FOR_EACH_ITEM(i_) {                                                                      \
+        const RONDO__T(op) padding_ = rondo__identity_##op(spans_.variant);                        \
+        RONDO__T(op) run_[run_length_];                                                            \
         RONDO__UNROLL                                                                              \
-        for (uint32_t k_ = 0; k_ < RONDO__RUN(sizeof(T)); k_++) {                                  \
-            const uint32_t at_ = item_ + k_ * RONDO__GROUP;                                        \
-            run_[k_] = at_ < count_ ? from_[at_] : padding_;                                       \
+        for (uint32_t k_ = 0; k_ < run_length_; k_++) {                                            \
+            const size_t place_ = (size_t)RONDO__ITEM + (size_t)k_ * RONDO__GROUP;                 \
+            run_[k_] = RONDO__ITEM + k_ * RONDO__GROUP < (count) ? __VA_ARGS__ : padding_;         \
         }                                                                                          \
         RONDO__UNROLL                                                                              \
-        for (uint32_t k_ = 0; k_ < RONDO__RUN(sizeof(T)); k_++) {                                  \
-            tile_[item_ + k_ * RONDO__GROUP] = run_[k_];                                           \
+        for (uint32_t k_ = 0; k_ < run_length_; k_++) {                                            \
+            tile_[RONDO__ITEM + k_ * RONDO__GROUP] = run_[k_];                                     \
         }                                                                                          \
-    }                                                                                              \
-    RONDO__INLINE void rondo__store_tile_##op(RONDO_GLOBAL_SPACE T *to_,                           \
-                                              RONDO_LOCAL_SPACE const T *tile_, uint32_t count_,   \
-                                              uint32_t item_)                                      \
-    {                                                                                              \
+    }
+
+#define RONDO__STORE_TILE(to, count, ...)                                                          \
+    RONDO_FOR_EACH_ITEM(i_) {                                                                      \
         RONDO__UNROLL                                                                              \
-        for (uint32_t k_ = 0; k_ < RONDO__RUN(sizeof(T)); k_++) {                                  \
-            const uint32_t at_ = item_ + k_ * RONDO__GROUP;                                        \
-            if (at_ < count_) {                                                                    \
-                to_[at_] = tile_[at_];                                                             \
+        for (uint32_t k_ = 0; k_ < run_length_; k_++) {                                            \
+            const size_t place_ = (size_t)RONDO__ITEM + (size_t)k_ * RONDO__GROUP;                 \
+            if (RONDO__ITEM + k_ * RONDO__GROUP < (count)) {                                       \
+                (to)[place_] = __VA_ARGS__;                                                        \
             }                                                                                      \
         }                                                                                          \
     }
 
-/* For each tile: an item sums its run, an item for each row of the group scans that row's sums, and
- * the leader scans the rows' totals, after which `rows` ends with the total so far. Then each item
- * knows what comes before its run. */
+/* Each item sums its run, and an item for each row of the group scans that row's sums. That leaves
+ * the rows' totals in `rows_`, for the leader to scan. */
+#define RONDO__SUM_ROWS(op, SPECIALISE)                                                            \
+    RONDO_FOR_EACH_ITEM(i_) {                                                                      \
+        const uint32_t mine_ = RONDO__ITEM * run_length_;                                          \
+        SPECIALISE(sums_[RONDO__PADDED(RONDO__ITEM)] =                                             \
+                       rondo__run_fold_##op(variant_, &tile_[mine_], run_length_));                \
+    }                                                                                              \
+    RONDO_FOR_EACH_ITEM(i_) {                                                                      \
+        const uint32_t row_ = RONDO__ITEM * (RONDO__SIDE + 1);                                     \
+        if (RONDO__ITEM < RONDO__SIDE) {                                                           \
+            SPECIALISE(rows_[RONDO__ITEM] =                                                        \
+                           rondo__run_scan_##op(variant_, rondo__identity_##op(variant_),          \
+                                                &sums_[row_], RONDO__SIDE, true));                 \
+        }                                                                                          \
+    }
+
+/* Once `rows_` has what comes before each row, each item knows what comes before its run. */
+#define RONDO__SCAN_RUNS(op, SPECIALISE, count)                                                    \
+    RONDO_FOR_EACH_ITEM(i_) {                                                                      \
+        const uint32_t mine_ = RONDO__ITEM * run_length_;                                          \
+        if (mine_ < (count)) {                                                                     \
+            SPECIALISE(rondo__run_scan_##op(                                                       \
+                variant_,                                                                          \
+                rondo__combine_##op(variant_, rows_[RONDO__ITEM / RONDO__SIDE],                    \
+                                    sums_[RONDO__PADDED(RONDO__ITEM)]),                            \
+                &tile_[mine_], run_length_, spans_.mode &RONDO__EXCLUSIVE));                       \
+        }                                                                                          \
+    }
+
+/* Scans the span one tile at a time, from `carry_`, and leaves its total there. `LOADED` and
+ * `STORED` give the input and the output at `at_ + place_`. */
+#define RONDO__SCAN_TILES(op, SPECIALISE, span, LOADED, STORED)                                    \
+    const size_t end_ = rondo__span_end(spans_, span);                                             \
+    size_t at_ = rondo__span_begin(spans_, span);                                                  \
+    do {                                                                                           \
+        const uint32_t count_ = rondo__tile_count(at_, end_, tile_length_);                        \
+        const uint32_t stored_ = spans_.mode & RONDO__TOTALS_ONLY ? 0 : count_;                    \
+        RONDO__LOAD_TILE(op, count_, LOADED)                                                       \
+        RONDO__SUM_ROWS(op, SPECIALISE)                                                            \
+        RONDO_LEADER {                                                                             \
+            SPECIALISE(carry_ = rondo__run_scan_##op(variant_, carry_, rows_, RONDO__SIDE, true)); \
+        }                                                                                          \
+        RONDO__SCAN_RUNS(op, SPECIALISE, stored_)                                                  \
+        RONDO__STORE_TILE(to_ + at_, stored_, STORED)                                              \
+        RONDO_BARRIER();                                                                           \
+        at_ += tile_length_;                                                                       \
+    } while (at_ < end_)
+
 #define RONDO__DEFINE_TILED_SCAN(op, SPECIALISE)                                                   \
     RONDO__DEFINE_RUN_SCAN(op, RONDO__T(op))                                                       \
-    RONDO__DEFINE_TILE_MOVES(op, RONDO__T(op))                                                     \
     RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_scan_##op,                                     \
                        RONDO__SPAN_PARAMS(RONDO__T(op), RONDO__T(op)))                             \
     {                                                                                              \
-        RONDO_LOCAL(RONDO__T(op), tile_[RONDO__TILE(sizeof initial_)]);                            \
-        RONDO_LOCAL(RONDO__T(op), sums_[RONDO__PADDED(RONDO__GROUP)]);                             \
-        RONDO_LOCAL(RONDO__T(op), rows_[RONDO__SIDE + 1]);                                         \
-        const RONDO__T(op) identity_ = rondo__identity_##op(spans_.variant);                       \
-        const uint32_t run_ = RONDO__RUN(sizeof initial_);                                         \
+        RONDO__DECLARE_TILE(op, RONDO__RUN(sizeof(RONDO__T(op))));                                 \
         const size_t span_ = RONDO__SCANNED_SPAN;                                                  \
-        const size_t end_ = rondo__span_end(spans_, span_);                                        \
         RONDO_LEADER {                                                                             \
-            rows_[RONDO__SIDE] = RONDO__SCAN_START(op, span_);                                     \
+            carry_ = RONDO__SCAN_START(op, span_);                                                 \
         }                                                                                          \
-        size_t at_ = rondo__span_begin(spans_, span_);                                             \
-        do {                                                                                       \
-            const uint32_t count_ = rondo__tile_count(at_, end_, RONDO__TILE(sizeof initial_));    \
-            const uint32_t stored_ = spans_.mode & RONDO__TOTALS_ONLY ? 0 : count_;                \
-            RONDO_FOR_EACH_ITEM(i_) {                                                              \
-                rondo__load_tile_##op(tile_, from_ + at_, count_, RONDO__ITEM, identity_);         \
-            }                                                                                      \
-            RONDO_FOR_EACH_ITEM(i_) {                                                              \
-                const uint32_t mine_ = RONDO__ITEM * run_;                                         \
-                SPECIALISE(sums_[RONDO__PADDED(RONDO__ITEM)] =                                     \
-                               rondo__run_fold_##op(variant_, &tile_[mine_]));                     \
-            }                                                                                      \
-            RONDO_FOR_EACH_ITEM(i_) {                                                              \
-                const uint32_t row_ = RONDO__ITEM * (RONDO__SIDE + 1);                             \
-                if (RONDO__ITEM < RONDO__SIDE) {                                                   \
-                    SPECIALISE(rows_[RONDO__ITEM] = rondo__run_scan_##op(                          \
-                                   variant_, identity_, &sums_[row_], RONDO__SIDE, true));         \
-                }                                                                                  \
-            }                                                                                      \
-            RONDO_LEADER {                                                                         \
-                SPECIALISE(rows_[RONDO__SIDE] = rondo__run_scan_##op(variant_, rows_[RONDO__SIDE], \
-                                                                     rows_, RONDO__SIDE, true));   \
-            }                                                                                      \
-            RONDO_FOR_EACH_ITEM(i_) {                                                              \
-                const uint32_t mine_ = RONDO__ITEM * run_;                                         \
-                if (mine_ < stored_) {                                                             \
-                    SPECIALISE(rondo__run_scan_##op(                                               \
-                        variant_,                                                                  \
-                        rondo__combine_##op(variant_, rows_[RONDO__ITEM / RONDO__SIDE],            \
-                                            sums_[RONDO__PADDED(RONDO__ITEM)]),                    \
-                        &tile_[mine_], run_, spans_.mode &RONDO__EXCLUSIVE));                      \
-                }                                                                                  \
-            }                                                                                      \
-            RONDO_FOR_EACH_ITEM(i_) {                                                              \
-                rondo__store_tile_##op(to_ + at_, tile_, stored_, RONDO__ITEM);                    \
-            }                                                                                      \
-            RONDO_BARRIER();                                                                       \
-            at_ += RONDO__TILE(sizeof initial_);                                                   \
-        } while (at_ < end_);                                                                      \
+        RONDO__SCAN_TILES(op, SPECIALISE, span_, from_[at_ + place_], tile_[place_]);              \
         RONDO_LEADER {                                                                             \
             if (spans_.mode & RONDO__TOTALS_ONLY) {                                                \
-                to_[span_] = rows_[RONDO__SIDE];                                                   \
+                to_[span_] = carry_;                                                               \
             }                                                                                      \
         }                                                                                          \
     }

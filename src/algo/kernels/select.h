@@ -5,6 +5,7 @@
 
 #include "tally.h"
 #include "tiles.h"
+#include "units.h"
 
 /* How an element can compare with a value. A comparison is the set of outcomes that it accepts. */
 enum { IS_LESS = 1, IS_EQUAL = 2, IS_GREATER = 4, IS_UNORDERED = 8 };
@@ -50,26 +51,11 @@ RONDO_TRANSFORM_REDUCE(rondo_count_flags, uint8_t, rondo_sum_u64, flag)
     return flag;
 }
 
-/* Elements are copied as `units` pieces of `unit_bytes`, which is 1, 4 or 8. */
+/* Elements are copied as `units` pieces of `unit_bytes`. */
 typedef struct selection {
     rondo__spans spans;
     uint32_t unit_bytes, units;
 } selection;
-
-RONDO__INLINE void copy_unit(RONDO_GLOBAL_SPACE void *to, size_t to_index,
-                             RONDO_GLOBAL_SPACE const void *from, size_t index, uint32_t bytes)
-{
-    if (bytes == 8) {
-        ((RONDO_GLOBAL_SPACE uint64_t *)to)[to_index] =
-            ((RONDO_GLOBAL_SPACE const uint64_t *)from)[index];
-    } else if (bytes == 4) {
-        ((RONDO_GLOBAL_SPACE uint32_t *)to)[to_index] =
-            ((RONDO_GLOBAL_SPACE const uint32_t *)from)[index];
-    } else {
-        ((RONDO_GLOBAL_SPACE uint8_t *)to)[to_index] =
-            ((RONDO_GLOBAL_SPACE const uint8_t *)from)[index];
-    }
-}
 
 /* The flags of the item's run, a bit each. Posts their number. */
 RONDO__INLINE uint32_t gather_flags(RONDO_LOCAL_SPACE tally *sums,

@@ -13,9 +13,11 @@ setup_file() {
     "$BATS_TEST_DIRNAME/abi" record "${LIBRARY:?}" "$BATS_FILE_TMPDIR"
 }
 
-# keeps RECORD
+# keeps RECORD. Operators and functions carry their own size, so they may grow at the end.
 keeps() {
-    abidiff --no-added-syms --no-default-suppression "$1" "$now.abi"
+    printf '%s\n' '[suppress_type]' 'name_regexp = ^rondo_(operator|function)$' \
+        'has_data_member_inserted_at = end' >growing
+    abidiff --no-added-syms --no-default-suppression --suppressions growing "$1" "$now.abi"
 }
 
 # notices SED_SCRIPT PATTERN: the comparison fails against a record that was changed so.

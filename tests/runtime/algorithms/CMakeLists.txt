@@ -1,4 +1,5 @@
-set(topics commands custom exhaustion folds policies refusals repeats searches sorts)
+set(topics commands custom exhaustion folds mismatches policies refusals repeats searches segments
+           sorts)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE topic_sources)
 
 rondo_test_program(algorithms trials.c numbers.c ${topic_sources})
@@ -6,7 +7,7 @@ target_link_libraries(algorithms PRIVATE conformance_harness m)
 rondo_add_kernels(algorithms functions.h)
 
 # Each has its own copy of functions.h, which is slow to optimise. custom.c stands for a user's build.
-set_source_files_properties(commands.c refusals.c PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(commands.c mismatches.c refusals.c segments.c PROPERTIES COMPILE_OPTIONS -O0)
 if(RONDO_SANITIZE)
     set_source_files_properties(custom.c PROPERTIES COMPILE_OPTIONS -O0)
 endif()
@@ -19,7 +20,7 @@ function(algorithms_test name labels environment device pattern)
 endfunction()
 
 # The label lets a slow build leave out the property tests, which check arithmetic more than threads.
-set(trial_topics custom folds searches sorts)
+set(trial_topics custom folds searches segments sorts)
 
 foreach(topic IN LISTS topics)
     set(label "")
@@ -39,7 +40,7 @@ set_property(TEST algorithms.exhaustion PROPERTY ENVIRONMENT
 get_directory_property(level_zero DIRECTORY ../../drivers/spirv DEFINITION level_zero)
 get_directory_property(opencl DIRECTORY ../../drivers/spirv DEFINITION opencl)
 if(level_zero)
-    foreach(topic commands custom folds refusals repeats searches sorts)
+    foreach(topic commands custom folds refusals repeats searches segments sorts)
         algorithms_test(level_zero.${topic} long "${level_zero}" level_zero:0 ${topic}.*)
         algorithms_test(opencl.${topic} long "${opencl}" opencl:0 ${topic}.*)
     endforeach()
@@ -56,6 +57,7 @@ endforeach()
 if(NOT RONDO_SANITIZE)
     rondo_bats_test(algorithms.lazy lazy.bats LABELS algorithms toolchain
                     ENVIRONMENT LIBRARY_DIR=$<TARGET_FILE_DIR:rondo_shared>)
+    rondo_bats_test(algorithms.mismatches.build mismatches.bats LABELS algorithms toolchain)
 endif()
 
 rondo_test_program(algorithms_huge trials.c huge.c)
@@ -68,7 +70,8 @@ if(RONDO_BUILD_TOOL AND CMAKE_C_COMPILER_ID STREQUAL GNU)
     get_target_property(harness conformance_harness SOURCES)
     list(FILTER harness INCLUDE REGEX "^[a-z_]+\\.c$")
     list(TRANSFORM harness PREPEND ../conformance/)
-    rondo_test_program(algorithms-sim ${harness} trials.c numbers.c custom.c folds.c searches.c sorts.c)
+    rondo_test_program(algorithms-sim ${harness} trials.c numbers.c custom.c folds.c searches.c
+                       segments.c sorts.c)
     target_link_libraries(algorithms-sim PRIVATE rondo_scheduled ${CMAKE_DL_LIBS})
     target_compile_options(algorithms-sim PRIVATE -O0)
     target_compile_definitions(algorithms-sim PRIVATE SCHEDULED=1)

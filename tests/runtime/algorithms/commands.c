@@ -4,20 +4,27 @@
 
 #include <pthread.h>
 
-enum { COUNT = 20000, ALGORITHMS = 7 }; /* several spans, except in the host's sort and histogram */
+enum {
+    COUNT = 20000,
+    ALGORITHMS = 11
+}; /* several spans, except in the host's sort and histogram */
 
 typedef struct buffers {
     uint32_t *from, *to;
     uint64_t *result;
+    uint32_t *keys_to, *offsets;
 } buffers;
 
-/* The input counts down to 1. */
+/* The input counts down to 1, and each element is a segment. */
 static buffers new_buffers(size_t count)
 {
-    const buffers own = {new_host_memory(COUNT * sizeof(uint32_t)),
-                         new_host_memory(COUNT * sizeof(uint32_t)), new_host_memory(8)};
+    uint32_t *arrays = new_host_memory((4 * COUNT + 1) * sizeof *arrays);
+    buffers own = {arrays, arrays + COUNT, .result = new_host_memory(sizeof *own.result)};
+    own.keys_to = own.to + COUNT;
+    own.offsets = own.keys_to + COUNT;
     for (size_t i = 0; i < count; i++) {
         own.from[i] = (uint32_t)(count - i);
+        own.offsets[i + 1] = (uint32_t)i + 1;
     }
     return own;
 }
@@ -31,7 +38,8 @@ static rondo_status submit(int which, buffers b, size_t n, const rondo_options *
     case 0:
         return rondo_transform(policy, b.to, b.from, n, &negate, NULL, options, out);
     case 1:
-        return rondo_reduce(policy, b.result, b.from, n, &rondo_sum_u32, NULL, options, out);
+        return rondo_reduce(policy, (void *)b.result, b.from, n, &rondo_sum_u32, NULL, options,
+                            out);
     case 2:
         return rondo_inclusive_scan(policy, b.to, b.from, n, &rondo_min_u32, NULL, options, out);
     case 3:
@@ -41,16 +49,27 @@ static rondo_status submit(int which, buffers b, size_t n, const rondo_options *
         return rondo_min_element(policy, b.result, b.from, n, RONDO_U32, options, out);
     case 5:
         return rondo_histogram(policy, b.result, 1, b.from, n, RONDO_U32, &one, &all, options, out);
-    default:
+    case 6:
         return rondo_sort(policy, b.to, b.from, n, RONDO_U32, RONDO_ASCENDING, options, out);
+    case 7:
+        return rondo_unique(policy, b.to, b.result, b.from, n, RONDO_U32, options, out);
+    case 8:
+        return rondo_reduce_by_key(policy, b.keys_to, b.to, b.result, b.from, b.from, n, RONDO_U32,
+                                   &rondo_sum_u32, &one, options, out);
+    case 9:
+        return rondo_segmented_reduce(policy, b.to, b.from, n, b.offsets, n, RONDO_U32,
+                                      &rondo_sum_u32, &one, options, out);
+    default:
+        return rondo_segmented_exclusive_scan(policy, b.to, b.from, n, b.offsets, n, RONDO_U32,
+                                              &rondo_sum_u32, &one, options, out);
     }
 }
 
 /* Checks the last element of the output, and the result; then clears both. */
 static void check_outcome(int which, buffers b, size_t n, bool ran)
 {
-    const uint64_t last[ALGORITHMS] = {UINT32_MAX, 0, 1, 1, 0, 0, n};
-    const uint64_t result[ALGORITHMS] = {0, n * (n + 1) / 2, 0, n, n ? n - 1 : 0, n, 0};
+    const uint64_t last[ALGORITHMS] = {UINT32_MAX, 0, 1, 1, 0, 0, n, 1, 2, 2, 1};
+    const uint64_t result[ALGORITHMS] = {0, n * (n + 1) / 2, 0, n, n ? n - 1 : 0, n, 0, n, n, 0, 0};
     assert_int_equal(b.to[n ? n - 1 : 0], ran && n ? last[which] : 0);
     assert_int_equal(*b.result, ran ? result[which] : 0);
     memset(b.to, 0, COUNT * sizeof *b.to);
@@ -144,7 +163,8 @@ CASE(its_node_takes_edges_and_can_be_disabled, ONCE)
     rondo_queue *queue = open_policy();
     const buffers input = new_buffers(COUNT);
     for (int which = 0; which < ALGORITHMS; which++) {
-        const buffers b = new_buffers(0);
+        buffers b = new_buffers(0);
+        b.offsets = input.offsets;
         rondo_event **node = kept();
         rondo_event **filled = kept();
         rondo_graph *graph = record(queue, which, b, COUNT, node);
@@ -268,11 +288,14 @@ CASE(a_count_of_zero_takes_any_pointers, EVERY_WAY)
     for (int turn = 0; turn < 2 * ALGORITHMS; turn++) {
         uint32_t *pointer = turn % 2 ? &ordinary : NULL;
         results[turn] = 77;
-        assert_ok(submit(turn / 2, (buffers){pointer, pointer, &results[turn]}, 0, NULL, NULL));
+        assert_ok(submit(turn / 2, (buffers){pointer, pointer, &results[turn], pointer, pointer}, 0,
+                         NULL, NULL));
     }
     finish();
     for (int turn = 0; turn < 2 * ALGORITHMS; turn++) {
-        assert_int_equal(results[turn], turn / 2 == 0 || turn / 2 == 2 || turn / 2 == 6 ? 77 : 0);
+        const int which = turn / 2;
+        assert_int_equal(results[turn],
+                         which == 0 || which == 2 || which == 6 || which > 8 ? 77 : 0);
     }
     close_policy();
 }

@@ -7,7 +7,7 @@ enum { N = 100 };
 
 static rondo_queue *queue;
 static uint32_t *a, *b;
-static uint64_t *wide, *result;
+static void *wide, *result; /* of uint64_t, but the cases use them as anything */
 
 /* The queue records, so that the end of a case can see that it was given nothing. */
 static rondo_graph *begin(void)
@@ -15,8 +15,8 @@ static rondo_graph *begin(void)
     queue = open_policy();
     a = new_host_memory(N * sizeof *a);
     b = new_host_memory(N * sizeof *b);
-    wide = new_host_memory(N * sizeof *wide);
-    result = new_host_memory(sizeof *result);
+    wide = new_host_memory(N * sizeof(uint64_t));
+    result = new_host_memory(sizeof(uint64_t));
     rondo_graph *graph = new_graph();
     assert_ok(rondo_graph_begin_recording(graph, queue));
     return graph;
@@ -53,6 +53,13 @@ static void refuse_count(size_t n, const char *cause)
     assert_refused(rondo_histogram_edges(policy, wide, 3, a, n, RONDO_U32, b, END), cause);
     assert_refused(rondo_sort(policy, b, a, n, RONDO_U32, UP, END), cause);
     assert_refused(rondo_sort_pairs(policy, a, b, a, b, n, RONDO_U32, 4, UP, END), cause);
+    assert_refused(rondo_unique(policy, b, result, a, n, RONDO_U32, END), cause);
+    assert_refused(rondo_reduce_by_key(policy, b, wide, result, a, a, n, RONDO_U32, sum, NULL, END),
+                   cause);
+    assert_refused(rondo_segmented_reduce(policy, b, a, n, wide, 1, RONDO_U64, sum, NULL, END),
+                   cause);
+    assert_refused(rondo_segmented_inclusive_scan(policy, b, a, 1, a, n, RONDO_U32, sum, NULL, END),
+                   cause);
 }
 
 CASE(a_count_that_overflows_or_overruns, ONCE)
@@ -64,9 +71,9 @@ CASE(a_count_that_overflows_or_overruns, ONCE)
 
     const uint32_t one = 1;
     assert_refused(rondo_sort(policy, b + 1, a, N, RONDO_U32, UP, END), "the output,.*overruns");
-    assert_refused(rondo_sort_pairs(policy, a, b, a, wide, N, RONDO_U32, 8, UP, END),
+    assert_refused(rondo_sort_pairs(policy, a, (void *)b, a, wide, N, RONDO_U32, 8, UP, END),
                    "output of values.*overruns");
-    assert_refused(rondo_reduce(policy, result + 1, a, N, &rondo_sum_u32, NULL, END),
+    assert_refused(rondo_reduce(policy, (uint32_t *)result + 2, a, N, &rondo_sum_u32, NULL, END),
                    "result.*overruns");
     assert_refused(rondo_histogram(policy, result, 2, a, N, RONDO_U32, &one, &one, END),
                    "counts.*overruns");
@@ -93,10 +100,15 @@ CASE(an_illegal_overlap, ONCE)
                    "overlaps the output");
     assert_refused(rondo_copy_where(policy, wide, wide, a, 9, RONDO_U32, RONDO_LESS, &one, END),
                    "overlaps the number kept");
-    assert_refused(rondo_max_element(policy, wide + 3, wide, 9, RONDO_U64, END),
+    assert_refused(rondo_max_element(policy, (uint64_t *)wide + 3, wide, 9, RONDO_U64, END),
                    "overlaps the index");
     assert_refused(rondo_histogram(policy, wide, 2, wide, 9, RONDO_U32, &one, &one, END),
                    "overlaps");
+    assert_refused(rondo_unique(policy, a, result, a, 9, RONDO_U32, END), "overlaps");
+    assert_refused(rondo_segmented_reduce(policy, a, a, 9, b, 9, RONDO_U32, sum, NULL, END),
+                   "overlaps");
+    assert_refused(rondo_segmented_exclusive_scan(policy, b, a, 9, b, 8, RONDO_U32, sum, NULL, END),
+                   "offsets.*overlaps");
     assert_refused(rondo_sort(policy, a + 8, a, 9, RONDO_U32, UP, END), "overlaps");
     assert_refused(rondo_sort_pairs(policy, a, a, a, a, 9, RONDO_U32, 4, UP, END), "overlaps");
     assert_refused(rondo_sort_pairs(policy, b, a, a, b, 9, RONDO_U32, 4, UP, END), "overlaps");
@@ -117,7 +129,7 @@ CASE(a_missing_or_mistaken_argument, ONCE)
     assert_refused(rondo_reduce(policy, result, a, N, sum, NULL, &(rondo_options){0}, no_event()),
                    "options->size");
     assert_refused(rondo_transform(policy, b, a, N, NULL, NULL, END), "function is NULL");
-    assert_refused(rondo_transform(policy, b, a, N, &is_warm, NULL, END),
+    assert_refused(rondo_transform(policy, b, wide, N, &is_warm, NULL, END),
                    "is_warm. is a RONDO_PREDICATE.*RONDO_TRANSFORM");
     assert_refused(rondo_transform(policy, wide, a, N, &join, NULL, END), "join. has parameters");
     assert_refused(rondo_transform(policy, b, a, N, &negate, RONDO_ARGS(join, a), END),
@@ -130,7 +142,25 @@ CASE(a_missing_or_mistaken_argument, ONCE)
         "comparison 6");
     assert_refused(rondo_copy_where(policy, b, result, a, N, RONDO_U32, RONDO_LESS, NULL, END),
                    "value is NULL");
+    assert_refused(rondo_segmented_reduce(policy, b, a, N, wide, 1, RONDO_F64, sum, NULL, END),
+                   "use integers");
     end(graph);
+}
+
+CASE(an_operator_from_an_older_header_scans_but_not_in_segments, ONCE)
+{
+    open_policy();
+    rondo_operator older = compose;
+    older.size = offsetof(rondo_operator, segmented_scan);
+    line *lines =
+        memcpy(new_host_memory(2 * sizeof *lines), (line[]){{2, 1}, {3, 4}}, 2 * sizeof *lines);
+    assert_refused(rondo_segmented_inclusive_scan(policy, lines, lines, 2, NULL, 0, RONDO_U32,
+                                                  &older, NULL, END),
+                   "compose.*rebuild");
+    assert_ok(rondo_inclusive_scan(policy, lines, lines, 2, &older, NULL, NULL, NULL));
+    finish();
+    assert_true(lines[1].scale == 6 && lines[1].shift == 7);
+    close_policy();
 }
 
 CASE(bins_that_make_no_sense, ONCE)
@@ -138,14 +168,17 @@ CASE(bins_that_make_no_sense, ONCE)
     rondo_graph *graph = begin();
     const float floats[] = {1, 0, -0.0F, -1, NAN, INFINITY};
     for (size_t i = 1; i < COUNT_OF(floats); i++) {
-        assert_refused(rondo_histogram(policy, wide, N, a, N, RONDO_F32, floats, &floats[i], END),
-                       i < 4 ? "above zero" : "finite");
+        assert_refused(
+            rondo_histogram(policy, wide, N, (float *)a, N, RONDO_F32, floats, &floats[i], END),
+            i < 4 ? "above zero" : "finite");
     }
-    assert_refused(rondo_histogram(policy, wide, N, a, N, RONDO_F32, &floats[4], floats, END),
-                   "finite");
-    assert_refused(rondo_histogram(policy, wide, N, a, N, RONDO_I32, a, &(int){-1}, END),
-                   "above zero");
-    assert_refused(rondo_histogram(policy, wide, N, a, N, RONDO_I32, a, NULL, END),
+    assert_refused(
+        rondo_histogram(policy, wide, N, (float *)a, N, RONDO_F32, &floats[4], floats, END),
+        "finite");
+    assert_refused(
+        rondo_histogram(policy, wide, N, (int *)a, N, RONDO_I32, (int *)a, &(int){-1}, END),
+        "above zero");
+    assert_refused(rondo_histogram(policy, wide, N, (int *)a, N, RONDO_I32, (int *)a, NULL, END),
                    "width is NULL");
     end(graph);
 }
