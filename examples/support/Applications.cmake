@@ -1,4 +1,4 @@
-# How the three applications are built and tested.
+# How the applications are built and tested.
 
 function(app_support name runtime)
     add_library(${name} OBJECT EXCLUDE_FROM_ALL support/app.c support/settings.c support/timing.c)

@@ -1,4 +1,4 @@
-/* What the three applications share, none of which is about their subjects. */
+/* What the applications share, none of which is about their subjects. */
 #ifndef EXAMPLES_SUPPORT_APP_H
 #define EXAMPLES_SUPPORT_APP_H
 
