@@ -223,6 +223,23 @@ SYCL_TEST(a_pool_keeps_its_account_and_a_graph_its_allocations)
                  parent.add([&](sycl::handler &group) { group.ext_oneapi_graph(launched); }));
 }
 
+SYCL_TEST(free_memory_is_part_of_the_total)
+{
+    const sycl::device device = fixture(in_order).queue.get_device();
+    CHECK(device.has(sycl::aspect::ext_intel_free_memory));
+    const uint64_t bytes = device.get_info<sycl::ext::intel::info::device::free_memory>();
+    CHECK(bytes > 0 && bytes <= device.get_info<sycl::info::device::global_mem_size>());
+}
+
+SYCL_TEST(a_prefetch_must_lie_within_its_allocation)
+{
+    fixture f(in_order);
+    int *shared = sycl::malloc_shared<int>(4, f.queue);
+    f.queue.prefetch(shared, 4 * sizeof *shared).wait();
+    CHECK_THROWS(errc::invalid, f.queue.prefetch(shared, 5 * sizeof *shared));
+    sycl::free(shared, f.queue);
+}
+
 SYCL_TEST(async_malloc_takes_from_the_default_pool)
 {
     fixture f(in_order);

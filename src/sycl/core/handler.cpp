@@ -3,6 +3,7 @@
 #include "sycl/core/states.hpp"
 
 #include <rondo/command.h>
+#include <rondo/memory.h>
 
 #include <algorithm>
 
@@ -129,9 +130,12 @@ void handler::memset(void *start, int value, size_t bytes)
     });
 }
 
-void handler::prefetch(const void * /*start*/, size_t /*bytes*/)
+void handler::prefetch(const void *start, size_t bytes)
 {
-    set_action([](detail::submission &to) { detail::submit_empty(to, "prefetch"); });
+    set_action([=](detail::submission &to) {
+        to.options.label = "prefetch";
+        detail::check(rondo_prefetch(to.queue, start, bytes, &to.options, to.out_event()));
+    });
 }
 
 void handler::mem_advise(const void * /*start*/, size_t /*bytes*/, int /*advice*/)

@@ -31,6 +31,7 @@ enum class aspect {
     ext_oneapi_graph,
     ext_oneapi_limited_graph,
     ext_oneapi_async_memory_alloc,
+    ext_intel_free_memory,
     ext_oneapi_bfloat16_math_functions,
 };
 
