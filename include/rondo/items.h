@@ -90,6 +90,27 @@ typedef void rondo_combiner(void *const *values, uint32_t count);
 RONDO_API void rondo_item_combine(const rondo_item *item, rondo_scope scope, uint32_t site,
                                   void *value, rondo_combiner *combiner);
 
+/* For a binding whose one item stands for a whole work-group of `size`, as in SYCL's hierarchical
+ * kernels. Calls `body` for each index of that group, with x varying fastest, and with
+ * `item->index` set to it. Under the scheduler those calls are checked as items between two
+ * barriers, which share the caller's variables. `body` must neither wait nor call this again, and
+ * `size` must be the same throughout the launch. */
+RONDO_API void rondo_item_run_inner(const rondo_item *item, const size_t size[3],
+                                    void (*body)(uint32_t index, const void *data),
+                                    const void *data);
+
+/* The items for which an atomic operation is atomic, and with which it or a fence synchronises. */
+typedef enum rondo_memory_scope {
+    RONDO_MEMORY_SCOPE_DEVICE,
+    RONDO_MEMORY_SCOPE_WORK_GROUP,
+    RONDO_MEMORY_SCOPE_SUB_GROUP,
+    RONDO_MEMORY_SCOPE_ITEM,
+} rondo_memory_scope;
+
+/* Gives the running item's next atomic operations and fences this scope; each item starts with the
+ * device's. Only the scheduler's checks heed it, since a CPU has one coherent memory. */
+RONDO_API void rondo_item_set_memory_scope(rondo_memory_scope scope);
+
 /* A variable in a work-group's local memory. */
 typedef struct rondo_local {
     const char *name; /* for reports */

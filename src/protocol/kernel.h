@@ -19,6 +19,9 @@
 void rondo__sim_allocation_add(const void *start, size_t capacity, size_t margin_before,
                                size_t margin_after);
 
+/* Nothing has written these bytes of a new block, each aligned word of which holds `filling`. */
+void rondo__sim_allocation_watch(const void *start, size_t bytes, uint64_t filling);
+
 /* The program has got the block from the call at `site`, and kernels may use `bytes` of it. */
 void rondo__sim_allocation_give(const void *start, size_t bytes, const void *site);
 
@@ -119,6 +122,22 @@ void rondo__sim_items_end_item(void);
 
 /* Calls `wait` outside of the running item. Other items may run before it returns. */
 void rondo__sim_items_step_aside(void (*wait)(void *engine), void *engine);
+
+/* Between these two, the group's one item runs the inner items of rondo_item_run_inner, and begins
+ * each as above. They share that item's stack, down to `stack_top`. */
+void rondo__sim_items_begin_inner(const size_t size[3], const void *stack_top);
+void rondo__sim_items_end_inner(void);
+
+/* The values of rondo_memory_scope, from the widest to the narrowest. */
+typedef enum sim_scope {
+    SIM_SCOPE_DEVICE,
+    SIM_SCOPE_WORK_GROUP,
+    SIM_SCOPE_SUB_GROUP,
+    SIM_SCOPE_ITEM,
+} sim_scope;
+
+/* Sets the sim_scope of the running item's atomic operations and fences. */
+void rondo__sim_items_set_scope(unsigned scope);
 
 /* A bit from the seed, for the order in which items go on after a barrier. */
 bool rondo__sim_items_draw_bit(void);

@@ -503,6 +503,31 @@ void rondo_item_combine(const rondo_item *item, rondo_scope scope, uint32_t site
     meet(own, scope, combiner);
 }
 
+void rondo_item_run_inner(const rondo_item *item, const size_t size[3],
+                          void (*body)(uint32_t index, const void *data), const void *data)
+{
+    const rondo__item_checker *checker = CHECKER(engine_of(item));
+    strand *own = (strand *)item;
+    if (checker) {
+        checker->begin_inner(size, __builtin_frame_address(0));
+    }
+    for (uint32_t turn = 0; turn < size[0] * size[1] * size[2]; turn++) {
+        own->item.index = checker ? checker->begin_item(turn, __builtin_frame_address(0)) : turn;
+        body(own->item.index, data);
+    }
+    own->item.index = 0;
+    if (checker) {
+        checker->end_inner();
+    }
+}
+
+void rondo_item_set_memory_scope(rondo_memory_scope scope)
+{
+    if (innermost && CHECKER(innermost)) {
+        CHECKER(innermost)->set_scope(scope);
+    }
+}
+
 void rondo_item_declare_local(const rondo_item *item, const rondo_local *local)
 {
     engine *self = engine_of(item);

@@ -9,7 +9,6 @@ enum {
     ALIGNMENT = 64,
     LEAST_MARGIN = 4 << 10,
     MOST_MARGIN = 1 << 20,
-    SCRIBBLED_BYTES = 64 << 10, /* so that a large block costs nothing until it is used */
 };
 
 size_t rondo__margin_after(size_t bytes)
@@ -20,8 +19,8 @@ size_t rondo__margin_after(size_t bytes)
 __attribute__((no_sanitize("thread"), noinline)) void rondo__scribble(void *start, size_t bytes)
 {
     volatile uint64_t *words = start;
-    for (size_t i = 0; i < rondo__least(bytes, SCRIBBLED_BYTES) / sizeof *words; i++) {
-        words[i] = UINT64_C(0x5a5a5a5a5a5a5a5a);
+    for (size_t i = 0; i < rondo__least(bytes, RONDO__SCRIBBLED_BYTES) / sizeof *words; i++) {
+        words[i] = RONDO__SCRIBBLE;
     }
 }
 

@@ -17,4 +17,15 @@ void rondo__ordinary_free(void *pointer);
  * fails every time. ThreadSanitizer does not see this. */
 void rondo__scribble(void *start, size_t bytes);
 
+/* As integers or as floating-point numbers, its halves are large. It is unlike any real data, so
+ * the scheduler's checks take a word that still holds it for unwritten. */
+#define RONDO__SCRIBBLE UINT64_C(0x5ac9b5e75ac3abf1)
+
+/* The rest of a large block costs nothing until it is used. */
+#ifdef RONDO__SCHEDULED
+enum { RONDO__SCRIBBLED_BYTES = 1 << 20 };
+#else
+enum { RONDO__SCRIBBLED_BYTES = 64 << 10 };
+#endif
+
 #endif

@@ -25,6 +25,9 @@ typedef struct rondo__item_checker {
     uint32_t (*begin_item)(uint32_t turn, const void *stack_top);
     void (*end_item)(void);
     void (*step_aside)(void (*wait)(void *engine), void *engine);
+    void (*begin_inner)(const size_t size[3], const void *stack_top);
+    void (*end_inner)(void);
+    void (*set_scope)(unsigned scope);
 
     bool (*draw_bit)(void);
     bool (*have_shared)(void);

@@ -2,6 +2,7 @@
  * the run token guards its state. */
 #include "inspect/tsan/kernel_checks.h"
 
+#include "base/least.h"
 #include "core/memory/block.h"
 #include "core/memory/ordinary_memory.h"
 #include "inspect/hazard/access.h"
@@ -24,6 +25,8 @@ static void on_block(const rondo__block *block, rondo__block_news news, size_t b
     case RONDO__BLOCK_CREATED:
         rondo__sim_allocation_add(start, block->capacity, RONDO__MARGIN_BEFORE,
                                   rondo__margin_after(block->capacity));
+        rondo__sim_allocation_watch(start, rondo__least(block->capacity, RONDO__SCRIBBLED_BYTES),
+                                    RONDO__SCRIBBLE);
         break;
     case RONDO__BLOCK_GIVEN:
         rondo__sim_allocation_give(start, bytes, site);
@@ -222,6 +225,9 @@ static const rondo__item_checker item_checker = {
     .begin_item = rondo__sim_items_begin_item,
     .end_item = rondo__sim_items_end_item,
     .step_aside = rondo__sim_items_step_aside,
+    .begin_inner = rondo__sim_items_begin_inner,
+    .end_inner = rondo__sim_items_end_inner,
+    .set_scope = rondo__sim_items_set_scope,
     .draw_bit = rondo__sim_items_draw_bit,
     .have_shared = rondo__sim_items_have_shared,
     .pass_barrier = rondo__sim_items_pass_barrier,

@@ -5,6 +5,7 @@
  * src/sim/CMakeLists.txt lists the same operations for the linker. */
 #include "sim/intercept/hook.h"
 #include "sim/kernel/item_access.h"
+#include "sim/kernel/unwritten.h"
 #include "sim/memory/order_mutation.h"
 #include "sim/memory/weak_memory.h"
 #include "sim/sched/choice.h"
@@ -42,6 +43,9 @@ typedef sim_bits value128;
         if (!sim_item_keeps(operation, at, sizeof *(at), sizeof *(at),                             \
                             __builtin_return_address(0))) {                                        \
             STEP(operation, at, operand, work);                                                    \
+        }                                                                                          \
+        if ((operation) != SIM_OP_LOAD) {                                                          \
+            sim_unwritten_remove(at, sizeof *(at));                                                \
         }                                                                                          \
         SIM_ITEM_ATOMIC(performed, at, order);                                                     \
     } while (0)
@@ -242,6 +246,6 @@ ATOMICS(128)
 WRAP(void, _thread_fence, int order)
 {
     STEP(SIM_OP_FENCE, NULL, 0, order = fence(order));
-    sim_item_fence(order);
+    sim_item_fence(order, __builtin_return_address(0));
     __real___tsan_atomic_thread_fence(order);
 }

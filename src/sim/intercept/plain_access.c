@@ -4,6 +4,7 @@
  *
  * Each hook ends in a tail call, so that the sanitizer's reports show the program's line. */
 #include "sim/kernel/item_access.h"
+#include "sim/kernel/unwritten.h"
 #include "sim/memory/race_sites.h"
 #include "sim/sched/progress.h"
 #include "sim/sched/run.h"
@@ -42,6 +43,9 @@ access_value(sim_operation operation, const void *address, unsigned size, unsign
     if (self && operation == SIM_OP_WRITE) {
         sim_note_write(self, address);
     }
+    if (operation == SIM_OP_WRITE) {
+        sim_unwritten_remove(address, size);
+    }
     if (sim_item_keeps(operation, address, size, alignment, __builtin_return_address(0))) {
         return false;
     }
@@ -62,6 +66,9 @@ __attribute__((always_inline)) static inline bool access_range(sim_operation ope
 {
     if (rondo__sim_self && size > 0 && operation == SIM_OP_WRITE) {
         sim_note_write(rondo__sim_self, start);
+    }
+    if (operation == SIM_OP_WRITE) {
+        sim_unwritten_remove(start, size);
     }
     if (sim_item_keeps(operation, start, size, 1, __builtin_return_address(0))) {
         return false;

@@ -243,8 +243,9 @@ void rondo__sim_group_abandon(void)
 
 /* Items */
 
-static void enter_item(sim_group *group, uint32_t index, uintptr_t stack_top)
+static void enter_item(sim_group *group, uint32_t index, uintptr_t stack_top, sim_scope scope)
 {
+    group->order.scope = scope;
     group->order.item = index;
     group->stack_top = stack_top;
     group->patience = PATIENCE;
@@ -254,13 +255,43 @@ static void enter_item(sim_group *group, uint32_t index, uintptr_t stack_top)
 uint32_t rondo__sim_items_begin_item(uint32_t turn, const void *stack_top)
 {
     const uint32_t index = (uint32_t)sim_shuffle_at(own_group->items, turn);
-    enter_item(own_group, index, (uintptr_t)stack_top);
+    enter_item(own_group, index, (uintptr_t)stack_top, SIM_SCOPE_DEVICE);
     return index;
 }
 
 void rondo__sim_items_end_item(void)
 {
     rondo__sim_item_group = NULL;
+}
+
+void rondo__sim_items_begin_inner(const size_t size[3], const void *stack_top)
+{
+    sim_group *group = own_group;
+    const uint32_t count = (uint32_t)(size[0] * size[1] * size[2]);
+    if (group->order.item_count != count) {
+        rondo__sim_order_widen(&group->order, count);
+    }
+    rondo__sim_copy(group->launch->inner_size, size, sizeof group->launch->inner_size);
+    group->items = draw_shuffle(&group->random, count, group->launch->is_in_order);
+    group->shared_stack = (sim_window){(uintptr_t)stack_top,
+                                       group->stack_top - (uintptr_t)stack_top, SIM_SPACE_STACK};
+    rondo__sim_order_pass_barrier(&group->order, 0, count);
+}
+
+/* The code outside the inner items counts as the first item's. */
+void rondo__sim_items_end_inner(void)
+{
+    sim_group *group = own_group;
+    rondo__sim_order_pass_barrier(&group->order, 0, group->order.item_count);
+    enter_item(group, 0, group->shared_stack.start + group->shared_stack.bytes, SIM_SCOPE_DEVICE);
+    group->shared_stack.bytes = 0;
+}
+
+void rondo__sim_items_set_scope(unsigned scope)
+{
+    if (rondo__sim_item_group) {
+        rondo__sim_item_group->order.scope = scope;
+    }
 }
 
 /* The thread has one shadow call stack, and so has the sanitizer. The item's frames leave both
@@ -270,6 +301,7 @@ void rondo__sim_items_step_aside(void (*wait)(void *engine), void *engine)
     sim_group *group = own_group;
     const uint32_t index = group->order.item;
     const uintptr_t stack_top = group->stack_top;
+    const sim_scope scope = group->order.scope;
     const sim_shadow_stack *calls = rondo__sim_self ? &rondo__sim_self->calls : NULL;
     void *frames[SIM_SHADOW_DEPTH];
     unsigned count = 0;
@@ -279,7 +311,7 @@ void rondo__sim_items_step_aside(void (*wait)(void *engine), void *engine)
     }
     rondo__sim_item_group = NULL;
     wait(engine);
-    enter_item(group, index, stack_top);
+    enter_item(group, index, stack_top, scope);
     while (count > 0) {
         __tsan_func_entry(frames[--count]);
     }

@@ -5,7 +5,8 @@
  *     shadow.c         finds races, by the happens-before order of item_order.c
  *     allocations.c    knows the bounds of global memory, and what has been freed
  *     local.c          does the same for local memory, and fills it
- *     uninitialised.c  finds out whether a result depends on that filling
+ *     unwritten.c      knows which bytes of global memory nothing has written
+ *     uninitialised.c  finds out whether a result depends on unwritten bytes
  *     report.c         words what they find, and ends the run
  *
  * Their state is not in sim_run, because it belongs to commands and allocations of the program,
@@ -36,6 +37,7 @@ struct sim_launch {
     const void *event;
     uint32_t part;
     sim_kernel kernel;
+    size_t inner_size[3]; /* of each group, if its one item runs inner items; otherwise zeros */
 
     uint64_t seed;
     bool is_in_order; /* groups and items start in ascending order */
@@ -46,10 +48,18 @@ struct sim_launch {
     bool has_released;
     bool has_other_order; /* an item has used a lock or the like, which may order anything */
     sim_shadow shadow;    /* of all memory but the local and the private */
+
+    /* For each scope, the site of the last fence, release or acquire that had it, or NULL. */
+    const void *ordering_sites[SIM_SCOPE_ITEM + 1];
     sim_launch *next;
 };
 
-typedef enum sim_space { SIM_SPACE_GLOBAL, SIM_SPACE_LOCAL, SIM_SPACE_CONSTANT } sim_space;
+typedef enum sim_space {
+    SIM_SPACE_GLOBAL,
+    SIM_SPACE_LOCAL,
+    SIM_SPACE_STACK, /* that inner items share */
+    SIM_SPACE_CONSTANT,
+} sim_space;
 
 /* Bytes that items may touch. */
 typedef struct sim_window {
@@ -86,9 +96,10 @@ struct sim_group {
     bool has_shared;
     uint32_t constant_count;
     sim_window constants[2];
+    sim_window shared_stack;              /* empty unless inner items are running */
     sim_window windows[SIM_WINDOW_SLOTS]; /* a cache: where each site has accessed last */
     struct sim_local *locals;
-    sim_shadow local_shadow;
+    sim_shadow local_shadow; /* of the local variables and the shared stack */
 
     sim_group *outer; /* that the thread was in before, if a kernel waited for this one */
     bool was_in_item;

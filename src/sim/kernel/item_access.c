@@ -6,6 +6,7 @@
 #include "sim/kernel/local.h"
 #include "sim/kernel/report.h"
 #include "sim/kernel/uninitialised.h"
+#include "sim/kernel/unwritten.h"
 #include "sim/process/tsan_interface.h"
 #include "sim/sched/run.h"
 
@@ -19,6 +20,8 @@ enum {
 
     /* Past this, a launch's shadow starts anew. That can hide a race, but invents none. */
     MAX_SHADOW_BYTES = 1 << 30,
+
+    ADDRESS_BITS = 52,
 
     /* Launches that are this far apart share one, which can only hide a race between them. */
     SANITIZER_OBJECTS = 1 << 16,
@@ -42,6 +45,9 @@ __attribute__((noinline)) static sim_window find_window(const sim_group *group,
         if (sim_window_holds(group->constants[i], access->address, access->bytes)) {
             return group->constants[i];
         }
+    }
+    if (sim_window_holds(group->shared_stack, access->address, access->bytes)) {
+        return group->shared_stack;
     }
     const sim_local *variable = rondo__sim_local_around(group, access->address);
     const sim_allocation *block = variable ? NULL : rondo__sim_allocation_around(access->address);
@@ -74,7 +80,7 @@ static inline sim_space space_of(sim_group *group, const sim_item_access *access
 
 static inline sim_shadow *shadow_of(sim_group *group, sim_space space)
 {
-    if (space == SIM_SPACE_LOCAL) {
+    if (space != SIM_SPACE_GLOBAL) {
         return &group->local_shadow;
     }
     if (group->launch->shadow.arena.bytes > MAX_SHADOW_BYTES) {
@@ -126,7 +132,7 @@ static sim_use use_of(sim_operation operation)
 /* An item that spins must let the others run, and in some seeds items interleave at atomics. */
 static inline void consider_yielding(sim_group *group, sim_use use)
 {
-    const bool is_atomic = use >= SIM_USE_ATOMIC_READ;
+    const bool is_atomic = sim_use_is_atomic(use);
     const unsigned cost = is_atomic ? ATOMIC_IMPATIENCE : use == SIM_USE_READ;
     if (group->patience <= cost || (is_atomic && group->launch->interleaves &&
                                     !rondo__sim_is_twin() && sim_draw(&group->random, 2))) {
@@ -135,6 +141,16 @@ static inline void consider_yielding(sim_group *group, sim_use use)
     } else {
         group->patience -= cost;
     }
+}
+
+static inline bool is_unwritten(sim_group *group, sim_space space, const sim_item_access *access)
+{
+    if (space == SIM_SPACE_GLOBAL) {
+        return sim_unwritten_has(access->address, access->bytes);
+    }
+    return space == SIM_SPACE_LOCAL &&
+           !rondo__sim_shadow_is_written(&group->local_shadow, access->address, access->bytes) &&
+           rondo__sim_local_holds_filling(group, access->address, access->bytes);
 }
 
 bool rondo__sim_item_access(sim_operation operation, const volatile void *address, size_t bytes,
@@ -157,16 +173,14 @@ bool rondo__sim_item_access(sim_operation operation, const volatile void *addres
     if (access.address & (alignment - 1)) {
         rondo__sim_report_misaligned(group, &access);
     }
-    sim_shadow *shadow = shadow_of(group, space);
-    if (space == SIM_SPACE_LOCAL && operation != SIM_OP_WRITE && operation != SIM_OP_STORE &&
-        !rondo__sim_shadow_is_written(shadow, access.address, bytes) &&
-        rondo__sim_local_holds_filling(group, access.address, bytes)) {
+    if (operation != SIM_OP_WRITE && operation != SIM_OP_STORE &&
+        is_unwritten(group, space, &access)) {
         rondo__sim_read_uninitialised(group, &access);
     }
-    if (access.use <= SIM_USE_WRITE) {
-        record(group, shadow, &access);
+    if (!sim_use_is_atomic(access.use)) {
+        record(group, shadow_of(group, space), &access);
     }
-    return space == SIM_SPACE_LOCAL || !rondo__sim_self; /* a twin keeps everything */
+    return space != SIM_SPACE_GLOBAL || !rondo__sim_self; /* a twin keeps everything */
 }
 
 /* The sanitizer follows each thread's share of a launch as a thread of its own, and misses order
@@ -176,6 +190,19 @@ static void *sanitizer_object_of(const sim_launch *launch)
 {
     static char objects[SANITIZER_OBJECTS];
     return &objects[launch->serial % SANITIZER_OBJECTS];
+}
+
+/* What has been released to the atomic within one of the running item's scopes. The group's shadow
+ * keeps the narrower clocks, under the atomic's address with a tag in the unused high bits. */
+static sim_item_clock *released_within(sim_group *group, sim_shadow *shadow, uintptr_t address,
+                                       sim_scope scope)
+{
+    if (scope == SIM_SCOPE_DEVICE) {
+        return rondo__sim_shadow_released(shadow, address);
+    }
+    const uintptr_t tag =
+        scope == SIM_SCOPE_WORK_GROUP ? 1 : 2 + group->order.item / group->order.sub_group_items;
+    return rondo__sim_shadow_released(&group->local_shadow, address | tag << ADDRESS_BITS);
 }
 
 /* The access lies between its own acquire and its own release. What has been released to an atomic
@@ -190,26 +217,39 @@ void rondo__sim_item_atomic(sim_operation operation, const volatile void *addres
     sim_launch *launch = group->launch;
     const sim_item_access access = {(uintptr_t)address, bytes, use_of(operation), caller};
     sim_shadow *shadow = shadow_of(group, space_of(group, &access));
+    if (order != __ATOMIC_RELAXED) {
+        launch->ordering_sites[group->order.scope] = caller;
+    }
     if (operation != SIM_OP_STORE && launch->has_released) {
-        rondo__sim_order_load(&group->order, *rondo__sim_shadow_released(shadow, access.address),
-                              order);
+        sim_scoped_clocks released;
+        for (sim_scope scope = 0; scope < SIM_SCOPE_ITEM; scope++) {
+            released.of[scope] = *released_within(group, shadow, access.address, scope);
+        }
+        rondo__sim_order_load(&group->order, released, order);
         __tsan_acquire(sanitizer_object_of(launch));
     }
     record(group, shadow, &access);
-    sim_item_clock added =
-        operation == SIM_OP_LOAD ? NULL : rondo__sim_order_store(&group->order, order);
-    if (added) {
-        sim_item_clock *released = rondo__sim_shadow_released(shadow, access.address);
-        *released = rondo__sim_item_clock_join(&launch->arena, *released, added);
+    if (operation == SIM_OP_LOAD) {
+        return;
+    }
+    const sim_scoped_clocks added = rondo__sim_order_store(&group->order, order);
+    for (sim_scope scope = 0; scope < SIM_SCOPE_ITEM; scope++) {
+        if (added.of[scope]) {
+            sim_item_clock *released = released_within(group, shadow, access.address, scope);
+            *released = rondo__sim_item_clock_join(&launch->arena, *released, added.of[scope]);
+        }
+    }
+    if (added.of[SIM_SCOPE_SUB_GROUP]) { /* which every release reaches */
         launch->has_released = true;
         __tsan_release(sanitizer_object_of(launch));
     }
 }
 
-void rondo__sim_item_fence(int order)
+void rondo__sim_item_fence(int order, const void *caller)
 {
     sim_group *group = rondo__sim_item_group;
     if (catch_up(group)) {
+        group->launch->ordering_sites[group->order.scope] = caller;
         rondo__sim_order_fence(&group->order, order);
     }
 }

@@ -16,7 +16,7 @@ bool rondo__sim_item_access(sim_operation operation, const volatile void *addres
                             size_t alignment, const void *caller);
 void rondo__sim_item_atomic(sim_operation operation, const volatile void *address, size_t bytes,
                             int order, const void *caller);
-void rondo__sim_item_fence(int order);
+void rondo__sim_item_fence(int order, const void *caller);
 
 /* Comes before a plain access, after any yield, and before an atomic one's step. Returns true if
  * the memory is the item's or its group's own. The scheduler and the sanitizer should then not hear
@@ -37,10 +37,10 @@ static inline bool sim_item_keeps(sim_operation operation, const volatile void *
          : (void)0)
 
 /* Comes after a fence's step. */
-static inline void sim_item_fence(int order)
+static inline void sim_item_fence(int order, const void *caller)
 {
     if (rondo__sim_item_group) {
-        rondo__sim_item_fence(order);
+        rondo__sim_item_fence(order, caller);
     }
 }
 

@@ -81,6 +81,16 @@ static sim_item_clocks *own_clocks(sim_group_order *order)
     return &order->clocks[order->item];
 }
 
+void rondo__sim_order_widen(sim_group_order *order, uint32_t count)
+{
+    const sim_item_clocks *first = order->clocks;
+    order->item_count = order->sub_group_items = count;
+    order->clocks = NULL;
+    if (first) {
+        *own_clocks(order) = *first;
+    }
+}
+
 /* All that happens before the running item's present. */
 static sim_item_clock snapshot(sim_group_order *order)
 {
@@ -98,20 +108,34 @@ static sim_item_clock snapshot(sim_group_order *order)
     return rondo__sim_item_clock_raise(arena, clock, key_of(group, order->item), ++order->now);
 }
 
-void rondo__sim_order_load(sim_group_order *order, sim_item_clock released, int kind)
+/* Puts a snapshot in the place of each clock that the running item's scope reaches. */
+static void release_into(sim_group_order *order, sim_scoped_clocks *clocks)
 {
-    if (released) {
-        sim_item_clocks *own = own_clocks(order);
-        join(order, acquires(kind) ? &own->known : &own->loaded, released);
+    sim_item_clock past = snapshot(order);
+    for (sim_scope scope = order->scope; scope < SIM_SCOPE_ITEM; scope++) {
+        clocks->of[scope] = past;
     }
 }
 
-sim_item_clock rondo__sim_order_store(sim_group_order *order, int kind)
+void rondo__sim_order_load(sim_group_order *order, sim_scoped_clocks released, int kind)
 {
-    if (releases(kind)) {
-        return snapshot(order);
+    for (sim_scope scope = 0; scope < SIM_SCOPE_ITEM; scope++) {
+        if (released.of[scope]) {
+            sim_item_clocks *own = own_clocks(order);
+            const bool is_acquired = acquires(kind) && scope >= order->scope;
+            join(order, is_acquired ? &own->known : &own->loaded.of[scope], released.of[scope]);
+        }
     }
-    return order->clocks ? order->clocks[order->item].fenced : NULL;
+}
+
+sim_scoped_clocks rondo__sim_order_store(sim_group_order *order, int kind)
+{
+    sim_scoped_clocks added =
+        order->clocks ? order->clocks[order->item].fenced : (sim_scoped_clocks){0};
+    if (releases(kind)) {
+        release_into(order, &added);
+    }
+    return added;
 }
 
 uint32_t rondo__sim_order_time_of_store(sim_group_order *order)
@@ -129,11 +153,11 @@ uint32_t rondo__sim_order_time_of_store(sim_group_order *order)
 void rondo__sim_order_fence(sim_group_order *order, int kind)
 {
     sim_item_clocks *own = own_clocks(order);
-    if (acquires(kind)) {
-        join(order, &own->known, own->loaded);
+    for (sim_scope scope = order->scope; acquires(kind) && scope < SIM_SCOPE_ITEM; scope++) {
+        join(order, &own->known, own->loaded.of[scope]);
     }
     if (releases(kind)) {
         own->fence_time = order->now;
-        own->fenced = snapshot(order);
+        release_into(order, &own->fenced);
     }
 }

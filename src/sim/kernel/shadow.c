@@ -28,8 +28,8 @@ typedef struct sim_shadow_region {
 static const unsigned conflicts[SIM_USE_COUNT] = {
     [SIM_USE_READ] = BIT(SIM_USE_WRITE) | BIT(SIM_USE_ATOMIC_WRITE),
     [SIM_USE_WRITE] = BIT(SIM_USE_COUNT) - 1,
-    [SIM_USE_ATOMIC_READ] = BIT(SIM_USE_WRITE),
-    [SIM_USE_ATOMIC_WRITE] = BIT(SIM_USE_READ) | BIT(SIM_USE_WRITE),
+    [SIM_USE_ATOMIC_READ] = BIT(SIM_USE_WRITE) | BIT(SIM_USE_ATOMIC_WRITE),
+    [SIM_USE_ATOMIC_WRITE] = BIT(SIM_USE_COUNT) - 1,
 };
 
 static size_t stamps_in_cell(sim_use use)
@@ -99,14 +99,22 @@ static void split_into_bytes(sim_shadow *shadow, block *in)
     }
 }
 
+/* Two atomic accesses do not race if the scope of each includes the other's item. */
+static inline bool is_in_scope(const sim_group_order *order, sim_stamp earlier)
+{
+    const sim_scope narrower = earlier.scope > order->scope ? earlier.scope : order->scope;
+    return narrower == SIM_SCOPE_DEVICE || narrower <= sim_order_common_scope(order, earlier);
+}
+
 static inline bool find_rival(const block *in, size_t offset, const sim_group_order *order,
                               sim_use own, sim_rival *out_rival)
 {
     for (unsigned left = conflicts[own]; left; left &= left - 1) {
         const sim_use use = (sim_use)__builtin_ctz(left);
+        const bool are_atomic = sim_use_is_atomic(own) && sim_use_is_atomic(use);
         for (size_t i = 0; in->planes[use] && i < stamps_in_cell(use); i++) {
             const sim_stamp earlier = cell_at(in, use, offset)[i];
-            if (!sim_order_covers(order, earlier)) {
+            if (!(are_atomic && is_in_scope(order, earlier)) && !sim_order_covers(order, earlier)) {
                 *out_rival = (sim_rival){earlier, use, in->number * BLOCK_BYTES + offset, 0};
                 return true;
             }
@@ -115,13 +123,19 @@ static inline bool find_rival(const block *in, size_t offset, const sim_group_or
     return false;
 }
 
-/* The stamp replaces one that it follows. Failing that, it joins the pair only if it brings in a
- * second group. */
+/* A later access may race with the narrower of two atomic ones alone. */
+static inline bool supersedes(const sim_group_order *order, sim_stamp stamp, sim_stamp earlier)
+{
+    return stamp.scope >= earlier.scope && sim_order_covers(order, earlier);
+}
+
+/* The stamp replaces one that it supersedes. Failing that, it joins the pair only if it brings in a
+ * second group or a narrower scope. */
 static inline void keep(sim_stamp *cell, sim_use use, const sim_group_order *order, sim_stamp stamp)
 {
-    if (use == SIM_USE_WRITE || sim_order_covers(order, cell[0])) {
+    if (use == SIM_USE_WRITE || supersedes(order, stamp, cell[0])) {
         cell[0] = stamp;
-    } else if (sim_order_covers(order, cell[1]) ||
+    } else if (supersedes(order, stamp, cell[1]) || stamp.scope > cell[1].scope ||
                (cell[0].group == cell[1].group && cell[0].group != stamp.group)) {
         cell[1] = stamp;
     }
@@ -131,7 +145,8 @@ bool rondo__sim_shadow_add(sim_shadow *shadow, const sim_group_order *order,
                            const sim_item_access *access, uint32_t time, sim_rival *out_rival)
 {
     const sim_use use = access->use;
-    const sim_stamp stamp = {(uintptr_t)access->site & ((UINT64_C(1) << 52) - 1),
+    const sim_stamp stamp = {(uintptr_t)access->site & ((UINT64_C(1) << 50) - 1),
+                             (sim_use_is_atomic(use) ? order->scope : SIM_SCOPE_DEVICE) & 3,
                              order->item & 0xfff, order->group, time};
     const uintptr_t end = access->address + access->bytes;
     bool races = false;

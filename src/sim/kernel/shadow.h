@@ -4,8 +4,8 @@
  * has been ordered after. Two are enough where barriers give all of the order. If they come from
  * different groups, any later access is unordered with one of them; and otherwise they come from
  * one group between two barriers, where any access is by another item than one of them. Where
- * sub-group barriers or releases order some items, the two may miss a race that another order of
- * the items shows. No race is ever invented. Needs the run token. */
+ * sub-group barriers or releases order some items, or scopes differ, the two may miss a race that
+ * another order of the items shows. No race is ever invented. Needs the run token. */
 #ifndef RONDO_SIM_KERNEL_SHADOW_H
 #define RONDO_SIM_KERNEL_SHADOW_H
 
@@ -18,6 +18,11 @@ typedef enum sim_use {
     SIM_USE_ATOMIC_WRITE, /* or a read-modify-write */
     SIM_USE_COUNT,
 } sim_use;
+
+static inline bool sim_use_is_atomic(sim_use use)
+{
+    return use >= SIM_USE_ATOMIC_READ;
+}
 
 /* An access that the running item is about to make. */
 typedef struct sim_item_access {

@@ -131,7 +131,7 @@ static bool is_due(const sim_group *group, const void *site)
 
 void rondo__sim_read_uninitialised(sim_group *group, const sim_item_access *access)
 {
-    if (!rondo__sim_is_twin() && is_due(group, access->site)) {
+    if (!rondo__sim_is_twin() && !rondo__sim_report_is_held() && is_due(group, access->site)) {
         const outcome filled = run_twin(group, NULL);
         const outcome zeroed = rondo__sim_is_twin() || filled.ending == SIM_TWIN_UNDECIDED
                                    ? filled

@@ -1,8 +1,8 @@
-/* Reads of local memory that nothing has written.
+/* Reads of local or global memory that nothing has written.
  *
  * A correct kernel may make such a read and then ignore the value. So the read is reported only if
  * it changes the result, which differential execution decides. The process forks two *twins*. Each
- * runs the rest of the work-group alone, one with the seed's filling and one with zeros wherever
+ * runs the rest of the work-group alone, one with the memory's filling and one with zeros wherever
  * this site reads unwritten bytes. If they leave different values in global memory, or only one of
  * them faults, the result depends on the read. Needs the run token. */
 #ifndef RONDO_SIM_KERNEL_UNINITIALISED_H
@@ -10,7 +10,7 @@
 
 #include "sim/kernel/group.h"
 
-/* For a read of local bytes that are all unwritten. It returns in the twins too. */
+/* For a read of bytes that are all unwritten. It returns in the twins too. */
 void rondo__sim_read_uninitialised(sim_group *group, const sim_item_access *access);
 
 /* In a twin, the thread is not scheduled and the sanitizer sees none of an item's plain accesses.

@@ -5,6 +5,7 @@
 #include "protocol/shell_quote.h"
 #include "protocol/wording.h"
 #include "sim/intercept/hook.h"
+#include "sim/kernel/report.h"
 #include "sim/process/control_segment.h"
 #include "sim/process/environment.h"
 #include "sim/process/watchdog.h"
@@ -65,6 +66,7 @@ static void run_body(rondo_sim_body *body, void *argument)
     }
     rondo__sim_step(SIM_OP_END, NULL);
     rondo__sim_await_quiescence();
+    rondo__sim_report_held();
 }
 
 static bool has_control_character(const char *word)

@@ -1,6 +1,7 @@
 #include "sim/report/verdict.h"
 
 #include "protocol/wording.h"
+#include "sim/kernel/report.h"
 #include "sim/process/in_process.h"
 #include "sim/process/tsan_interface.h"
 #include "sim/process/watchdog.h"
@@ -168,6 +169,7 @@ void rondo__sim_run_finish(void)
     if (rondo__sim_process_id() != run->process_id) {
         return;
     }
+    rondo__sim_report_held();
     if (atomic_exchange_explicit(&run->is_finished, true, memory_order_relaxed)) {
         rondo__sim_self = NULL;
         rondo__sim_dispatch_suspend();

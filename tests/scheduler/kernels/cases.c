@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <rondo/items.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { GROUP = 32, GROUPS = 4, ITEMS = GROUP * GROUPS, SUB_GROUP = 8, BYTES = 4096 };
 
@@ -315,6 +316,64 @@ static void own_tile(void)
     }
 }
 
+/* Unwritten global memory */
+
+/* It reads all of `in`, but uses only the cells whose number is a multiple of `stride`. */
+RONDO_KERNEL(gather, RONDO_IN(int, in), RONDO_INOUT(int, out), RONDO_VALUE(size_t, stride))
+{
+    RONDO_FOR_EACH_ITEM(i) {
+        const int value = ((const volatile int *)in)[i]; /* gathers */
+        out[i] = i % stride == 0 ? value : 0;
+    }
+}
+
+static int *gather_from_new(size_t stride, void (*prepare)(int *block))
+{
+    void *block;
+    MUST(rondo_malloc(device, RONDO_MEMORY_SHARED, BYTES, &block)); /* makes the block */
+    prepare(block);
+    MUST(rondo_launch(queue, &gather, RONDO_GROUPED(RONDO_RANGE(ITEMS), GROUP),
+                      RONDO_ARGS(gather, block, cells, stride), NULL, NULL));
+    return block;
+}
+
+/* It writes some cells unseen, and some with the values that they already have. */
+static void write_even_cells(int *block)
+{
+    for (int i = fixed ? 0 : 2; i < ITEMS; i += 2) {
+        if (i % 4 == 0) {
+            write_unseen(&block[i]);
+        } else {
+            ((volatile int *)block)[i] = block[i];
+        }
+    }
+}
+
+static void unwritten_cell(void)
+{
+    int *block = gather_from_new(2, write_even_cells);
+    finish();
+    MUST(rondo_free(device, block));
+}
+
+static void clear_if_fixed(int *block)
+{
+    memset(block, 0, fixed ? BYTES : 0);
+}
+
+/* The kernel has read by the time of the write, but nothing says so. */
+static void late_write(void)
+{
+    int *block = gather_from_new(1, clear_if_fixed);
+    if (fixed) {
+        finish();
+    }
+    sleep(1);
+    block[0] = 1; /* writes too late */
+    finish();
+    MUST(rondo_free(device, block));
+}
+
 /* What only a CPU can do */
 
 CASE_KERNEL(mutex)
@@ -456,7 +515,7 @@ static const struct {
     CASE(unseen_write), CASE(library_calls),   CASE(constant_copy), CASE(loop),
     CASE(plane),        CASE(ignored_garbage), CASE(own_tile),      CASE(mutex),
     CASE(heap),         CASE(fill_after_free), CASE(after_graph),   CASE(reused_block),
-    CASE(sub_groups),
+    CASE(sub_groups),   CASE(unwritten_cell),  CASE(late_write),
 };
 
 int main(int argc, char **argv)

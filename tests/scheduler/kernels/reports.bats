@@ -44,7 +44,7 @@ declare -gA findings=(
     [use_after_free_in_graph]='use of freed memory'
     [uninitialised_tile]='use of uninitialised local memory'
     [uninitialised_counter]='use of uninitialised local memory'
-    [uninitialised_global]='the result is wrong'
+    [uninitialised_global]='use of uninitialised memory'
 )
 
 # A kernel can overtake the free before it on the virtual device, so that takes a few schedules.
@@ -135,6 +135,18 @@ races() {
     reports "$CASES" ignored_garbage '^rondo: use of uninitialised local memory'
     RONDO_SEED=1 exits 0 "$CASES" ignored_garbage fixed
     says_times 4 '^a group ends$'
+}
+
+@test "of global memory, only an unwritten cell that changes the result is reported" {
+    reports "$CASES" unwritten_cell '^rondo: use of uninitialised memory in kernel gather' \
+        "item 0 .* reads at $(line_of '/* gathers' cases.c)" \
+        "bytes: +0 to 3 .* behind in, made at $(line_of 'makes the block' cases.c)"
+}
+
+@test "a read that comes before its write is a race, whose report names the writer" {
+    RONDO_SEED=1 exits 66 "$CASES" late_write
+    says 'data race' "$(line_of 'writes too late' cases.c)"
+    never_says uninitialised
 }
 
 @test "the seed orders groups and items, and interleaves items at atomics" {

@@ -88,6 +88,71 @@ void use_everything(sycl::queue &queue, int *sums)
     });
 }
 
+void reverse_in_phases(sycl::queue &queue, int *out)
+{
+    const bool is_one_phase = chosen == "one_phase", shares = chosen == "group_variable";
+    queue.submit([&](sycl::handler &group) {
+        const sycl::stream log(256, 64, group);
+        group.parallel_for_work_group(sycl::range(3), sycl::range(group_items), [=](auto all) {
+            int tile[group_items] = {};
+            sycl::private_memory<int> rounds(all);
+            all.parallel_for_work_item([&](sycl::h_item<1> item) {
+                const size_t i = item.get_local_id(0);
+                log << i << sycl::endl; /* must make no race */
+                rounds(item) = 0;
+                tile[i] = 1; /* @fill */
+                if (is_one_phase) {
+                    out[item.get_global_id()] = tile[group_items - 1 - i]; /* @early */
+                }
+            });
+            all.parallel_for_work_item(sycl::range(2 * group_items + 1),
+                                       [&](sycl::h_item<1> item) { rounds(item)++; });
+            all.parallel_for_work_item([&](sycl::h_item<1> item) {
+                const size_t i = item.get_local_id(0);
+                out[item.get_global_id()] *=
+                    tile[group_items - 1 - i] * (rounds(item) - (i == 0)) / 2;
+            });
+        });
+    });
+    queue.submit([&](sycl::handler &group) {
+        group.parallel_for_work_group(sycl::range(1, 1), [=](sycl::group<2> all) {
+            int last = 0;
+            all.parallel_for_work_item(sycl::range(2, 3), [&](sycl::h_item<2> item) {
+                if (shares || item.get_logical_local_id() == sycl::id(1, 2)) {
+                    last = 1; /* @last */
+                }
+            });
+            *out *= last;
+        });
+    });
+}
+
+/* The last group to finish adds up what all have written. Each scope is the narrowest that will do,
+ * or with a mistake one narrower. */
+void sum_by_last_group(sycl::queue &queue, int *cells)
+{
+    using sycl::memory_order, sycl::memory_scope;
+    const auto scope = [](std::string_view mistake) {
+        return chosen == mistake ? memory_scope::work_group : memory_scope::device;
+    };
+    const auto ticket = scope("narrow_atomic"), release = scope("narrow_release"),
+               acquire = scope("narrow_acquire");
+    const auto tally =
+        chosen == "sub_group_atomic" ? memory_scope::sub_group : memory_scope::work_group;
+    queue.parallel_for(sycl::nd_range<1>(3 * 40, 40), [=](sycl::nd_item<1> item) {
+        relaxed<int> count(cells[2 + item.get_group(0)]);
+        if (count.fetch_add(1, memory_order::acq_rel, tally) < 39) { /* @tally */
+            return;
+        }
+        cells[2 + item.get_group(0)] += 1;                  /* @partial */
+        sycl::atomic_fence(memory_order::release, release); /* @release */
+        if (relaxed<int>(cells[0]).fetch_add(1, memory_order::relaxed, ticket) == 2) { /* @ticket */
+            sycl::atomic_fence(memory_order::acquire, acquire); /* @acquire */
+            cells[1] = cells[2] + cells[3] + cells[4];
+        }
+    });
+}
+
 /* The lock of a reduction's threads must not order two launches. */
 void reduce_twice(sycl::queue &first, sycl::queue &second, int *sum)
 {
@@ -107,13 +172,15 @@ int main(int argc, char **argv)
     chosen = argc > 1 ? argv[1] : "";
     sycl::queue queue{sycl::property::queue::in_order()};
     sycl::queue other(queue.get_context(), queue.get_device());
-    int *out = sycl::malloc_shared<int>(items + 6, queue);
+    int *out = sycl::malloc_shared<int>(items + 11, queue);
     auto *vectors = sycl::malloc_shared<sycl::int2>(4, queue);
     int *sums = out + items;
-    std::fill_n(sums, 6, 0);
-    std::fill_n(vectors, 4, sycl::int2(0));
+    std::fill_n(sums, 11, 0);
+    std::fill_n(vectors, chosen == "unwritten" ? 3 : 4, sycl::int2(0));
 
     reverse(queue, out);
+    reverse_in_phases(queue, out);
+    sum_by_last_group(queue, sums + 6);
     use_everything(queue, sums);
     count(queue, sums + 4);
     add_vectors(queue, vectors);
@@ -121,8 +188,8 @@ int main(int argc, char **argv)
     queue.wait();
     other.wait();
 
-    const int expected[] = {192, 96, 96, 8, 6, 400};
-    const bool is_right = std::equal(sums, sums + 6, expected) && vectors[3].y() == 1 &&
+    const int expected[] = {192, 96, 96, 8, 6, 400, 3, 123};
+    const bool is_right = std::equal(sums, sums + 8, expected) && vectors[3].y() == 1 &&
                           std::count(out, out + items, 1) == items;
     sycl::free(out, queue);
     sycl::free(vectors, queue);

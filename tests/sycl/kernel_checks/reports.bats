@@ -34,7 +34,7 @@ reports() {
 }
 
 @test "an overrun of a local accessor does not reach the next" {
-    reports overrun 'out of bounds' "item 7 .* writes at $(at write)" 'bytes: +32 to 35 of the local'
+    reports overrun 'out of bounds' "item 7 .* writes at $(at write)" 'bytes: +32 to 35 of the local_accessor'
 }
 
 @test "a read of unwritten local memory is reported" {
@@ -53,4 +53,25 @@ reports() {
 @test "two reductions into one variable need a wait between them" {
     exits 1 rondo explore --no-shrink --jobs 1 --seeds 12 -- sycl_kernel_bugs no_wait
     says "data race at $(at reduction) and $(at reduction)"
+}
+
+@test "the items of a hierarchical kernel race within one parallel_for_work_item" {
+    reports one_phase "item 3 .* reads at $(at early)" "item 4 \(local 4 of group 0\) writes at $(at fill)" \
+        "variable at the work-group's scope" 'launch: 24 items in groups of 8' 'next parallel_for_work_item'
+    reports group_variable "item \(0, 0\) .* writes at $(at last)" "item \(0, 1\) .* writes at $(at last)"
+}
+
+@test "atomics race if the scope of one leaves out the other's item" {
+    reports narrow_atomic "group 1\) atomically writes at $(at ticket)" \
+        'atomic only for its own work-group' "mend: +give both atomics the device's scope"
+    reports sub_group_atomic "item 32 .* atomically writes at $(at tally)" 'only for its own sub-group'
+}
+
+@test "a fence orders nothing outside its scope" {
+    reports narrow_release "writes at $(at partial)" "scope: .* at $(at release) orders only its own work-group"
+    reports narrow_acquire "writes at $(at partial)" "scope: .* at $(at acquire) orders only"
+}
+
+@test "a kernel's use of memory that nothing has written is reported" {
+    reports unwritten '^rondo: use of uninitialised memory' "item 3 .* reads at $(at vector)" 'of the allocation of 32'
 }

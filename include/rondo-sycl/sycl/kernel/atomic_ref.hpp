@@ -37,20 +37,21 @@ template <memory_order Order> struct memory_order_traits {
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and operators. */
 
 /* The trailing parameters of a read-modify-write operation. */
-#define RONDO_SYCL_ORDER memory_order order = DefaultOrder, memory_scope = DefaultScope
+#define RONDO_SYCL_ORDER memory_order order = DefaultOrder, memory_scope scope = DefaultScope
 
 #define RONDO_SYCL_COMPARE_EXCHANGE(name, is_weak)                                                 \
     RONDO_SYCL_TRANSPARENT bool name(T &expected, T desired, memory_order success,                 \
-                                     memory_order failure, memory_scope = DefaultScope)            \
+                                     memory_order failure, memory_scope scope = DefaultScope)      \
         const noexcept                                                                             \
     {                                                                                              \
+        const detail::within_scope narrowed(scope);                                                \
         return __atomic_compare_exchange(address_, &expected, &desired, is_weak,                   \
                                          detail::builtin_order(success),                           \
                                          detail::builtin_order(detail::read_part(failure)));       \
     }                                                                                              \
     RONDO_SYCL_TRANSPARENT bool name(T &expected, T desired, RONDO_SYCL_ORDER) const noexcept      \
     {                                                                                              \
-        return name(expected, desired, order, order);                                              \
+        return name(expected, desired, order, order, scope);                                       \
     }
 
 /* The built-ins take no floating-point numbers, and count a pointer's steps in bytes. */
@@ -59,14 +60,16 @@ template <memory_order Order> struct memory_order_traits {
         const noexcept                                                                             \
     {                                                                                              \
         if constexpr (std::is_integral_v<T>) {                                                     \
+            const detail::within_scope narrowed(scope);                                            \
             return __atomic_fetch_##name(address_, operand, detail::builtin_order(order));         \
         } else {                                                                                   \
-            return update([operand](T old) { return old op operand; }, order);                     \
+            return update([operand](T old) { return old op operand; }, order, scope);              \
         }                                                                                          \
     }                                                                                              \
     RONDO_SYCL_TRANSPARENT T operator op##=(difference_type operand) const noexcept                \
     {                                                                                              \
         if constexpr (std::is_integral_v<T>) {                                                     \
+            const detail::within_scope narrowed(DefaultScope);                                     \
             return __atomic_##name##_fetch(address_, operand,                                      \
                                            detail::builtin_order(DefaultOrder));                   \
         } else {                                                                                   \
@@ -118,6 +121,7 @@ class atomic_ref
 
     RONDO_SYCL_TRANSPARENT void store(T operand, RONDO_SYCL_ORDER) const noexcept
     {
+        const detail::within_scope narrowed(scope);
         __atomic_store(address_, &operand, detail::builtin_order(detail::write_part(order)));
     }
 
@@ -130,6 +134,7 @@ class atomic_ref
 
     RONDO_SYCL_TRANSPARENT T load(RONDO_SYCL_ORDER) const noexcept
     {
+        const detail::within_scope narrowed(scope);
         T value;
         __atomic_load(address_, &value, detail::builtin_order(detail::read_part(order)));
         return value;
@@ -142,6 +147,7 @@ class atomic_ref
 
     RONDO_SYCL_TRANSPARENT T exchange(T operand, RONDO_SYCL_ORDER) const noexcept
     {
+        const detail::within_scope narrowed(scope);
         T old;
         __atomic_exchange(address_, &operand, &old, detail::builtin_order(order));
         return old;
@@ -159,21 +165,21 @@ class atomic_ref
 
     RONDO_SYCL_TRANSPARENT T fetch_min(T operand, RONDO_SYCL_ORDER) const noexcept
     {
-        return update([operand](T old) { return operand < old ? operand : old; }, order);
+        return update([operand](T old) { return operand < old ? operand : old; }, order, scope);
     }
 
     RONDO_SYCL_TRANSPARENT T fetch_max(T operand, RONDO_SYCL_ORDER) const noexcept
     {
-        return update([operand](T old) { return old < operand ? operand : old; }, order);
+        return update([operand](T old) { return old < operand ? operand : old; }, order, scope);
     }
 
   private:
     /* A compare-and-swap loop. Returns the old value. */
     template <typename Change>
-    RONDO_SYCL_TRANSPARENT T update(Change change, memory_order order) const
+    RONDO_SYCL_TRANSPARENT T update(Change change, memory_order order, memory_scope scope) const
     {
-        T old = load(memory_order::relaxed);
-        while (!compare_exchange_weak(old, change(old), order, memory_order::relaxed)) {
+        T old = load(memory_order::relaxed, scope);
+        while (!compare_exchange_weak(old, change(old), order, memory_order::relaxed, scope)) {
         }
         return old;
     }

@@ -80,7 +80,12 @@ class kernel_commands : public command_group
     template <typename Name = unnamed_kernel, typename Kernel, int Dimensions>
     void parallel_for_work_group(range<Dimensions> count, const Kernel &kernel)
     {
-        parallel_for_work_group<Name>(count, range<Dimensions>() + 1, kernel);
+        /* The logical items of one physical item cannot race, so the checks need many of those. */
+        constexpr std::size_t side = !is_checked       ? 1
+                                     : Dimensions == 1 ? 256
+                                     : Dimensions == 2 ? 16
+                                                       : 8;
+        parallel_for_work_group<Name>(count, range<Dimensions>() + side, kernel);
     }
 
     /* A kernel is kept here, and not in the action that launches it. */

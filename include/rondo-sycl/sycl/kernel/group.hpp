@@ -112,6 +112,34 @@ void for_each_id(const range<Dimensions> &size, const Visit &visit)
     }
 }
 
+/* Calls `visit` with every local id of a hierarchical kernel's group. The engine does that for the
+ * scheduler's checks, which then take each call for an item. */
+template <int Dimensions, typename Visit>
+void for_each_item(const range<Dimensions> &size, const Visit &visit)
+{
+    if constexpr (is_checked) {
+        const auto visit_index = [&](std::size_t index) {
+            id<Dimensions> local;
+            for (int d = Dimensions - 1; d >= 0; index /= size[d--]) {
+                local[d] = index % size[d];
+            }
+            visit(local);
+        };
+        std::size_t xyz[3] = {1, 1, 1};
+        for (int d = 0; d < Dimensions; d++) {
+            xyz[d] = size[Dimensions - 1 - d];
+        }
+        rondo_item_run_inner(
+            rondo_item_running(), xyz,
+            [](std::uint32_t index, const void *data) {
+                (*static_cast<decltype(visit_index) *>(data))(index);
+            },
+            &visit_index);
+    } else {
+        for_each_id(size, visit);
+    }
+}
+
 } // namespace detail
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names. */
@@ -247,7 +275,7 @@ template <int Dimensions = 1> class group : public detail::bases::group_copies<g
 
     template <typename Function> void parallel_for_work_item(const Function &function) const
     {
-        detail::for_each_id(size_, [&](const id_type &local) {
+        detail::for_each_item(size_, [&](const id_type &local) {
             auto place = make_h_item(size_, local, local);
             function(place);
         });
@@ -256,10 +284,24 @@ template <int Dimensions = 1> class group : public detail::bases::group_copies<g
     template <typename Function>
     void parallel_for_work_item(range<Dimensions> logical_size, const Function &function) const
     {
-        detail::for_each_id(logical_size, [&](const id_type &logical) {
+        const auto visit = [&](const id_type &logical) {
             auto place = make_h_item(logical_size, logical, logical % id_type(size_));
             function(place);
-        });
+        };
+        if constexpr (detail::is_checked) {
+            /* The logical items of one physical item run in turn, so they cannot race. */
+            detail::for_each_item(size_, [&](const id_type &physical) {
+                range_type rounds = size_;
+                for (int d = 0; d < Dimensions; d++) {
+                    rounds[d] = (logical_size[d] + size_[d] - 1 - physical[d]) / size_[d];
+                }
+                detail::for_each_id(rounds, [&](const id_type &round) {
+                    visit(round * id_type(size_) + physical);
+                });
+            });
+        } else {
+            detail::for_each_id(logical_size, visit);
+        }
     }
 
     friend bool operator==(const group &left, const group &right) noexcept
