@@ -10,6 +10,7 @@
 #include "inspect/pending/event_info.h"
 #include "inspect/pending/failures.h"
 #include "inspect/pending/pending.h"
+#include "inspect/report/site.h"
 #include "inspect/report/wording.h"
 #include "inspect/trace/trace.h"
 
@@ -331,6 +332,7 @@ static void on_block(const struct rondo__block *block, rondo__block_news news, s
     (void)bytes;
     if (news != RONDO__BLOCK_GIVEN_BACK && news != RONDO__BLOCK_RETURNED) {
         rondo__inspect_lock();
+        rondo__site_note_binding_locked();
         rondo__hazard_block_locked(block, news, site);
         rondo__inspect_unlock();
     }

@@ -34,6 +34,26 @@ static inline bool sim_is_in_runtime(const char *frame)
     return strstr(frame, SIM_RUNTIME_PREFIX) == frame || strstr(frame, "/" SIM_RUNTIME_PREFIX);
 }
 
+/* The runtime's frames that lie between a command's own work and the line that submitted it. */
+static inline bool sim_runs_commands(const char *frame)
+{
+    return strstr(frame, SIM_RUNTIME_PREFIX "src/inspect/tsan/") ||
+           strstr(frame, SIM_RUNTIME_PREFIX "src/core/item/engine.c:") ||
+           strstr(frame, SIM_RUNTIME_PREFIX "src/core/command/pieces.c:");
+}
+
+#define SIM_SYCL_HEADERS "/include/rondo-sycl/"
+
+/* The directory of the SYCL library's sources in its debug information; CMakeLists.txt sets it. */
+#define SIM_SYCL_SOURCES "/rondo-sycl-library/"
+
+/* Whether the frame is the SYCL layer's. If its library has no lines, the function's name tells. */
+static inline bool sim_is_in_sycl(const char *frame, const char *function, bool has_line)
+{
+    return has_line ? strstr(frame, SIM_SYCL_HEADERS) || strstr(frame, SIM_SYCL_SOURCES)
+                    : strncmp(function, "sycl::", strlen("sycl::")) == 0;
+}
+
 /* The C++ library's headers are in directories such as include/c++/12, include/TRIPLE/c++/12 and
  * include/c++/v1. A program may have directories called include and c++ too, but hardly one with a
  * version number below them. */
@@ -56,13 +76,14 @@ static inline bool sim_is_in_atomic_header(const char *frame)
             strstr(frame, "/__atomic/"));
 }
 
-/* Whether the frame is in a header of the system, of the compiler, of the kernel dialect or of
- * SYCL. */
+/* Whether the frame is in a header of the system, of the compiler or of the kernel dialect, or
+ * in the SYCL layer. */
 static inline bool sim_is_in_system_header(const char *frame)
 {
     return strstr(frame, "/usr/include/") || strstr(frame, "/include/rondo/kernel/") ||
-           strstr(frame, "/include/rondo-sycl/") || strstr(frame, "/lib/clang/") ||
-           strstr(frame, "/lib/gcc/") || sim_is_in_cxx_library(frame);
+           strstr(frame, SIM_SYCL_HEADERS) || strstr(frame, SIM_SYCL_SOURCES) ||
+           strstr(frame, "/lib/clang/") || strstr(frame, "/lib/gcc/") ||
+           sim_is_in_cxx_library(frame);
 }
 
 #endif

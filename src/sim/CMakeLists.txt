@@ -1,15 +1,17 @@
 # The deterministic scheduler, and the flags that put a program under it.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/program_(begin|end).c$")
+list(FILTER sources EXCLUDE REGEX "/(program_begin|program_end|library_mark).c$")
 add_library(rondo_sim_begin STATIC memory/program_begin.c)
+add_library(rondo_sim_mark STATIC memory/library_mark.c)
 add_library(rondo_sim STATIC memory/program_end.c ${sources} $<TARGET_OBJECTS:rondo_protocol>)
 rondo_compile_scheduler(rondo_sim_begin)
+rondo_compile_scheduler(rondo_sim_mark)
 rondo_compile_scheduler(rondo_sim)
-add_dependencies(rondo_sim rondo_sim_begin)
-set_target_properties(rondo_sim rondo_sim_begin PROPERTIES
+add_dependencies(rondo_sim rondo_sim_begin rondo_sim_mark)
+set_target_properties(rondo_sim rondo_sim_begin rondo_sim_mark PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_LIBDIR})
-install(TARGETS rondo_sim rondo_sim_begin ARCHIVE DESTINATION ${RONDO_PRIVATE_LIBDIR})
+install(TARGETS rondo_sim rondo_sim_begin rondo_sim_mark ARCHIVE DESTINATION ${RONDO_PRIVATE_LIBDIR})
 configure_file(intercept/prelude.h ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_LIBDIR}/prelude.h COPYONLY)
 install(FILES intercept/prelude.h DESTINATION ${RONDO_PRIVATE_LIBDIR})
 target_compile_options(rondo_instrumented PRIVATE -DRONDO__ITEMS_AS_THREADS

@@ -13,6 +13,9 @@ target_include_directories(rondo_sycl_library PRIVATE ${PROJECT_SOURCE_DIR}/src 
 target_compile_features(rondo_sycl_library PUBLIC cxx_std_17)
 target_compile_options(rondo_sycl_library PRIVATE -fno-semantic-interposition
                        -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+# Reports know the layer's frames by this directory; see protocol/frame_filter.h.
+target_compile_options(rondo_sycl_library PRIVATE
+                       "-fdebug-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/=/rondo-sycl-library/")
 set_target_properties(rondo_sycl_library PROPERTIES OUTPUT_NAME rondo-sycl EXPORT_NAME sycl_library)
 if(NOT RONDO_SANITIZE MATCHES thread)
     rondo_sanitize(rondo_sycl_library)

@@ -80,6 +80,16 @@ static bool speaks_for(const rondo_region *region, rondo__span allocation)
     return !rondo__memory_around(region->start).begin;
 }
 
+static bool is_spoken_for(const source *from, rondo__span allocation)
+{
+    for (size_t i = 0; i < from->region_count; i++) {
+        if (speaks_for(&from->regions[i], allocation)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_guesses(rondo__accesses *accesses, const source *from)
 {
     const rondo_args *args = from->rest;
@@ -89,12 +99,8 @@ static void add_guesses(rondo__accesses *accesses, const source *from)
             continue;
         }
         const rondo__span allocation = rondo__memory_around((const void *)pointer);
-        bool given = false;
-        for (size_t j = 0; j < from->region_count && !given; j++) {
-            given = speaks_for(&from->regions[j], allocation);
-        }
         const rondo_param *param = &args->kernel->params[i];
-        if (!given) {
+        if (!is_spoken_for(from, allocation)) {
             add(accesses,
                 (rondo__access){pointer, allocation.begin ? allocation.end : pointer + 1,
                                 param->name, param->access != RONDO_ACCESS_IN,
@@ -129,30 +135,46 @@ static void gather(rondo__accesses *accesses, const source *from)
     }
 }
 
-static bool has_pointer_in_value(const rondo_args *args)
+/* Whether a word among these bytes of the arguments points into an allocation that no region speaks
+ * for. */
+static bool has_unknown_pointer(const source *from, size_t offset, size_t end)
 {
-    for (uint32_t i = 0; i < args->kernel->param_count; i++) {
-        const rondo_param *param = &args->kernel->params[i];
-        const void *word;
-        for (size_t at = 0; param->access == RONDO_ACCESS_VALUE && at + sizeof word <= param->bytes;
-             at += sizeof word) {
-            memcpy(&word, (const char *)args + param->offset + at, sizeof word);
-            rondo__tools_define(&word, sizeof word); /* it may be a struct's padding */
-            if (word && rondo__memory_around(word).begin) {
-                return true;
-            }
+    for (const void *word; offset + sizeof word <= end; offset += sizeof word) {
+        memcpy(&word, (const char *)from->rest + offset, sizeof word);
+        rondo__tools_define(&word, sizeof word); /* it may be a struct's padding */
+        const rondo__span allocation = word ? rondo__memory_around(word) : (rondo__span){0};
+        if (allocation.begin && !is_spoken_for(from, allocation)) {
+            return true;
         }
     }
     return false;
 }
 
+/* A binding's kernel describes no parameters, and its arguments are a closure. */
+static rondo__blind_spot blind_spot_of_kernel(const source *from)
+{
+    const rondo_kernel *kernel = ((const rondo_args *)from->rest)->kernel;
+    if (kernel->param_count == 0 &&
+        has_unknown_pointer(from, sizeof(rondo_args), kernel->args_bytes)) {
+        return RONDO__CAPTURED_POINTER;
+    }
+    for (uint32_t i = 0; i < kernel->param_count && from->region_count == 0; i++) {
+        const rondo_param *param = &kernel->params[i];
+        if (param->access == RONDO_ACCESS_VALUE &&
+            has_unknown_pointer(from, param->offset, param->offset + param->bytes)) {
+            return RONDO__POINTER_IN_VALUE;
+        }
+    }
+    return RONDO__NO_BLIND_SPOT;
+}
+
 static rondo__blind_spot blind_spot_of(const source *from)
 {
+    if (from->kind == RONDO__KERNEL) {
+        return blind_spot_of_kernel(from);
+    }
     if (from->region_count > 0) {
         return RONDO__NO_BLIND_SPOT;
-    }
-    if (from->kind == RONDO__KERNEL && has_pointer_in_value(from->rest)) {
-        return RONDO__POINTER_IN_VALUE;
     }
     return from->kind == RONDO__HOST_TASK ? RONDO__OPAQUE_TASK
            : from->kind == RONDO__NATIVE  ? RONDO__OPAQUE_NATIVE_COMMAND

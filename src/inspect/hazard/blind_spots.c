@@ -22,6 +22,7 @@ void rondo__blind_spots_report_locked(void)
     static const char *const phrases[RONDO__BLIND_SPOT_KINDS] = {
         [RONDO__FOREIGN_MEMORY] = "how far kernels reach into memory that Rondo did not allocate",
         [RONDO__POINTER_IN_VALUE] = "what kernels touch through a pointer inside a value",
+        [RONDO__CAPTURED_POINTER] = "what kernels touch through the pointers that they capture",
         [RONDO__OPAQUE_TASK] = "what host tasks touch",
         [RONDO__OPAQUE_NATIVE_COMMAND] = "what native commands touch",
     };
@@ -38,7 +39,8 @@ void rondo__blind_spots_report_locked(void)
                     rondo__site_text_locked(spots[kind].site));
         }
     }
-    fputs("  give such commands their regions, or use `rondo explore`, which sees every access\n",
-          file);
+    fprintf(file, "  %s, or use `rondo explore`, which sees every access\n",
+            rondo__site_has_seen_sycl_locked() ? "reach that memory through accessors"
+                                               : "give such commands their regions");
     rondo__message_send(&message);
 }

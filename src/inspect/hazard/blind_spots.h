@@ -8,6 +8,7 @@ typedef enum rondo__blind_spot {
     RONDO__NO_BLIND_SPOT,
     RONDO__FOREIGN_MEMORY,   /* a kernel has a pointer to memory that Rondo did not allocate */
     RONDO__POINTER_IN_VALUE, /* a kernel has a pointer inside a value */
+    RONDO__CAPTURED_POINTER,
     RONDO__OPAQUE_TASK,
     RONDO__OPAQUE_NATIVE_COMMAND,
     RONDO__BLIND_SPOT_KINDS,

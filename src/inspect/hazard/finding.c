@@ -152,18 +152,20 @@ static void print_guess(FILE *file, const char *which, const rondo__access *acce
 static void print_fix(FILE *file, const rondo__access_record *first,
                       const rondo__access_record *second)
 {
+    const bool is_sycl = rondo__site_has_seen_sycl_locked();
     const bool first_is_node = first->node != RONDO__NO_NODE;
     if (first_is_node && first->origin.queue == second->origin.queue &&
         first->origin.number == second->origin.number) {
-        fprintf(file,
-                "  mend:   add an edge from node %" PRIu32 " to node %" PRIu32
-                ", by RONDO_AFTER or rondo_graph_add_edge\n",
-                first->node, second->node);
+        fprintf(file, "  mend:   add an edge from node %" PRIu32 " to node %" PRIu32 ", by %s\n",
+                first->node, second->node,
+                is_sycl ? "depends_on or make_edge" : "RONDO_AFTER or rondo_graph_add_edge");
         return;
     }
-    fprintf(file, "  mend:   submit %s%s with RONDO_AFTER the event of %s%s\n",
+    fprintf(file, "  mend:   submit %s%s with %s the event of %s%s%s\n",
             second->node != RONDO__NO_NODE ? "the launch of " : "", title_of(second).text,
-            first_is_node ? "the launch of " : "", title_of(first).text);
+            is_sycl ? "depends_on" : "RONDO_AFTER", first_is_node ? "the launch of " : "",
+            title_of(first).text,
+            is_sycl ? "; or wait for that event first, or give both an accessor" : "");
 }
 
 static void send(rondo__message *message, uint64_t key)
@@ -234,11 +236,13 @@ void rondo__findings_report_free_locked(rondo__access_ref ref, const void *site)
           "waited for\n",
           file);
     print_ref(file, "first:", ref);
-    fprintf(file, "  second: rondo_free, called at %s\n", rondo__site_text_locked(site));
+    const bool is_sycl = rondo__site_has_seen_sycl_locked();
+    fprintf(file, "  second: %s, called at %s\n", is_sycl ? "sycl::free" : "rondo_free",
+            rondo__site_text_locked(site));
     print_bytes(file, bytes, rondo__memory_around((void *)bytes.begin));
-    fprintf(file, "  mend:   wait for %s%s first, or use rondo_queue_free behind it\n",
+    fprintf(file, "  mend:   wait for %s%s first%s\n",
             ref.access_record->node != RONDO__NO_NODE ? "the launch of " : "",
-            title_of(ref.access_record).text);
+            title_of(ref.access_record).text, is_sycl ? "" : ", or use rondo_queue_free behind it");
     send(&message, key);
 }
 

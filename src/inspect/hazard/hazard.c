@@ -7,6 +7,7 @@
 #include "inspect/hazard/launch_steps.h"
 #include "inspect/hazard/shadow_memory.h"
 #include "inspect/pending/event_info.h"
+#include "inspect/report/site.h"
 
 static rondo__shadow live;
 static rondo__accesses scratch;
@@ -54,6 +55,7 @@ void rondo__hazard_submit_locked(rondo__event_info *info, size_t awaited_count,
                                  const rondo__request *request, const rondo_options *options)
 {
     RONDO_ASSERT_HELD(&rondo__observer_lock);
+    rondo__site_note_binding_locked();
     const rondo_event *command = info->event;
     const rondo__origin origin = {&live, NULL, info->queue, info->number, info->site};
     const rondo__step_view view = {

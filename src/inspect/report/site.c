@@ -1,5 +1,6 @@
 #include "inspect/report/site.h"
 
+#include "core/queue/call_site.h"
 #include "core/upcalls/backend.h"
 #include "inspect/inspect.h"
 #include "inspect/report/symbols.h"
@@ -16,6 +17,7 @@ typedef struct known_site {
 } known_site;
 
 static RONDO_ARRAY(known_site) known;
+static bool has_seen_sycl;
 
 typedef struct location {
     uintptr_t address; /* in the process, and then in the file */
@@ -92,4 +94,16 @@ const char *rondo__site_text_locked(const void *site)
     const known_site added = {site, rondo__message_take(&message)};
     RONDO_INSPECT_PUSH(&known, added);
     return added.text;
+}
+
+void rondo__site_note_binding_locked(void)
+{
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
+    has_seen_sycl |= rondo__call_site_or(NULL) != NULL;
+}
+
+bool rondo__site_has_seen_sycl_locked(void)
+{
+    RONDO_ASSERT_HELD(&rondo__observer_lock);
+    return has_seen_sycl;
 }

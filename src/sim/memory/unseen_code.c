@@ -157,9 +157,52 @@ static bool is_instrumented_library(const struct link_map *module)
     return false;
 }
 
-/* The unwinder's search table lists the functions, so no data is mistaken for code. An entry has
- * the offsets of a function and of its frame description, whose fourth word is the function's size.
- */
+/* The unwinder's search table lists the functions by address, so no data is mistaken for code. */
+typedef struct table_entry {
+    int32_t function, description; /* as offsets from the table's header */
+} table_entry;
+
+static size_t size_of_function(const uint8_t *header, table_entry entry)
+{
+    return ((const uint32_t *)(header + entry.description))[3];
+}
+
+static bool is_library_mark(const uint8_t *function, size_t size)
+{
+    enum { LONGEST_MARK = 32 };
+    typedef uint64_t __attribute__((aligned(1), may_alias)) unaligned;
+    bool is_mark = false;
+    for (size_t at = 0; size <= LONGEST_MARK && at + sizeof(unaligned) <= size; at++) {
+        is_mark |= *(const unaligned *)(function + at) == SIM_LIBRARY_MARK;
+    }
+    return is_mark;
+}
+
+/* The functions that may be unseen code lie strictly between these addresses. */
+typedef struct bounds {
+    uintptr_t begin, end;
+} bounds;
+
+static bounds own_code_of(const struct link_map *module, const uint8_t *header,
+                          const table_entry *entries, size_t count)
+{
+    if (is_executable(module)) {
+        uintptr_t begin = (uintptr_t)rondo__sim_program_begin;
+        return (bounds){begin, begin ? (uintptr_t)rondo__sim_program_end : 0};
+    }
+    uintptr_t first_mark = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *function = header + entries[i].function;
+        if (is_library_mark(function, size_of_function(header, entries[i]))) {
+            if (first_mark) {
+                return (bounds){first_mark, (uintptr_t)function};
+            }
+            first_mark = (uintptr_t)function;
+        }
+    }
+    return (bounds){0, UINTPTR_MAX};
+}
+
 static void scan_functions(const struct link_map *module, uint8_t *header)
 {
     enum { UDATA4 = 0x03, DATAREL_SDATA4 = 0x3b };
@@ -167,14 +210,13 @@ static void scan_functions(const struct link_map *module, uint8_t *header)
         return;
     }
     bool watches_stores = !is_of_system(module) && !is_instrumented_library(module);
-    const int32_t *words = (const int32_t *)header;
-    uintptr_t begin = (uintptr_t)rondo__sim_program_begin;
-    uintptr_t end = begin ? (uintptr_t)rondo__sim_program_end : 0;
-    for (const int32_t *entry = words + 3; entry < words + 3 + 2L * words[2]; entry += 2) {
-        uint8_t *function = header + entry[0];
-        if (!is_executable(module) || ((uintptr_t)function > begin && (uintptr_t)function < end)) {
-            scan_function(module, function, ((const uint32_t *)(header + entry[1]))[3],
-                          watches_stores);
+    const size_t count = ((const uint32_t *)header)[2];
+    const table_entry *entries = (const table_entry *)((const uint32_t *)header + 3);
+    const bounds own = own_code_of(module, header, entries, count);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *function = header + entries[i].function;
+        if ((uintptr_t)function > own.begin && (uintptr_t)function < own.end) {
+            scan_function(module, function, size_of_function(header, entries[i]), watches_stores);
         }
     }
 }

@@ -14,6 +14,7 @@
 #define RONDO_SIM_UNSEEN_CODE_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Called at every step of a run that the command has asked to probe. */
 void rondo__sim_unseen_set_breakpoints(void);
@@ -25,5 +26,10 @@ void rondo__sim_unseen_note_access(void *const *addresses, size_t count);
  * may lie before it, and the scheduler's follows. */
 void rondo__sim_program_begin(void);
 void rondo__sim_program_end(void);
+
+/* In a shared library that has the SYCL layer in it, the library's own code lies between two
+ * functions that return this. The layer's follows, and orders nothing that a program may rely on.
+ */
+#define SIM_LIBRARY_MARK UINT64_C(0x9d6b72616d4f444e)
 
 #endif

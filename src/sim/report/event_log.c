@@ -138,7 +138,12 @@ static void add_details(sim_log_entry *entry, bool is_plain)
     if (!is_plain && entry->stack.count > 0) {
         rondo__sim_homes_note_frames();
     }
-    if (entry->stack.count > 0 && !rondo__sim_is_instrumented(entry->stack.addresses[0])) {
+    /* A story says where a thread stops, which may be below the SYCL layer's uninstrumented
+     * library. A command's stack is left alone, since only the shadow stack has its submission. */
+    bool stops = (event->operation == SIM_OP_BLOCKED || event->operation == SIM_OP_PREEMPTED) &&
+                 !*entry->title.text;
+    if (entry->stack.count > 0 &&
+        (stops || !rondo__sim_is_instrumented(entry->stack.addresses[0]))) {
         unwind_into(&entry->stack);
     }
     entry->home = rondo__sim_home_find(event->object);

@@ -77,12 +77,17 @@ static bool find_block(const void *address, sim_home *out_home)
     if (depth > 0) {
         __tsan_locate_address(address, NULL, 0, &out_home->start, &out_home->size);
     }
-    /* The program knows nothing of the margins around a block from the runtime. */
+    /* The program knows nothing of the margins around a block from the runtime, nor of the calls
+     * below its own. */
     const sim_allocation *inner =
         depth > 0 ? rondo__sim_allocation_around((uintptr_t)address) : NULL;
     if (inner && (uintptr_t)address - inner->start < inner->bytes) {
         out_home->start = inner->start;
         out_home->size = inner->bytes;
+        if (inner->site) {
+            rondo__sim_fill(out_home->allocated_at, 0, sizeof out_home->allocated_at);
+            out_home->allocated_at[0] = (void *)inner->site;
+        }
     }
     for (int i = 0; i < depth; i++) {
         out_home->key = sim_mix(out_home->key) + (uintptr_t)out_home->allocated_at[i];

@@ -66,8 +66,10 @@ static uint32_t origin_of(sim_story *story, const sim_home *home)
 
 static void add_clue(sim_story *story, sim_clue clue, const sim_deep_stack *access)
 {
+    sim_owner least =
+        rondo__sim_control->request.shows_runtime ? SIM_OWNER_RUNTIME : SIM_OWNER_PROGRAM;
     for (size_t i = 0, found = 0; access && i < access->count && found < SIM_CLUE_DEPTH; i++) {
-        if (rondo__sim_owner_of(&access->addresses[i], 1) != SIM_OWNER_SYSTEM) {
+        if (rondo__sim_owner_of(&access->addresses[i], 1) >= least) {
             clue.accessed_at[found++] = (uintptr_t)access->addresses[i];
         }
     }

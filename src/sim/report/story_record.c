@@ -119,7 +119,8 @@ static sim_name name_thread(size_t index)
 bool rondo__sim_story_hides(const sim_log_entry *entry)
 {
     return !rondo__sim_control->request.shows_runtime &&
-           rondo__sim_owner_of(entry->stack.addresses, entry->stack.count) == SIM_OWNER_RUNTIME;
+           (rondo__sim_owner_of(entry->stack.addresses, entry->stack.count) == SIM_OWNER_RUNTIME ||
+            rondo__sim_is_inside_sycl(entry->stack.addresses, entry->stack.count));
 }
 
 void rondo__sim_story_record(size_t log_index, sim_story_event *out_event)

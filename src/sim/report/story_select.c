@@ -83,6 +83,10 @@ static weight weigh(const sim_log_entry *entry)
         return ROUTINE;
     }
     const object_use *use = use_of(entry);
+    if (!use->shared && entry->stack.count > 0 &&
+        !rondo__sim_is_instrumented(entry->stack.addresses[0])) {
+        return LEFT_OUT; /* a system library's own, such as the lock that starts iostream */
+    }
     if (!use->shared || !use->changed) {
         /* An atomic is kept even so: the bug may be that no other thread has reached it yet. */
         return operation == SIM_OP_READ || operation == SIM_OP_WRITE ? LEFT_OUT : ROUTINE;

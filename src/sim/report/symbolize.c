@@ -43,6 +43,8 @@ typedef struct named_address {
     const void *address;
     sim_owner owner;
     bool has_library_frame; /* inside the owner's, and not of std::atomic */
+    bool has_sycl_frame;    /* inside the owner's, and for the layer's bookkeeping */
+    bool runs_commands;     /* of the owner's frame */
     sim_name name;
 } named_address;
 
@@ -53,20 +55,30 @@ static const char *end_of_line_number(const char *frame)
     return strrchr(frame, '\t');
 }
 
-/* These frames lie between a kernel and the line that submitted it. If the kernel has no frame of
- * the program's, as when a SYCL reduction stores its result, that line is the one to name. */
-static bool runs_kernels(const char *frame)
+static bool has_line(const char *frame)
 {
-    return sim_is_in_runtime(frame) &&
-           (strstr(frame, "/inspect/tsan/") || strstr(frame, "/core/item/engine.c:"));
+    const char *tab = end_of_line_number(frame);
+    return tab && tab - frame > 2 && strncmp(tab - 2, ":0", 2) != 0;
+}
+
+static bool is_in_sycl(const char *frame)
+{
+    const char *tab = end_of_line_number(frame);
+    return tab && sim_is_in_sycl(frame, tab + 1, has_line(frame));
+}
+
+/* The layer's code for kernels and for arithmetic works on the program's data. All the rest keeps
+ * the layer's own state. */
+static bool is_sycl_bookkeeping(const char *frame)
+{
+    const bool is_for_kernels = strstr(frame, SIM_SYCL_HEADERS "sycl/kernel/") &&
+                                !strstr(frame, "/commands.hpp:") && !strstr(frame, "/launch.hpp:");
+    return is_in_sycl(frame) && !is_for_kernels && !strstr(frame, SIM_SYCL_HEADERS "sycl/math/");
 }
 
 static sim_owner classify(const char *frame)
 {
-    const char *tab = end_of_line_number(frame);
-    bool has_line = tab && tab - frame > 2 && strncmp(tab - 2, ":0", 2) != 0;
-    if (!has_line || sim_is_machinery(frame) || sim_is_in_system_header(frame) ||
-        runs_kernels(frame)) {
+    if (!has_line(frame) || sim_is_machinery(frame) || sim_is_in_system_header(frame)) {
         return SIM_OWNER_SYSTEM;
     }
     return sim_is_in_runtime(frame) ? SIM_OWNER_RUNTIME : SIM_OWNER_PROGRAM;
@@ -129,7 +141,9 @@ static const named_address *name_address(void *address)
         for (const char *frame = frames; *frame && !entry->owner; frame += strlen(frame) + 1) {
             if ((entry->owner = classify(frame))) {
                 shorten(frame, &entry->name);
+                entry->runs_commands = sim_runs_commands(frame);
             }
+            entry->has_sycl_frame |= is_sycl_bookkeeping(frame);
             entry->has_library_frame |= sim_is_in_cxx_library(frame) && !is_transparent(frame);
         }
     }
@@ -160,6 +174,18 @@ bool rondo__sim_is_inside_cxx_library(void *const *addresses, size_t count)
         const named_address *named = name_address(addresses[i]);
         if (named->has_library_frame || named->owner != SIM_OWNER_SYSTEM) {
             return named->has_library_frame;
+        }
+    }
+    return false;
+}
+
+bool rondo__sim_is_inside_sycl(void *const *addresses, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const named_address *named =
+            rondo__sim_is_instrumented(addresses[i]) ? name_address(addresses[i]) : NULL;
+        if (named && (named->has_sycl_frame || named->owner != SIM_OWNER_SYSTEM)) {
+            return named->has_sycl_frame;
         }
     }
     return false;
@@ -225,15 +251,38 @@ bool rondo__sim_is_same_function(void *left, void *right)
     return strcmp(rondo__sim_function_at(left).text, rondo__sim_function_at(right).text) == 0;
 }
 
+/* Names the outermost of the SYCL layer's functions at `address` that the program has called, if
+ * there is one. One that the program cannot have called by name is just "SYCL". */
+static void name_sycl_call(void *address, sim_name *name)
+{
+    char frames[FRAMES_BYTES];
+    list_frames(address, frames);
+    for (const char *frame = frames; *frame && classify(frame) != SIM_OWNER_PROGRAM;
+         frame += strlen(frame) + 1) {
+        if (is_in_sycl(frame)) {
+            const char *function = end_of_line_number(frame) + 1;
+            snprintf(name->text, sizeof name->text, "%.*s", name_length(function), function);
+            if (strstr(name->text, "sycl::") != name->text || strstr(name->text, "detail::") ||
+                strchr(name->text, ' ')) {
+                *name = (sim_name){"SYCL"};
+            }
+        }
+    }
+}
+
 sim_name rondo__sim_runtime_call(void *const *addresses, size_t count)
 {
-    void *called = NULL;
+    sim_name called = {0};
     for (size_t i = 0; i < count; i++) {
         sim_owner owner = rondo__sim_owner_of(&addresses[i], 1);
-        if (owner == SIM_OWNER_PROGRAM && called) {
-            return rondo__sim_function_at(called);
+        if (owner == SIM_OWNER_RUNTIME) {
+            called = rondo__sim_function_at(addresses[i]);
+        } else if (rondo__sim_is_instrumented(addresses[i])) {
+            name_sycl_call(addresses[i], &called);
         }
-        called = owner == SIM_OWNER_RUNTIME ? addresses[i] : called;
+        if (owner == SIM_OWNER_PROGRAM && *called.text) {
+            return called;
+        }
     }
     return (sim_name){"Rondo"};
 }
@@ -251,19 +300,11 @@ sim_name rondo__sim_outermost_function(void *const *addresses, size_t count)
     return name;
 }
 
-/* These frames do a command's work, such as a copy. The frame after them is its submission. */
-static bool runs_command(const named_address *named)
-{
-    const char *place = named->name.text;
-    return named->owner == SIM_OWNER_RUNTIME &&
-           (strstr(place, "pieces.c:") == place || strstr(place, "logical.c:") == place ||
-            strstr(place, "fibers.c:") == place);
-}
-
+/* An access by a copy, or by a kernel outside the program's own code, is put at its submission. */
 void rondo__sim_find_source_line(void *const *addresses, size_t count, sim_source_line *out_line)
 {
     const named_address *found = NULL;
-    for (size_t i = 0; (!found || runs_command(found)) && i < count && addresses[i]; i++) {
+    for (size_t i = 0; (!found || found->runs_commands) && i < count && addresses[i]; i++) {
         const named_address *named = name_address(addresses[i]);
         if (found ? named->owner == SIM_OWNER_PROGRAM : named->owner != SIM_OWNER_SYSTEM) {
             found = named;

@@ -21,7 +21,7 @@ void rondo__sim_print_backtrace(const sim_backtrace *backtrace);
 void rondo__sim_source_line_of(const sim_backtrace *backtrace, sim_source_line *out_line);
 void rondo__sim_find_source_line(void *const *addresses, size_t count, sim_source_line *out_line);
 
-/* The next five take return addresses likewise, and consider instrumented code only. */
+/* The next six take return addresses likewise, and consider instrumented code only. */
 
 /* The owner of that innermost frame. This is cached, and so much faster than finding its line. */
 sim_owner rondo__sim_owner_of(void *const *addresses, size_t count);
@@ -30,11 +30,16 @@ sim_owner rondo__sim_owner_of(void *const *addresses, size_t count);
  * std::atomic does not count. */
 bool rondo__sim_is_inside_cxx_library(void *const *addresses, size_t count);
 
+/* Likewise for the SYCL layer. An access to the program's data by an atomic_ref or the like does
+ * not count. */
+bool rondo__sim_is_inside_sycl(void *const *addresses, size_t count);
+
 /* Finds that frame, but passes over the runtime's too unless the story shows them. */
 void rondo__sim_find_line_for_story(void *const *addresses, size_t count,
                                     sim_source_line *out_line);
 
-/* The runtime's function that the program's innermost frame has called, or else "Rondo". */
+/* The function of the runtime or of SYCL that the program's innermost frame has called, or else
+ * "Rondo". */
 sim_name rondo__sim_runtime_call(void *const *addresses, size_t count);
 
 /* The program's outermost function, without its scope; or "" if it has none. */

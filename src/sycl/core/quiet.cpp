@@ -10,6 +10,8 @@ __attribute__((weak)) void AnnotateIgnoreSyncBegin(const char *file, int line);
 __attribute__((weak)) void AnnotateIgnoreSyncEnd(const char *file, int line);
 __attribute__((weak)) void AnnotateHappensBefore(const char *file, int line, const void *object);
 __attribute__((weak)) void AnnotateHappensAfter(const char *file, int line, const void *object);
+__attribute__((weak)) void __tsan_func_entry(void *caller);
+__attribute__((weak)) void __tsan_func_exit();
 __attribute__((weak)) void __tsan_write_range_pc(void *start, size_t bytes, const void *caller);
 }
 
@@ -68,10 +70,13 @@ void receive(const void *object) noexcept
     }
 }
 
-void count_as_write(const void *caller, void *start, size_t bytes) noexcept
+void count_as_write(const void *function, const void *caller, void *start, size_t bytes) noexcept
 {
     if (__tsan_write_range_pc) {
-        __tsan_write_range_pc(start, bytes, caller);
+        __tsan_func_entry(const_cast<void *>(caller));
+        /* The detector expects a return address, and names the byte before it. */
+        __tsan_write_range_pc(start, bytes, static_cast<const char *>(function) + 1);
+        __tsan_func_exit();
     }
 }
 

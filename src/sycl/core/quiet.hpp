@@ -41,8 +41,8 @@ class quiet_mutex
 void publish(const void *object) noexcept;
 void receive(const void *object) noexcept;
 
-/* Tells the race detector that the call at `caller` writes this memory. */
-void count_as_write(const void *caller, void *start, size_t bytes) noexcept;
+/* Tells the race detector that `function`, as called at `caller`, writes this memory. */
+void count_as_write(const void *function, const void *caller, void *start, size_t bytes) noexcept;
 
 /* While one exists, reports attribute this thread's calls of the C API to `caller`. */
 class call_site

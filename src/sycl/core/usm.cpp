@@ -76,7 +76,9 @@ void detail::usm_free(const void *caller, void *pointer, const context &within)
     if (owner && allocation.start == pointer) {
         /* Rondo holds the memory back for pending commands, but SYCL does not promise that. So for
          * the race detector the memory is gone now. */
-        count_as_write(caller, pointer, std::min(allocation.bytes, max_checked_bytes));
+        void (*const function)(void *, const context &) = sycl::free;
+        count_as_write(reinterpret_cast<const void *>(function), caller, pointer,
+                       std::min(allocation.bytes, max_checked_bytes));
     }
     const call_site site(caller);
     check(rondo_free((owner ? *owner : within.state().devices.front()).rondo_handle(), pointer));

@@ -89,15 +89,19 @@ static bool names_sycl_library(char *const *word)
     return matches_any(basename(*word), LIST("-lrondo-sycl", "librondo-sycl.a"));
 }
 
-/* The SYCL layer's library is not instrumented, and orders nothing that a program may rely on. So
- * it goes behind the scheduler's, where nothing takes it for code that could explain a race. */
-static void add_sycl_library(command_line *line, char *const *words)
+/* The word that gives the SYCL layer's library to the linker, or NULL if the line has none.
+ *
+ * That library is not instrumented, and orders nothing that a program may rely on. So it goes
+ * behind the scheduler's, or behind a mark, where nothing takes it for code that could explain a
+ * race. */
+static const char *sycl_library_in(char *const *words)
 {
     for (char *const *word = words; *word; word += span(word)) {
         if (names_sycl_library(word)) {
-            add_all(line, LIST("-Xlinker", **word == '-' ? "-lrondo-sycl" : *word));
+            return **word == '-' ? "-lrondo-sycl" : *word;
         }
     }
+    return NULL;
 }
 
 static void add_user_words(command_line *line, char *const *words)
@@ -112,10 +116,14 @@ static void add_user_words(command_line *line, char *const *words)
 
 /* This uses -Xlinker, because after -x a plain path would be taken for source, and -Wl splits a
  * path at commas. */
+static void add_whole(command_line *line, const char *archive)
+{
+    add_all(line, LIST("-Wl,--whole-archive", "-Xlinker", archive, "-Wl,--no-whole-archive"));
+}
+
 static void add_archive(command_line *line, const char *path)
 {
-    add_all(line, LIST("-Wl,--whole-archive", "-Xlinker", installed_path(path),
-                       "-Wl,--no-whole-archive"));
+    add_whole(line, installed_path(path));
 }
 
 /* The variable is split at spaces, as in "ccache gcc", unless the whole of it names a file. */
@@ -166,6 +174,7 @@ static const char *take_compiler_option(char ***words)
 /* Completes a line that has only the compiler so far. */
 static void add_all_for(product kind, command_line *line, char *const *words)
 {
+    const char *sycl = sycl_library_in(words);
     if (kind != PRODUCT_NONE) {
         add_all(line, LIST(TOOL_COMPILE_OPTIONS));
     }
@@ -173,6 +182,8 @@ static void add_all_for(product kind, command_line *line, char *const *words)
         /* The compiler's messages are collected first, so it cannot see the terminal. */
         add_all(line, LIST(isatty(STDERR_FILENO) ? "-fdiagnostics-color=always" : NULL));
         add_archive(line, TOOL_PRIVATE_LIB_DIR "/librondo_sim_begin.a");
+    } else if (kind == PRODUCT_LIBRARY && sycl) {
+        add_archive(line, TOOL_PRIVATE_LIB_DIR "/librondo_sim_mark.a");
     }
     add_user_words(line, words);
     if (kind != PRODUCT_NONE) {
@@ -187,12 +198,15 @@ static void add_all_for(product kind, command_line *line, char *const *words)
         /* A shared library gets the hooks and the runtime from the program, so it must allow
          * undefined symbols even if its build forbids them. */
         add_all(line, LIST(TOOL_LINK_OPTIONS, "-Wl,-z,undefs"));
-        add_sycl_library(line, words);
+        if (sycl) {
+            add_archive(line, TOOL_PRIVATE_LIB_DIR "/librondo_sim_mark.a");
+            add_whole(line, sycl); /* as the line may have asked, where it named the archive */
+        }
     } else if (kind == PRODUCT_PROGRAM) {
         add_all(line, LIST(TOOL_LINK_OPTIONS));
         add_archive(line, TOOL_PRIVATE_LIB_DIR "/librondo_sim.a");
         add_archive(line, TOOL_PRIVATE_LIB_DIR "/librondo_instrumented.a");
-        add_sycl_library(line, words);
+        add_all(line, LIST(sycl ? "-Xlinker" : NULL, sycl));
     }
     add(line, NULL);
 }

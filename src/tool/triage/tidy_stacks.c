@@ -23,13 +23,18 @@ static bool next_is_in_cxx_library(const char *rest)
     return inside;
 }
 
-/* Whether the frame is in the headers of Rondo's SYCL, or in its library, which may have no lines.
- */
+/* sycl::free stays, since it counts as a write and nothing else would say why. */
 static bool is_in_sycl_layer(const char *frame)
 {
-    return strstr(frame, "/include/rondo-sycl/") ||
-           (strncmp(frame, " sycl::", strlen(" sycl::")) == 0 &&
-            (strstr(frame, " <null> ") || strstr(frame, "src/sycl/")));
+    return sim_is_in_sycl(frame, frame + 1, !strstr(frame, " <null> ")) &&
+           !text_starts_with(frame, " sycl::free(");
+}
+
+/* Such a paragraph says where the runtime has made a logical thread, which tells the user nothing.
+ */
+static bool introduces_logical_thread(const char *line)
+{
+    return text_starts_with(line, "  Thread T") && strstr(line, " 'rondo command' ");
 }
 
 char *tidy_stacks(const char *output)
@@ -39,16 +44,27 @@ char *tidy_stacks(const char *output)
     FILE *stream = text_open(&builder);
     unsigned long dropped = 0;
     bool was_inside = false;
+    bool was_in_command = false;
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        if (introduces_logical_thread(line)) {
+            while (rest && *strsep(&rest, "\n")) {
+            }
+            continue;
+        }
         const char *frame = frame_in(line);
+        bool in_command = frame && sim_runs_commands(frame) && !text_starts_with(line, "    #0 ");
         bool inside = frame && sim_is_in_cxx_library(frame);
         if (!frame) {
             dropped = 0;
+            was_in_command = false;
             fprintf(stream, rest ? "%s\n" : "%s", line);
-        } else if (strstr(frame, SIM_SOURCE_PREFIX) || is_in_sycl_layer(frame) ||
+        } else if (in_command || strstr(frame, SIM_SOURCE_PREFIX) || is_in_sycl_layer(frame) ||
                    (was_inside && inside && next_is_in_cxx_library(rest))) {
             dropped++;
+            was_in_command |= in_command && strstr(frame, "/fibers.c:");
         } else {
+            fputs(was_in_command ? "   in a command that was submitted at\n" : "", stream);
+            was_in_command = false;
             unsigned long number = strtoul(strchr(line, '#') + 1, NULL, 10);
             fprintf(stream, "    #%lu%s\n", number > dropped ? number - dropped : 0, frame);
         }

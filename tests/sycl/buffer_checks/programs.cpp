@@ -144,6 +144,34 @@ bool escaped_pointer(size_t row)
     return true;
 }
 
+/* It has all that a story might show of the layer's insides: locks, a vtable and a copy. */
+bool wrong_result()
+{
+    sycl::queue queue;
+    sycl::buffer<int> buffer(1);
+    buffer.get_host_access()[0] = 0;
+    int *totals = sycl::malloc_shared<int>(32, queue); /* @totals */
+    const sycl::event cleared = queue.memset(totals, 0, 32 * sizeof(int));
+    queue.submit([&](sycl::handler &group) {
+        const sycl::accessor cells(buffer, group, sycl::read_only_host_task);
+        group.depends_on(cleared);
+        group.host_task([=] { totals[1] = cells[0] + 7; }); /* @task */
+    });
+    queue.single_task(cleared, [=] { totals[2] = 1; }); /* @capture */
+    queue.wait();                                       /* @wait */
+    return totals[1] == 0;
+}
+
+bool early_free()
+{
+    sycl::queue queue;
+    int *cells = sycl::malloc_shared<int>(8, queue);
+    queue.memset(cells, 0, 8 * sizeof(int)); /* @fill */
+    sycl::free(cells, queue);                /* @free */
+    queue.wait();
+    return true;
+}
+
 } // namespace
 
 int main(int argc, char **argv)
@@ -153,6 +181,8 @@ int main(int argc, char **argv)
         {"race_beside_a_buffer", race_beside_a_buffer},
         {"two_readers", two_readers},
         {"overrun", overrun},
+        {"wrong_result", wrong_result},
+        {"early_free", early_free},
         {"below_the_accessor", [] { return escaped_pointer(3); }},
         {"inside_the_accessor", [] { return escaped_pointer(2); }},
     };
