@@ -52,12 +52,17 @@ void rondo__sim_set_origin(int descriptor, sim_descriptor_origin origin)
 /* The loader and the sanitizer's symbolizer open these, the latter with its locks held. */
 static bool is_code(const char *path)
 {
-    for (const char *rest = path; (rest = rondo__sim_text_after(rest, ".so"));) {
+    const char *name = path;
+    for (const char *rest; (rest = rondo__sim_text_after(name, "/"));) {
+        name = rest;
+    }
+    for (const char *rest = name; (rest = rondo__sim_text_after(rest, ".so"));) {
         if (!*rest || *rest == '.') {
             return true;
         }
     }
-    return rondo__sim_text_after(path, ".debug") || rondo__sim_text_after(path, ".dwz");
+    return rondo__sim_text_after(name, ".debug") || rondo__sim_text_after(name, ".dwz") ||
+           rondo__sim_text_after(path, "/.debug/") || rondo__sim_text_after(path, "/.dwz/");
 }
 
 sim_descriptor_origin rondo__sim_origin_of_path(int directory, const char *path)

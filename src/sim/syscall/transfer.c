@@ -99,18 +99,61 @@ static long await_and_perform(const transfer *own, const sim_call *call)
     return error ? error : used(own, sim_perform(call));
 }
 
-/* MSG_WAITALL may take several waits. */
+/* `whole` gets the buffer of a call that has only one. Returns no data for other calls. */
+static struct msghdr message_of(const sim_call *call, struct iovec *whole)
+{
+    const long *given = call->arguments;
+    *whole = (struct iovec){(void *)given[1], (size_t)given[2]};
+    switch (call->number) {
+    case SYS_write:
+        return (struct msghdr){.msg_iov = whole, .msg_iovlen = given[2] > 0};
+    case SYS_writev:
+        return (struct msghdr){.msg_iov = (void *)given[1], .msg_iovlen = (size_t)given[2]};
+    case SYS_recvfrom:
+        return (struct msghdr){.msg_iov = whole, .msg_iovlen = 1};
+    case SYS_sendto:
+        return (struct msghdr){.msg_name = (void *)given[4],
+                               .msg_namelen = (socklen_t)given[5],
+                               .msg_iov = whole,
+                               .msg_iovlen = 1};
+    case SYS_recvmsg:
+    case SYS_sendmsg:
+        return *(const struct msghdr *)given[1];
+    default:
+        return (struct msghdr){0};
+    }
+}
+
+/* The rest of the buffer that has the message's byte `offset`; empty at the message's end. */
+static struct iovec piece_at(const struct msghdr *message, size_t offset)
+{
+    for (size_t i = 0; i < message->msg_iovlen; offset -= message->msg_iov[i++].iov_len) {
+        const struct iovec part = message->msg_iov[i];
+        if (offset < part.iov_len) {
+            return (struct iovec){(char *)part.iov_base + offset, part.iov_len - offset};
+        }
+    }
+    return (struct iovec){0};
+}
+
+/* MSG_WAITALL may take several waits. The program's own call gets the first part, with any address
+ * and control data, and plain receives fill the rest of its buffers. */
 static long receive_all(const transfer *own)
 {
-    sim_call part = *own->call;
-    part.arguments[3] &= ~MSG_WAITALL;
-    long got = 0;
-    while (part.arguments[2] > 0 && (got = await_and_perform(own, &part)) > 0) {
-        part.arguments[1] += got;
-        part.arguments[2] -= got;
+    struct iovec whole;
+    const struct msghdr message = message_of(own->call, &whole);
+    const int flags = socket_flags(own->call) & ~MSG_WAITALL;
+    sim_call first = *own->call;
+    first.arguments[first.number == SYS_recvmsg ? 2 : 3] = flags;
+    long got = await_and_perform(own, &first);
+    size_t done = got > 0 ? (size_t)got : 0;
+    for (struct iovec rest; got > 0 && (rest = piece_at(&message, done)).iov_len > 0;) {
+        got = await_and_perform(
+            own, &(sim_call){SYS_recvfrom,
+                             {own->descriptor, (long)rest.iov_base, (long)rest.iov_len, flags}});
+        done += got > 0 ? (size_t)got : 0;
     }
-    long done = own->call->arguments[2] - part.arguments[2];
-    return done > 0 ? done : got;
+    return done > 0 ? (long)done : got;
 }
 
 static long receive_scheduled(const sim_call *call)
@@ -118,7 +161,7 @@ static long receive_scheduled(const sim_call *call)
     rondo__sim_descriptor_step(SIM_OP_RECEIVE);
     transfer own = describe(call, (int)call->arguments[0], SIM_OP_RECEIVE);
     own.blocks &= (call->number != SYS_read && call->number != SYS_readv) || call->arguments[2] > 0;
-    if (own.blocks && call->number == SYS_recvfrom &&
+    if (own.blocks && (call->number == SYS_recvfrom || call->number == SYS_recvmsg) &&
         (socket_flags(call) & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL &&
         socket_option(own.descriptor, SOL_SOCKET, SO_TYPE) == SOCK_STREAM) {
         return receive_all(&own);
@@ -218,40 +261,13 @@ static long send_all(const transfer *own, const struct msghdr *message)
     }
     long sent = total <= most ? send_some(own, message) : 0;
     size_t done = sent > 0 ? (size_t)sent : 0;
-    size_t start = 0;
-    for (const struct iovec *part = message->msg_iov; sent >= 0 && done < total;) {
-        if (done >= start + part->iov_len) {
-            start += part++->iov_len;
-            continue;
-        }
-        size_t left = start + part->iov_len - done;
-        struct iovec piece = {(char *)part->iov_base + (done - start), left < most ? left : most};
+    while (sent >= 0 && done < total) {
+        struct iovec piece = piece_at(message, done);
+        piece.iov_len = piece.iov_len < most ? piece.iov_len : most;
         sent = send_some(own, &(struct msghdr){.msg_iov = &piece, .msg_iovlen = 1});
         done += sent > 0 ? (size_t)sent : 0;
     }
     return done > 0 ? (long)done : sent;
-}
-
-/* `whole` gets the buffer of a call that has only one. Returns no data for other calls. */
-static struct msghdr message_of(const sim_call *call, struct iovec *whole)
-{
-    const long *given = call->arguments;
-    *whole = (struct iovec){(void *)given[1], (size_t)given[2]};
-    switch (call->number) {
-    case SYS_write:
-        return (struct msghdr){.msg_iov = whole, .msg_iovlen = given[2] > 0};
-    case SYS_writev:
-        return (struct msghdr){.msg_iov = (void *)given[1], .msg_iovlen = (size_t)given[2]};
-    case SYS_sendto:
-        return (struct msghdr){.msg_name = (void *)given[4],
-                               .msg_namelen = (socklen_t)given[5],
-                               .msg_iov = whole,
-                               .msg_iovlen = 1};
-    case SYS_sendmsg:
-        return *(const struct msghdr *)given[1];
-    default:
-        return (struct msghdr){0};
-    }
 }
 
 long rondo__sim_model_send(const sim_call *call)

@@ -74,15 +74,18 @@ static void scan_line(void)
     fclose(in);
 }
 
+/* The name of its directory must not make it pass for a file of debug information. */
+static const char fifo[] = "build.debug/fifo";
+
 static void print_to_fifo(void)
 {
-    ends[1] = open("fifo", O_WRONLY);
+    ends[1] = open(fifo, O_WRONLY);
     print_line();
 }
 
 static void scan_from_fifo(void)
 {
-    ends[0] = open("fifo", O_RDONLY);
+    ends[0] = open(fifo, O_RDONLY);
     scan_line();
 }
 
@@ -106,9 +109,9 @@ static void streams(void)
     CHECK(pipe(ends) == 0);
     together(print_line, scan_line);
 
-    CHECK(mkfifo("fifo", 0600) == 0);
+    CHECK(mkdir("build.debug", 0700) == 0 && mkfifo(fifo, 0600) == 0);
     together(print_to_fifo, scan_from_fifo);
-    CHECK(unlink("fifo") == 0);
+    CHECK(unlink(fifo) == 0 && rmdir("build.debug") == 0);
 
     file = socket(AF_INET, SOCK_STREAM, 0);
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
@@ -125,7 +128,11 @@ static void send_whole_file(void)
 static void receive_whole_file(void)
 {
     static char bytes[MORE_THAN_FITS];
-    CHECK(recv(ends[0], bytes, sizeof bytes, MSG_WAITALL) == MORE_THAN_FITS);
+    enum { QUARTER = MORE_THAN_FITS / 4, HALF = 2 * QUARTER };
+    struct iovec parts[] = {{bytes, QUARTER}, {bytes + QUARTER, QUARTER}};
+    CHECK(recvmsg(ends[0], &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_WAITALL) ==
+          HALF);
+    CHECK(recv(ends[0], bytes + HALF, HALF, MSG_WAITALL) == HALF);
 }
 
 static void send_file(void)
