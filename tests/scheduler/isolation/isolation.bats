@@ -240,9 +240,9 @@ survives_random_changes() {
     echo first >tree/one
     echo second >tree/two
     sleep 0.02 # a tick of the file system's clock
-    SEEDS=1 explores 0 mkdir work make out sh 'mv one work/ && mv two out'
+    SEEDS=1 explores 0 mkdir made make out sh 'mv one made/ && mv two out'
     says 'was moved into .*/rondo-leftovers instead of being deleted'
-    [[ $(cat tree/rondo-leftovers/*/work/one tree/out) == $'first\nsecond' ]]
+    [[ $(cat tree/rondo-leftovers/*/made/one tree/out) == $'first\nsecond' ]]
 }
 
 @test "beside such a child, a file to which the run gives an old time is still the run's" {

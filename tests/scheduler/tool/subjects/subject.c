@@ -1,7 +1,9 @@
 #include "subject.h"
 
+#include <linux/seccomp.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 char **subject_arguments;
 
@@ -46,6 +48,13 @@ struct timespec seconds_from_now(clockid_t clock, time_t seconds)
     clock_gettime(clock, &time);
     time.tv_sec += seconds;
     return time;
+}
+
+void run_arguments_under(struct sock_filter *filter, unsigned short length)
+{
+    CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+    CHECK(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){length, filter}) == 0);
+    CHECK(execvp(subject_arguments[0], subject_arguments) == 0);
 }
 
 /* `--list` names them all. */

@@ -5,6 +5,7 @@
 
 #undef NDEBUG
 #include <assert.h>
+#include <linux/filter.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -39,5 +40,8 @@ void join(pthread_t thread);
 void together(void (*first)(void), void (*second)(void));
 
 struct timespec seconds_from_now(clockid_t clock, time_t seconds);
+
+/* Becomes the program that `subject_arguments` names, under this seccomp filter. */
+void run_arguments_under(struct sock_filter *filter, unsigned short length);
 
 #endif
