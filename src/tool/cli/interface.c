@@ -68,7 +68,7 @@ static const option_spec searching_options[] = {
     {"--first-seed", "N", "Start from seed N. The default is 1.",
      NUMBER(search.first_seed, 0, UINT64_MAX), .given_flag = FIELD(search.has_first_seed),
      .scope = SCOPE_SCHEDULED},
-    {"--time", "S", "Start no new schedule after S seconds.", SECONDS(search.seconds)},
+    {"--time", "S", "End the search after S seconds.", SECONDS(search.seconds)},
     {"--keep-going", NULL, "Continue after a failure, and group the failures by cause.",
      FLAG(search.keep_going), .scope = SCOPE_SAMPLING},
     {"--max-steps", "N",

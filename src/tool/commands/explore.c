@@ -13,6 +13,7 @@ int command_explore(arguments *given)
     char **words = given->operands;
     search_options *options = &given->search;
     complete_search_options(options);
+    options->stops_runs = true;
 
     const char *name = words[0];
     char *program = process_locate(name);

@@ -23,9 +23,13 @@ typedef struct exhaustive_search {
     bool reached_rounds;
 } exhaustive_search;
 
-/* Runs the tree's current path. Returns false if interrupted. */
-static bool run_path(exhaustive_search *state)
+/* Runs the tree's current path. Returns false if interrupted, or if the run has not ended by
+ * `deadline`. */
+static bool run_path(exhaustive_search *state, double deadline)
 {
+    if (!server_await_until(&state->server, deadline)) {
+        return false;
+    }
     sim_choice *script = tree_script(&state->tree, &state->plan.script_length);
     sim_request request = schedule_request(&state->plan, state->options->timeout);
     request.recording = SIM_RECORD_ALL;
@@ -33,9 +37,9 @@ static bool run_path(exhaustive_search *state)
     request.find_race_sites = state->options->ignore_races;
     request.list_orders = state->options->orders;
     tree_fill_request(&state->tree, &request, state->server.control->sleep_footprints);
-    bool ended = server_run(&state->server, &state->plan, script, request);
+    server_assign(&state->server, &state->plan, script, request);
     free(script);
-    return ended;
+    return server_await_until(&state->server, deadline);
 }
 
 /* Whether the search itself may have caused a livelock. It can keep a loop that writes going for
@@ -90,7 +94,7 @@ static const char *explore_tree(exhaustive_search *state, double started)
     const search_options *options = state->options;
     const sim_control_block *run = state->server.control;
     result *found = &state->found;
-    while (run_path(state)) {
+    while (run_path(state, search_stop_time(options, started))) {
         bool is_redundant = server_verdict(&state->server) == SIM_SLEEP_SET_BLOCKED;
         found->runs++;
         found->steps += run->reply.steps;
@@ -121,7 +125,13 @@ static const char *explore_tree(exhaustive_search *state, double started)
             return found->runs == options->seeds ? "--seeds ran out" : "--time ran out";
         }
     }
-    return "it was interrupted";
+    if (process_interrupted()) {
+        return "it was interrupted";
+    }
+    if (found->runs == 0) {
+        found->not_run = text_format(NOT_RUN_TO_ITS_END, "its first run", seconds_now() - started);
+    }
+    return "--time ran out";
 }
 
 static void write_bound(FILE *stream, const char *name, bound limit)

@@ -3,6 +3,7 @@
 #include "protocol/splitmix.h"
 #include "tool/isolation/file_age.h"
 #include "tool/isolation/keeper.h"
+#include "tool/isolation/resolve.h"
 #include "tool/isolation/store.h"
 #include "tool/support/support.h"
 
@@ -190,7 +191,7 @@ bool claim_to_change(const char *path)
         return true;
     }
     if (held.count >= MANY_CLAIMS && !is_in_root) {
-        char *parent = text_format("%.*s", (int)(strrchr(path, '/') - path), path);
+        char *parent = parent_of(path);
         bool is_taken = take(on_path(parent, EXCLUSIVE)) && take(on_parent(parent, CHANGING));
         free(parent);
         return is_taken;

@@ -12,9 +12,7 @@
 #include "tool/support/support.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,7 +38,7 @@ static bool find_place(const sim_file_request *request, const char *path, place 
 
 static bool is_in_writable_directory(const place *at)
 {
-    char *directory = text_format("%.*s", (int)(last_name(at->path) - at->path), at->path);
+    char *directory = parent_of(at->path);
     bool is_writable = access(directory, W_OK) == 0;
     free(directory);
     return is_writable;
@@ -80,7 +78,7 @@ static void permit_writing(const place *at, bool creates)
 /* A rename of a directory saves all that is below it, so one that cannot happen must not count. */
 static bool can_move(const place *from, const place *to)
 {
-    char *parent = text_format("%.*s.", (int)(last_name(to->path) - to->path), to->path);
+    char *parent = parent_of(to->path);
     struct stat target;
     bool is_on_same_device = stat(parent, &target) == 0 && target.st_dev == from->status.st_dev;
     free(parent);
@@ -104,23 +102,6 @@ static void permit_renaming(const sim_file_request *request, const place *from)
     }
 }
 
-static bool has_scheduler(const place *program)
-{
-    size_t size = (size_t)program->status.st_size;
-    int file = open(program->path, O_RDONLY);
-    if (file < 0) {
-        return false;
-    }
-    void *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    if (contents == MAP_FAILED) {
-        return false;
-    }
-    bool found = memmem(contents, size, SIM_GREETING, sizeof SIM_GREETING);
-    munmap(contents, size);
-    return found;
-}
-
 /* A program without the scheduler asks for nothing. It most likely works below the directory of the
  * search, so the run gets all of that to itself. Returns whether it did. */
 static bool permit_unseen_program(void)
@@ -138,7 +119,8 @@ static bool permit_unseen_program(void)
 static void permit_executing(const place *program)
 {
     if (program->exists && S_ISREG(program->status.st_mode) && access(program->path, X_OK) == 0 &&
-        !has_scheduler(program) && permit_unseen_program()) {
+        !file_contains(program->path, SIM_GREETING, sizeof SIM_GREETING) &&
+        permit_unseen_program()) {
         keeper_note("%s was not built with rondo cc, " NOT_UNDONE, program->path);
     }
 }

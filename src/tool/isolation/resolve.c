@@ -24,6 +24,12 @@ bool is_within(const char *path, const char *directory)
     return strncmp(path, directory, length) == 0 && (!path[length] || path[length] == '/');
 }
 
+char *parent_of(const char *path)
+{
+    int length = (int)(strrchr(path, '/') - path);
+    return text_format("%.*s", length ? length : 1, path);
+}
+
 static void go_up(walk *way)
 {
     char *slash = strrchr(way->reached, '/');

@@ -11,4 +11,7 @@ bool resolve(const char *path, bool follows, int process, char canonical[PATH_MA
 /* Whether `path` is `directory` or lies below it. */
 bool is_within(const char *path, const char *directory);
 
+/* The directory that has the canonical `path` in it. The caller frees the result. */
+char *parent_of(const char *path);
+
 #endif

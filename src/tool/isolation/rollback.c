@@ -2,6 +2,7 @@
 
 #include "tool/isolation/file_age.h"
 #include "tool/isolation/keeper.h"
+#include "tool/isolation/resolve.h"
 #include "tool/support/support.h"
 
 #include <errno.h>
@@ -21,12 +22,6 @@ typedef struct rollback {
 static int by_path(const void *left, const void *right)
 {
     return strcmp((*(journal_entry *const *)left)->path, (*(journal_entry *const *)right)->path);
-}
-
-static char *parent_of(const char *path)
-{
-    int length = (int)(strrchr(path, '/') - path);
-    return text_format("%.*s", length ? length : 1, path);
 }
 
 /* The run may have replaced a directory with a symbolic link. The paths below it then lead to

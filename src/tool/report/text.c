@@ -124,6 +124,8 @@ void report_print(const result *found)
     report_print_findings(found);
     if (result_outcome(found) == OUTCOME_SKIPPED) {
         printf("skipped %s: %s\n", found->name, found->skipped);
+    } else if (result_outcome(found) == OUTCOME_NOT_RUN) {
+        printf("not run %s: %s\n", found->name, found->not_run);
     } else if (found->finding_count == 0) {
         printf("%-6s %s: ",
                found->interrupted  ? "interrupted"

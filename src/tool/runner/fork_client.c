@@ -4,11 +4,10 @@
 #include "tool/support/support.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -18,30 +17,22 @@
 
 /* The executable is searched for the greeting before it is started, because a program without the
  * scheduler would simply run. */
-static bool file_contains(const char *path, const char *bytes, size_t length)
+static bool program_contains(const char *path, const char *bytes, size_t length)
 {
     struct stat file;
-    int descriptor = access(path, X_OK) == 0 ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-    if (descriptor < 0 || fstat(descriptor, &file) != 0) {
+    if (stat(path, &file) != 0 || access(path, R_OK | X_OK) != 0) {
         fail("cannot run %s: %s", path, strerror(errno));
     }
     if (!S_ISREG(file.st_mode)) {
         fail("cannot run %s: it is not a file", path);
     }
-    size_t size = (size_t)file.st_size;
-    void *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    bool found = contents != MAP_FAILED && memmem(contents, size, bytes, length);
-    if (contents != MAP_FAILED) {
-        munmap(contents, size);
-    }
-    close(descriptor);
-    return found;
+    return file_contains(path, bytes, length);
 }
 
 bool server_is_other_version(const char *path)
 {
-    return !file_contains(path, SIM_GREETING, sizeof SIM_GREETING) &&
-           file_contains(path, SIM_GREETING_PREFIX, strlen(SIM_GREETING_PREFIX));
+    return !program_contains(path, SIM_GREETING, sizeof SIM_GREETING) &&
+           program_contains(path, SIM_GREETING_PREFIX, strlen(SIM_GREETING_PREFIX));
 }
 
 /* A script, or one of the system's programs such as env or a shell. Any other file without the
@@ -63,7 +54,7 @@ static bool may_start_others(const char *path)
 bool server_needs_launcher(const char *path)
 {
     return may_start_others(path) &&
-           !file_contains(path, SIM_GREETING_PREFIX, strlen(SIM_GREETING_PREFIX));
+           !program_contains(path, SIM_GREETING_PREFIX, strlen(SIM_GREETING_PREFIX));
 }
 
 void server_check_program(const char *path)
@@ -71,7 +62,7 @@ void server_check_program(const char *path)
     if (server_is_other_version(path)) {
         fail("%s was built with another version of rondo cc; rebuild it with this one", path);
     }
-    if (!may_start_others(path) && !file_contains(path, SIM_GREETING, sizeof SIM_GREETING)) {
+    if (!may_start_others(path) && !program_contains(path, SIM_GREETING, sizeof SIM_GREETING)) {
         fail("%s was not built with rondo cc; " HOW_TO_BUILD, path);
     }
 }
@@ -229,15 +220,21 @@ bool server_advance(fork_server *server, const struct pollfd events[SERVER_POLL_
     return was_running;
 }
 
-bool server_await(fork_server *server)
+bool server_await_until(fork_server *server, double deadline)
 {
-    while (server->state != SERVER_IDLE && !process_interrupted()) {
+    for (double left; server->state != SERVER_IDLE && !process_interrupted() &&
+                      (left = deadline - seconds_now()) > 0;) {
         struct pollfd events[SERVER_POLL_COUNT];
         server_list_polls(server, events);
-        process_poll(events, SERVER_POLL_COUNT, 1);
+        process_poll(events, SERVER_POLL_COUNT, fmin(left, 1));
         server_advance(server, events);
     }
-    return !process_interrupted();
+    return server->state == SERVER_IDLE && !process_interrupted();
+}
+
+bool server_await(fork_server *server)
+{
+    return server_await_until(server, INFINITY);
 }
 
 bool server_run(fork_server *server, const sim_plan *plan, const sim_choice *script,

@@ -54,6 +54,9 @@ bool server_await(fork_server *server);
 bool server_run(fork_server *server, const sim_plan *plan, const sim_choice *script,
                 sim_request request);
 
+/* Like server_await, but also returns false at `deadline`, which is by seconds_now. */
+bool server_await_until(fork_server *server, double deadline);
+
 /* These describe the last run. One that was cut short has passed. */
 sim_verdict server_verdict(const fork_server *server);
 bool server_passed(const fork_server *server);

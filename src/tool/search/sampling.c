@@ -13,6 +13,7 @@
 #include "tool/triage/reproduce.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +27,8 @@ enum {
     /* A clean run is repeated this often, to catch a program that is not deterministic. */
     RUNS_PER_REPEAT = 32,
     FIRST_REPEAT = 7,
+    /* A run that has lasted this many times as long as any other may well be hung. */
+    SUSPICIOUS_FACTOR = 10,
 };
 
 typedef struct slot {
@@ -33,6 +36,7 @@ typedef struct slot {
     uint64_t index; /* of its run */
     sim_plan plan;
     bool repeating;
+    double started;
 } slot;
 
 typedef struct ended_run {
@@ -50,6 +54,7 @@ typedef struct search_state {
     uint64_t ended_count;
     uint64_t failed_count;
     double started;
+    double longest_seconds; /* of a run that has ended */
     slot *slots;
     size_t slot_count;
     ended_run ended[MAX_AHEAD + 1]; /* a ring, from `learned` to `assigned` */
@@ -129,6 +134,7 @@ static void assign(search_state *state, slot *idle)
     const search_options *options = state->options;
     idle->index = state->assigned++;
     idle->repeating = false;
+    idle->started = seconds_now();
     idle->plan = search_plan(options, options->first_seed + options->shard_index +
                                           idle->index * options->shard_count);
     portfolio_plan(&state->known, idle->index, &idle->plan);
@@ -164,6 +170,7 @@ static void note_run(search_state *state, slot *own)
 {
     fork_server *server = &own->server;
     bool diverged = own->repeating && !(server_passed(server) && reproduce_matches_plan(server));
+    state->longest_seconds = fmax(state->longest_seconds, seconds_now() - own->started);
     reproduce_note_ending(server, &own->plan);
     orders_collect(state->options->orders, server);
     leftovers_watch(&state->control, server);
@@ -201,6 +208,28 @@ static void show_progress(const search_state *state)
                   state->known.covered.pair_count);
 }
 
+/* For a search whose time is over. The runs that it stops count for nothing, but it must not pass
+ * if none has ended, or if one that seems hung has used up most of the time. */
+static void judge_stopped_runs(search_state *state)
+{
+    double now = seconds_now();
+    const slot *oldest = NULL;
+    for (const slot *own = state->slots; own < state->slots + state->slot_count; own++) {
+        if (own->server.state == SERVER_RUNNING && (!oldest || own->index < oldest->index)) {
+            oldest = own;
+        }
+    }
+    if (state->ended_count == 0) {
+        state->found.not_run =
+            text_format(NOT_RUN_TO_ITS_END, "its first run", now - state->started);
+    } else if (oldest && now - oldest->started > fmax(SUSPICIOUS_FACTOR * state->longest_seconds,
+                                                      (now - state->started) / 2)) {
+        state->found.not_run = text_format(
+            "seed %" PRIu64 " may hang, since no other took more than %.2f s: " NOT_RUN_TO_ITS_END,
+            oldest->plan.seed, state->longest_seconds, "it", now - oldest->started);
+    }
+}
+
 static void run_jobs(search_state *state, char *const *command)
 {
     size_t event_count = state->slot_count * SERVER_POLL_COUNT;
@@ -209,11 +238,16 @@ static void run_jobs(search_state *state, char *const *command)
         server_start(&state->slots[i].server, command);
     }
     while (!process_interrupted() && assign_runs(state)) {
+        double left = search_stop_time(state->options, state->started) - seconds_now();
+        if (left <= 0) {
+            judge_stopped_runs(state);
+            break;
+        }
         show_progress(state);
         for (size_t i = 0; i < state->slot_count; i++) {
             server_list_polls(&state->slots[i].server, &events[i * SERVER_POLL_COUNT]);
         }
-        process_poll(events, event_count, 1);
+        process_poll(events, event_count, fmin(left, 1));
         for (size_t i = 0; i < state->slot_count; i++) {
             if (server_advance(&state->slots[i].server, &events[i * SERVER_POLL_COUNT])) {
                 note_run(state, &state->slots[i]);

@@ -6,11 +6,12 @@
 #include "tool/support/values.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_SEEDS = 1000, DEFAULT_MISHAPS = 1, DEFAULT_ROUNDS = 2 };
+enum { DEFAULT_SEEDS = 1000, DEFAULT_MISHAPS = 1, DEFAULT_ROUNDS = 2, GRACE_SECONDS = 1 };
 
 /* The program reads these variables too, so each is validated even if an option overrides it. */
 static uint64_t number_setting(const char *name, uint64_t lowest, uint64_t highest,
@@ -112,6 +113,13 @@ void complete_search_options(search_options *options)
         fail("shard %" PRIu64 " gets none of the %" PRIu64 " seeds; raise --seeds",
              options->shard_index, options->seeds);
     }
+}
+
+/* A run of ordinary length that began just in time gets to its end. */
+double search_stop_time(const search_options *options, double started)
+{
+    return options->stops_runs && options->seconds > 0 ? started + options->seconds + GRACE_SECONDS
+                                                       : INFINITY;
 }
 
 sim_plan search_plan(const search_options *options, uint64_t seed)

@@ -51,6 +51,7 @@ typedef struct search_options {
     int weaker_order;
     const sim_hint *hints; /* that every plan gets, as far as it has room */
     size_t hint_count;
+    bool stops_runs;  /* `seconds` also ends the runs in progress; see search_stop_time */
     double finish_by; /* by seconds_now, or 0; shrinking leaves time to tell the story before it */
     bool skip_rerun;  /* a failure is neither run again nor saved */
 } search_options;
@@ -63,6 +64,9 @@ void complete_shard(search_options *options);
 
 /* The part that --ignore-races needs in the environment. */
 void search_silence_sanitizer(void);
+
+/* When a search that began at `started` must stop its runs, by seconds_now; INFINITY for never. */
+double search_stop_time(const search_options *options, double started);
 
 /* A plan with the settings that all runs of the search share. */
 sim_plan search_plan(const search_options *options, uint64_t seed);

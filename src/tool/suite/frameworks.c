@@ -4,9 +4,7 @@
 #include "tool/suite/native_run.h"
 #include "tool/support/key_table.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -313,11 +311,11 @@ static const framework frameworks[] = {
      doctest_select},
 };
 
-static const framework *framework_in(const char *contents, size_t size)
+static const framework *framework_in(const char *path)
 {
     for (const framework *kind = frameworks; kind < frameworks + COUNT(frameworks); kind++) {
         for (size_t i = 0; i < COUNT(kind->marks) && kind->marks[i]; i++) {
-            if (memmem(contents, size, kind->marks[i], strlen(kind->marks[i]))) {
+            if (file_contains(path, kind->marks[i], strlen(kind->marks[i]))) {
                 return kind;
             }
         }
@@ -343,16 +341,10 @@ static const framework *framework_of_file(const char *path)
         access(path, X_OK) != 0) {
         return NULL;
     }
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    size_t size = (size_t)file.st_size;
-    char *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (contents != MAP_FAILED) {
-        /* ctest and cmake know of GoogleTest too, but have no scheduler. */
-        bool is_test = memmem(contents, size, SIM_GREETING_PREFIX, strlen(SIM_GREETING_PREFIX));
-        known[at] = is_test ? framework_in(contents, size) : NULL;
-        munmap(contents, size);
+    /* ctest and cmake know of GoogleTest too, but have no scheduler. */
+    if (file_contains(path, SIM_GREETING_PREFIX, strlen(SIM_GREETING_PREFIX))) {
+        known[at] = framework_in(path);
     }
-    close(descriptor);
     return known[at];
 }
 

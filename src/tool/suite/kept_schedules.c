@@ -7,13 +7,21 @@
 #include <dirent.h>
 #include <stdlib.h>
 
-/* `rondo explore` records no test's name. The program may have moved, with the whole build. */
+/* A path may have moved, with the whole build. Any other word counts in full, since the names of
+ * cases have slashes too. */
+static const char *lasting_part(const char *word, bool is_program)
+{
+    return is_program || *word == '/' || *word == '.' || strstr(word, "=/") ? last_name(word)
+                                                                            : word;
+}
+
+/* `rondo explore` records no test's name. */
 static bool has_same_command(const suite_test *test, char *const *command)
 {
     const text_list *own = &test->command;
     size_t at = 0;
     while (at < own->count && command[at] &&
-           strcmp(last_name(own->items[at]), last_name(command[at])) == 0) {
+           strcmp(lasting_part(own->items[at], at == 0), lasting_part(command[at], at == 0)) == 0) {
         at++;
     }
     return at == own->count && !command[at];

@@ -50,11 +50,12 @@ native_run native_start_and_wait(char *const *command, const test_context *conte
     }
     setpgid(id, id);
     native_run run = {0};
-    while (!run.ended && seconds_now() - started < seconds && !has_flooded(output) &&
-           !has_flooded(errors) && (role == NATIVE_CLEANUP || !process_was_signalled())) {
+    while (!run.ended && seconds_now() - started < seconds && !run.has_flooded &&
+           (role == NATIVE_CLEANUP || !process_was_signalled())) {
         usleep(POLL_US);
         process_poll(NULL, 0, 0);
         run.ended = process_has_ended(id);
+        run.has_flooded = !run.ended && (has_flooded(output) || has_flooded(errors));
     }
     if (!run.ended || role == NATIVE_LISTING) {
         kill(-id, SIGKILL);

@@ -5,7 +5,8 @@
 #include "tool/runner/test_context.h"
 
 typedef struct native_run {
-    bool ended; /* false if it was killed */
+    bool ended;       /* false if it was killed */
+    bool has_flooded; /* it was killed for printing more than MAX_OUTPUT_MIB */
     int wait_status;
     double seconds;
     char *output; /* its standard output */

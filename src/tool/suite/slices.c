@@ -243,9 +243,7 @@ void slice_conclude(const batch *tests, test_share *share)
     if (share->phase != PHASE_DONE && process_was_signalled()) {
         found->interrupted = true;
     } else if (share->phase == PHASE_CUT_OFF && found->runs == 0) {
-        found->not_run = text_format("its first run had not ended after %.1f s, and --time "
-                                     "allowed no more",
-                                     share->last_seconds);
+        found->not_run = text_format(NOT_RUN_TO_ITS_END, "its first run", share->last_seconds);
     } else if (share->phase == PHASE_UNTRIED && found->runs == 0) {
         found->not_run = text_format(NOT_RUN_FOR_LACK_OF_TIME);
     }

@@ -162,7 +162,8 @@ static void judge_fixture(const listed_test *listed, const native_run *run, resu
     if (!run->ended || verdict.outcome == RUN_FAILED) {
         size_t length = strlen(output);
         char *message = text_format("this fixture failed: %s\n%s",
-                                    !run->ended       ? "it did not end within its timeout"
+                                    run->has_flooded  ? "it printed too much"
+                                    : !run->ended     ? "it did not end within its timeout"
                                     : *verdict.reason ? verdict.reason
                                                       : ending.summary,
                                     output + (length > CAPTURE_TAIL ? length - CAPTURE_TAIL : 0));
@@ -208,7 +209,7 @@ static void run_natively(stager *state, const test_node *node)
         own->native = DID_NOT_SUCCEED;
         found->seconds = run.seconds;
     }
-    if (run.ended || run.seconds >= timeout) {
+    if (run.ended || run.has_flooded || run.seconds >= timeout) {
         judge_fixture(listed, &run, found);
         own->native = result_outcome(found) == OUTCOME_PASSED ? SUCCEEDED : DID_NOT_SUCCEED;
     } else if (process_was_signalled()) {

@@ -3,6 +3,7 @@
 #include "tool/support/progress.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -212,6 +213,23 @@ char *file_read(const char *path, size_t limit, size_t *out_size)
         return NULL;
     }
     return text;
+}
+
+bool file_contains(const char *path, const char *bytes, size_t length)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return false;
+    }
+    size_t size = (size_t)lseek(descriptor, 0, SEEK_END);
+    void *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (contents == MAP_FAILED) {
+        return false;
+    }
+    bool is_found = memmem(contents, size, bytes, length);
+    munmap(contents, size);
+    return is_found;
 }
 
 int memory_file_create(void)

@@ -82,6 +82,9 @@ char *sibling_path(const char *path, const char *name);
 /* Returns up to `limit` bytes of the file, followed by a '\0', or NULL with errno set. */
 char *file_read(const char *path, size_t limit, size_t *out_size);
 
+/* False too if the file cannot be read. */
+bool file_contains(const char *path, const char *bytes, size_t length);
+
 /* An anonymous file. The second function closes it, and returns its text, which the caller frees.
  */
 int memory_file_create(void);

@@ -25,7 +25,7 @@ typedef struct inquiry {
 static search_options second_options(const result *first, search_options options)
 {
     options.skip_rerun = true;
-    options.keep_going = false;
+    options.keep_going = options.stops_runs = false;
     options.seconds = LEAST_SECONDS + EFFORT * first->seconds;
     options.shard_count = 1;
     options.shard_index = 0;

@@ -13,6 +13,7 @@
 #define KIND_NONDETERMINISTIC "nondeterministic"
 #define KIND_REFUSED "refused" /* there was no run, so there is only a summary and an output */
 
+#define NOT_RUN_TO_ITS_END "%s had not ended after %.1f s, and --time allowed no more"
 #define NOTE_SOME_SKIPPED "the test skipped itself in some of the schedules: %s"
 
 typedef enum outcome {
@@ -22,7 +23,7 @@ typedef enum outcome {
     OUTCOME_INTERRUPTED,
     OUTCOME_SKIPPED,
     OUTCOME_KNOWN,   /* all of its findings are in the file of known failures */
-    OUTCOME_NOT_RUN, /* the suite's time was over before a run of it ended */
+    OUTCOME_NOT_RUN, /* --time was over before a run of it ended */
     OUTCOME_COUNT,
 } outcome;
 
@@ -59,7 +60,7 @@ typedef struct result {
     bool interrupted;
     bool settled;  /* more schedules could show nothing else */
     char *skipped; /* why, if it was disabled or skipped itself in every run; or NULL */
-    char *not_run; /* why, if the suite's time allowed it no whole run; or NULL */
+    char *not_run; /* why, if --time ended the search before it could tell; or NULL */
     uint64_t runs;
     uint64_t steps; /* of all runs */
     double seconds;

@@ -70,6 +70,13 @@ t(lost lose)'
     exits 2 rondo test --schedules absent build
 }
 
+@test "a kept schedule belongs to the case with its whole name" {
+    cmake_project <<<'t(one file One/0)'
+    exits 1 rondo explore --no-shrink --save kept -- probe file Other/0
+    exits 1 rondo test --seeds 1 --no-shrink --schedules kept build
+    says 'kept/.* belongs to no test'
+}
+
 @test "a kept schedule reports no race that uninstrumented code rules out" {
     cat >lock.c <<'END'
 #include <sched.h>

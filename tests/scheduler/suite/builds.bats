@@ -83,6 +83,7 @@ sh(make "mkdir data" FIXTURES_SETUP data)
 sh(broken "echo no luck; exit 3" FIXTURES_SETUP other)
 t(orphan WITH FIXTURES_REQUIRED other)
 sh(stuck "sleep 60" FIXTURES_SETUP third TIMEOUT 0.1)
+sh(loud "head -c 257M /dev/zero && sleep 60" FIXTURES_SETUP fourth)
 sh(writer "touch written" LABELS script)
 t(reader file written WITH DEPENDS writer)
 END
@@ -96,10 +97,10 @@ END
     replays_saying 'update was lost'
     refute test -e build/data
 
-    exits 2 rondo test "${quickly[@]}" --filter 'orphan|stuck|reader' build
-    outcomes r.json broken=error orphan=error stuck=error reader=passed
+    exits 2 rondo test "${quickly[@]}" --filter 'orphan|stuck|loud|reader' build
+    outcomes r.json broken=error orphan=error stuck=error loud=error reader=passed
     says 'broken: this fixture failed: exit status 3' '^  no luck' 'stuck: .*its timeout' \
-        'orphan: its fixture was not set up'
+        'orphan: its fixture was not set up' 'loud: .*printed too much'
 }
 
 @test "an interrupt leaves a report, and still cleans up" {
