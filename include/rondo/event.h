@@ -30,6 +30,10 @@ RONDO_API rondo_status rondo_event_status(rondo_event *event);
 /* Whether the status is anything but RONDO_NOT_READY, so true for NULL. */
 RONDO_API bool rondo_event_is_complete(rondo_event *event);
 
+/* Whether the event is pending, and its command has started on the host. A GPU does not say when it
+ * starts one, so that is never running. The answer makes none of the command's writes visible. */
+RONDO_API bool rondo_event_is_running(rondo_event *event);
+
 /* Gives a command's times on CLOCK_MONOTONIC; any of the results may be NULL. A command that ran
  * nothing starts and ends at once. Gives RONDO_NOT_READY while it is pending. Refused unless the
  * event is that of a command on a queue with RONDO_QUEUE_PROFILING. */

@@ -154,6 +154,23 @@ SYCL_TEST(a_command_waits_for_each_of_many_dependencies)
     }
 }
 
+SYCL_TEST(an_event_is_submitted_then_running_then_complete)
+{
+    sycl::queue q;
+    gate start, end;
+    const sycl::event task = host_task(q, {start.event}, [stop = end.event] { stop.wait(); });
+    const auto status = [&] { return task.get_info<info::event::command_execution_status>(); };
+    CHECK(status() == info::event_command_status::submitted);
+    start.open();
+    for (int turn = 0; turn < 10000 && status() != info::event_command_status::running; turn++) {
+        rondo_event_wait_for(task.rondo_handle(), 1'000'000);
+    }
+    CHECK(status() == info::event_command_status::running);
+    end.open();
+    task.wait();
+    CHECK(is_complete(task));
+}
+
 SYCL_TEST(a_default_event_is_complete_and_distinct)
 {
     const sycl::event none;

@@ -60,7 +60,7 @@ static void complete_one(rondo_event *event, rondo__link **ready)
     RONDO_HOOK(completion, event);
     if (event->group) {
         /* relaxed: whoever learns of this from the group's count has acquired it from there. */
-        atomic_store_explicit(&event->finishing, true, memory_order_relaxed);
+        atomic_store_explicit(&event->stage, RONDO__FINISHING, memory_order_relaxed);
         inherit(event->group, outcome);
         RONDO_HOOK(depends, event->group, event);
         count_down_groups(event->group, 1, ready);

@@ -85,6 +85,8 @@ void rondo__group_count_down(rondo_event *group, uint32_t count);
 
 static inline void rondo__command_will_run(rondo_event *command)
 {
+    /* relaxed: rondo_event_is_running orders nothing. */
+    atomic_store_explicit(&command->stage, RONDO__RUNNING, memory_order_relaxed);
     if (command->flags & RONDO__PROFILED) {
         rondo__event_extras(command)->start_ns = rondo__now_ns();
     }

@@ -17,6 +17,10 @@
  *     complete: DONE, for ever */
 enum { RONDO__DONE = 1, RONDO__SLEEPER = 2 };
 
+/* The stages of a pending event. A command that runs nothing on the host skips RUNNING. FINISHING
+ * says that its group is being counted down; see phase.c. */
+enum { RONDO__WAITING, RONDO__RUNNING, RONDO__FINISHING };
+
 /* An event's flags. */
 enum {
     RONDO__IN_ORDER = 1 << 0, /* a command of an in-order queue */
@@ -38,7 +42,7 @@ struct rondo_event {
     rondo_queue *queue;             /* NULL unless a command; alive while that is pending */
     rondo_event *group;             /* the batch or phase that counts it; see phase.c */
     _Atomic uint32_t woken;         /* the futex that waiters sleep on */
-    _Atomic bool finishing;         /* its group is being counted down; see phase.c */
+    _Atomic uint8_t stage;
     uint8_t flags;
     uint16_t extras_offset; /* 0 if it has none */
 };

@@ -15,8 +15,8 @@
  *
  * A command's completion shows in two words, its own state and its batch's count, and users can
  * compare them: after waiting on every event they expect an empty queue, and the reverse. So a
- * command sets `finishing`, then counts its batch down, and then sets its state. A poll that sees
- * `finishing` waits for the state. */
+ * command enters FINISHING, then counts its batch down, and then sets its state. A poll that sees
+ * FINISHING waits for the state. */
 #include "core/event/phase.h"
 
 enum { OPEN = RONDO__TAIL_MAX_JOINED + 1 };

@@ -18,7 +18,7 @@ static bool is_complete(const rondo_event *event)
 {
     while (!rondo__event_is_done(event)) {
         /* relaxed: see complete_one. */
-        if (!atomic_load_explicit(&event->finishing, memory_order_relaxed)) {
+        if (atomic_load_explicit(&event->stage, memory_order_relaxed) != RONDO__FINISHING) {
             return false;
         }
         rondo__yield(); /* its queue may already say so, and DONE is a few instructions away */
@@ -173,6 +173,13 @@ bool rondo_event_is_complete(rondo_event *event)
 {
     RONDO_OBSERVE_USE(event, "the event");
     return !event || rondo__forked || rondo__is_node(event) || rondo__event_poll(event);
+}
+
+bool rondo_event_is_running(rondo_event *event)
+{
+    /* relaxed: the answer orders nothing. */
+    return !rondo_event_is_complete(event) &&
+           atomic_load_explicit(&event->stage, memory_order_relaxed) != RONDO__WAITING;
 }
 
 static void give(uint64_t *out_ns, uint64_t ns)

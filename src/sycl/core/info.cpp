@@ -138,6 +138,9 @@ info::event_command_status info::event::command_execution_status::get(const subj
     if (!of.rondo_handle()) {
         return event_command_status::complete;
     }
+    if (rondo_event_is_running(of.rondo_handle())) {
+        return event_command_status::running;
+    }
     const rondo_status status = rondo_event_status(of.rondo_handle());
     if (status == RONDO_ERR_INVALID && detail::is_node(of.rondo_handle())) {
         detail::raise(errc::invalid, "a recorded command never runs, so its event has no status");

@@ -100,6 +100,21 @@ CASE(every_way_to_look_at_an_event_agrees, BOTH_KINDS)
     assert_true(rondo_event_is_complete(event));
 }
 
+CASE(a_command_is_running_from_its_start_to_its_end, BOTH_KINDS)
+{
+    rondo_event *hold = new_user_event();
+    gate *held = new_gate();
+    rondo_event *event;
+    assert_ok(rondo_host_task(new_queue(), pass_gate, held, RONDO_AFTER(hold), &event));
+    assert_false(rondo_event_is_running(event) || rondo_event_is_running(hold));
+    assert_ok(rondo_user_event_complete(hold));
+    assert_eventually(rondo_event_is_running(event));
+    held->open = true;
+    assert_ok(rondo_event_wait(event));
+    assert_false(rondo_event_is_running(event) || rondo_event_is_running(NULL));
+    rondo_event_release(event);
+}
+
 CASE(a_timed_wait_on_an_event_lasts_its_time, ONCE)
 {
     rondo_event *event = new_user_event();
