@@ -83,6 +83,36 @@ static double triad(void)
     return triad_gb_per_second(elapsed_ns);
 }
 
+static uint32_t sum(const uint32_t *values)
+{
+    uint32_t total = 0;
+#pragma omp parallel for simd schedule(static) reduction(+ : total)
+    for (size_t i = 0; i < TRIAD_FLOATS; i++) {
+        total += values[i];
+    }
+    return total;
+}
+
+static double reduction(void)
+{
+    uint32_t *values = (void *)triad_array();
+#pragma omp parallel for schedule(static)
+    for (size_t i = 0; i < TRIAD_FLOATS; i++) {
+        values[i] = 1;
+    }
+    uint64_t total = sum(values);
+
+    const double start_ns = bench_now_ns();
+    for (int pass = 0; pass < TRIAD_PASSES; pass++) {
+        total += sum(values);
+    }
+    const double elapsed_ns = bench_now_ns() - start_ns;
+
+    check_count(total, (uint64_t)TRIAD_FLOATS * (TRIAD_PASSES + 1));
+    free(values);
+    return (double)TRIAD_PASSES * TRIAD_FLOATS * sizeof(uint32_t) / elapsed_ns;
+}
+
 static void first_task(void)
 {
     count_in_tasks(1, false);
@@ -96,6 +126,8 @@ int main(int argc, char **argv)
         {"roundtrip", roundtrip, BENCH_REPEATED},
         {"wavefront", wavefront, BENCH_REPEATED},
         {"triad_GBps", triad, BENCH_REPEATED},
+        {"triad_nd_range_GBps", triad, BENCH_REPEATED},
+        {"reduction_GBps", reduction, BENCH_REPEATED},
         {"startup_ms", bench_startup_ms, BENCH_REPEATED},
         {"startup_KiB", bench_startup_kib, BENCH_REPEATED},
     };

@@ -73,8 +73,8 @@ double triad_nd_range()
 
 double reduction()
 {
-    constexpr size_t count = 16 << 20;
-    constexpr int passes = 4;
+    constexpr size_t count = TRIAD_FLOATS;
+    constexpr int passes = TRIAD_PASSES;
     sycl::queue queue = new_queue();
     uint32_t *values = sycl::malloc_device<uint32_t>(count, queue);
     uint32_t *total = sycl::malloc_shared<uint32_t>(1, queue);
@@ -91,29 +91,29 @@ double reduction()
 }
 
 /* Gives the time for one item to pass one barrier. The items hand a number round their group. */
-double group_barrier()
+template <size_t size> double group_barrier()
 {
-    constexpr size_t items = 64 * group_items;
+    constexpr size_t items = 16 << 10;
     constexpr uint32_t rounds = 32;
     sycl::queue queue = new_queue();
     uint32_t *results = sycl::malloc_shared<uint32_t>(items, queue);
     const double elapsed_ns = time_ns(queue, 1, [&] {
         queue.submit([&](sycl::handler &handler) {
-            const sycl::local_accessor<uint32_t> ring(group_items, handler);
-            handler.parallel_for(sycl::nd_range<1>(items, group_items), [=](sycl::nd_item<1> item) {
+            const sycl::local_accessor<uint32_t> ring(size, handler);
+            handler.parallel_for(sycl::nd_range<1>(items, size), [=](sycl::nd_item<1> item) {
                 const size_t own = item.get_local_id(0);
                 auto held = static_cast<uint32_t>(own);
                 for (uint32_t round = 0; round < rounds; round++) {
                     ring[own] = held;
                     sycl::group_barrier(item.get_group());
-                    held = ring[(own + 1) % group_items];
+                    held = ring[(own + 1) % size];
                     sycl::group_barrier(item.get_group());
                 }
                 results[item.get_global_id(0)] = held;
             });
         });
     });
-    check_count(results[items - group_items], rounds);
+    check_count(results[items - size], rounds);
     sycl::free(results, queue);
     return elapsed_ns / (2.0 * rounds * items);
 }
@@ -163,7 +163,9 @@ int main(int argc, char **argv)
         {"buffer_chain", buffer_chain, BENCH_REPEATED},
         {"triad_nd_range_GBps", triad_nd_range, BENCH_REPEATED},
         {"reduction_GBps", reduction, BENCH_REPEATED},
-        {"group_barrier", group_barrier, BENCH_REPEATED},
+        {"group_barrier_64", group_barrier<64>, BENCH_REPEATED},
+        {"group_barrier", group_barrier<group_items>, BENCH_REPEATED},
+        {"group_barrier_1024", group_barrier<1024>, BENCH_REPEATED},
         {"tiled_matmul", tiled_matmul, BENCH_REPEATED},
     };
     const bench_suite suite = {workloads, std::size(workloads), nullptr, nullptr, nullptr};
