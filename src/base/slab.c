@@ -19,6 +19,7 @@
  * Progress. Lock-free, apart from malloc when a heap grows or shrinks. */
 #include "base/slab.h"
 
+#include "base/inlining.h"
 #include "base/os/os.h"
 
 #include <malloc.h>
@@ -41,8 +42,11 @@
 enum {
     SLAB_BLOCKS = 64,
     CLASS_COUNT = 9,
+    LINEAR_CLASSES = 4, /* the first classes, which grow by one cache line each */
     OVERSIZED = CLASS_COUNT,
     PREFETCHED_BLOCKS = 3, /* a streamed command takes that many, perhaps all of one size */
+    /* In blocks. A cache miss between chiplets takes as long as submitting eight commands. */
+    PREFETCH_DISTANCE = 8,
     /* Wholly free slabs that a heap keeps of each class: 131,072 commands of the common size. */
     CACHED_BYTES = 16 << 20,
 };
@@ -123,7 +127,7 @@ static heap *make_heap(void)
     return made;
 }
 
-__attribute__((cold)) static heap *take_heap(void)
+__attribute__((cold)) RONDO__OUT_OF_LINE static heap *take_heap(void)
 {
     heap *taken = adopt_heap();
     own_heap = taken ? taken : make_heap();
@@ -162,7 +166,7 @@ static void collect_returned(heap *mine, unsigned size_class)
     }
 }
 
-static magazine take_blocks(heap *mine, unsigned size_class)
+RONDO__OUT_OF_LINE static magazine take_blocks(heap *mine, unsigned size_class)
 {
     if (!mine->classes[size_class].usable) {
         collect_returned(mine, size_class);
@@ -186,7 +190,7 @@ static magazine take_blocks(heap *mine, unsigned size_class)
     return (magazine){from, UINT64_MAX};
 }
 
-static void return_blocks(magazine blocks, unsigned size_class)
+RONDO__OUT_OF_LINE static void return_blocks(magazine blocks, unsigned size_class)
 {
     slab *to = blocks.slab;
     /* release: hands the blocks to take_blocks. acquire: receives the slab's `next` field from
@@ -205,6 +209,9 @@ static void return_blocks(magazine blocks, unsigned size_class)
 
 static unsigned class_for(size_t bytes)
 {
+    if (bytes - 1 < (size_t)LINEAR_CLASSES * RONDO__CACHE_LINE) {
+        return (unsigned)((bytes - 1) / RONDO__CACHE_LINE);
+    }
     unsigned size_class = 0;
     while (size_class < CLASS_COUNT && class_bytes[size_class] < bytes) {
         size_class++;
@@ -217,13 +224,38 @@ static char *block_at(slab *in, unsigned size_class, unsigned index)
     return (char *)(in + 1) + (size_t)index * class_bytes[size_class];
 }
 
-/* Prefetches the magazine's first block, which another core has probably freed. */
-static void prefetch_block(magazine blocks, unsigned size_class, size_t bytes)
+static void prefetch_block(const char *block, size_t bytes)
 {
-    const char *block = block_at(blocks.slab, size_class, (unsigned)__builtin_ctzll(blocks.bits));
     for (size_t offset = 0; offset < bytes; offset += RONDO__CACHE_LINE) {
         rondo__prefetch_for_writing(block + offset);
     }
+}
+
+/* Prefetches the magazine's first blocks, which another core has probably freed. */
+static void prefetch_blocks(magazine blocks, unsigned size_class, int count, size_t bytes)
+{
+    for (int i = 0; i < count && blocks.bits; i++, blocks.bits &= blocks.bits - 1) {
+        prefetch_block(block_at(blocks.slab, size_class, (unsigned)__builtin_ctzll(blocks.bits)),
+                       bytes);
+    }
+}
+
+RONDO__OUT_OF_LINE static void *allocate_oversized(heap *mine, size_t bytes)
+{
+    void *block;
+    if (posix_memalign(&block, RONDO__CACHE_LINE, bytes) != 0) {
+        return NULL;
+    }
+    add_to_balance(mine, 1);
+    return block;
+}
+
+RONDO__OUT_OF_LINE static bool refill(heap *mine, unsigned size_class, size_t bytes)
+{
+    const magazine blocks = take_blocks(mine, size_class);
+    mine->classes[size_class].allocating = blocks;
+    prefetch_blocks(blocks, size_class, PREFETCH_DISTANCE, bytes);
+    return blocks.bits;
 }
 
 void *rondo__slab_allocate(size_t bytes, rondo__slab_slot *out_slot)
@@ -233,27 +265,21 @@ void *rondo__slab_allocate(size_t bytes, rondo__slab_slot *out_slot)
         return NULL;
     }
     const unsigned size_class = class_for(bytes);
-    unsigned index = 0;
-    void *block;
     if (size_class == OVERSIZED) {
-        if (posix_memalign(&block, RONDO__CACHE_LINE, bytes) != 0) {
-            return NULL;
-        }
-    } else {
-        magazine *allocating = &mine->classes[size_class].allocating;
-        if (!allocating->bits) {
-            *allocating = take_blocks(mine, size_class);
-            if (!allocating->bits) {
-                return NULL;
-            }
-        }
-        index = (unsigned)__builtin_ctzll(allocating->bits);
-        allocating->bits &= allocating->bits - 1;
-        block = block_at(allocating->slab, size_class, index);
-        ASAN_UNPOISON_MEMORY_REGION(block, bytes);
-        if (allocating->bits) {
-            prefetch_block(*allocating, size_class, bytes); /* the next is probably like this one */
-        }
+        *out_slot = (rondo__slab_slot){OVERSIZED, 0};
+        return allocate_oversized(mine, bytes);
+    }
+    magazine *allocating = &mine->classes[size_class].allocating;
+    if (!allocating->bits && !refill(mine, size_class, bytes)) {
+        return NULL;
+    }
+    const uint64_t bits = allocating->bits;
+    const unsigned index = (unsigned)__builtin_ctzll(bits);
+    allocating->bits = bits & (bits - 1);
+    char *block = block_at(allocating->slab, size_class, index);
+    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+    if (bits >> index >> PREFETCH_DISTANCE & 1) { /* that block will probably be like this one */
+        prefetch_block(block + (size_t)PREFETCH_DISTANCE * class_bytes[size_class], bytes);
     }
     add_to_balance(mine, 1);
     *out_slot = (rondo__slab_slot){(uint8_t)size_class, (uint8_t)index};
@@ -265,10 +291,8 @@ void rondo__slab_prefetch(rondo__slab_slot like)
     if (!own_heap || like.size_class == OVERSIZED) {
         return;
     }
-    magazine next = own_heap->classes[like.size_class].allocating;
-    for (int i = 0; i < PREFETCHED_BLOCKS && next.bits; i++, next.bits &= next.bits - 1) {
-        prefetch_block(next, like.size_class, class_bytes[like.size_class]);
-    }
+    prefetch_blocks(own_heap->classes[like.size_class].allocating, like.size_class,
+                    PREFETCHED_BLOCKS, class_bytes[like.size_class]);
 }
 
 void rondo__slab_free(void *block, rondo__slab_slot slot)

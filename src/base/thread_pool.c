@@ -1,5 +1,6 @@
 #include "base/thread_pool.h"
 
+#include "base/inlining.h"
 #include "base/lock.h"
 
 enum {
@@ -12,6 +13,13 @@ enum {
     /* A worker that polls without pausing takes each command as it is submitted, and every step of
      * both threads is then a cache miss. With a pause, the worker finds a chain of commands. */
     POLL_INTERVAL_NS = 1500,
+
+    /* A worker that runs out of work after a streak of tiny jobs has caught up with the thread that
+     * makes them ready. Each such meeting costs that thread several cache misses, so the worker
+     * lets it get well ahead. Between chiplets this takes a third off the time of a chain. */
+    LEAST_STREAK_JOBS = 8,
+    TINY_JOB_NS = 250,
+    STREAK_PAUSE_NS = 10000,
 
     /* Scanning so few costs less than counting the scanners. */
     UNCAPPED_RUN_QUEUES = 2,
@@ -152,14 +160,14 @@ static bool start_scan(rondo__thread_pool *thread_pool)
 }
 
 /* Polls for work for a while, or stands by. */
-static rondo__link *search(const rondo__worker *worker)
+static rondo__link *search(rondo__worker *worker)
 {
     rondo__thread_pool *thread_pool = worker->thread_pool;
     const bool is_capped = thread_pool->run_queue_count > UNCAPPED_RUN_QUEUES;
     const uint64_t end_ns = rondo__now_ns() + SEARCH_NS;
     bool scans = !is_capped;
     rondo__link *found = NULL;
-    while (!found && rondo__spin_for(POLL_INTERVAL_NS) < end_ns) {
+    while (!found && (worker->last_poll_ns = rondo__spin_for(POLL_INTERVAL_NS)) < end_ns) {
         scans = scans || start_scan(thread_pool);
         found = scans ? take_or_steal(worker) : NULL;
     }
@@ -172,9 +180,24 @@ static rondo__link *search(const rondo__worker *worker)
     return found;
 }
 
-rondo__link *rondo__worker_find_until(rondo__worker *worker, uint64_t deadline_ns)
+static void pause_after_streak(rondo__worker *worker)
+{
+    const uint32_t jobs = worker->jobs_run - worker->streak_start;
+    if (jobs >= LEAST_STREAK_JOBS &&
+        rondo__now_ns() - worker->last_poll_ns < (uint64_t)jobs * TINY_JOB_NS) {
+        rondo__worker_start_search(worker);
+        rondo__spin_for(STREAK_PAUSE_NS);
+    }
+    rondo__worker_end_streak(worker);
+}
+
+RONDO__OUT_OF_LINE rondo__link *rondo__worker_find_until(rondo__worker *worker,
+                                                         uint64_t deadline_ns)
 {
     rondo__link *found = take_or_steal(worker);
+    if (!found) {
+        pause_after_streak(worker);
+    }
     for (bool in_time = true; !found && in_time;) {
         rondo__worker_start_search(worker);
         found = search(worker);

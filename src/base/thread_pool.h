@@ -38,6 +38,11 @@ typedef struct rondo__worker {
     rondo__thread_pool *thread_pool;
     uint32_t run_queue;
     bool searching;
+
+    /* A streak is the work that it does between two searches. */
+    uint32_t jobs_run; /* which the pool's user may count, modulo 2^32 */
+    uint32_t streak_start;
+    uint64_t last_poll_ns;
 } rondo__worker;
 
 /* Adds work to the run queue at `index`, and wakes a worker unless one is searching. */
@@ -50,6 +55,13 @@ rondo__link *rondo__worker_find_until(rondo__worker *worker, uint64_t deadline_n
 static inline rondo__link *rondo__worker_find(rondo__worker *worker)
 {
     return rondo__worker_find_until(worker, RONDO__NO_DEADLINE);
+}
+
+/* After a streak of tiny jobs, a worker that finds no more pauses before it searches. Call this
+ * where that would only delay other work. */
+static inline void rondo__worker_end_streak(rondo__worker *worker)
+{
+    worker->streak_start = worker->jobs_run;
 }
 
 /* Counts the worker as searching ahead of rondo__worker_find. Call it before telling other threads

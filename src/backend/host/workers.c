@@ -13,6 +13,7 @@
 #include "backend/host/workers.h"
 
 #include "base/error.h"
+#include "base/inlining.h"
 #include "base/os/float_mode.h"
 #include "base/thread_pool.h"
 #include "core/command/pieces.h"
@@ -23,9 +24,19 @@
 #include <string.h>
 
 enum {
-    /* A worker whose LIFO slot never empties checks the run queues this often, so that nothing
-     * starves. */
-    TURNS_PER_FAIR_LOOK = 32,
+    /* A worker whose LIFO slot never empties takes a fair look at the run queues, so that nothing
+     * starves. It does so once both have passed since the last look. Switching sooner scatters tiny
+     * jobs over the workers, and doubles the time of a grid. The scheduler's runs are short, and
+     * must see such switches too. */
+    JOBS_PER_FAIR_LOOK = 32,
+#ifdef RONDO__SCHEDULED
+    TIME_SLICE_NS = 0,
+#else
+    TIME_SLICE_NS = 200000,
+#endif
+
+    /* A waiter, who takes no fair looks, runs a chain in parts of this many steps. */
+    WAITER_CHAIN_STEPS = 1024,
 
     /* A worker runs its part of a command in this many runs, and may split between them. The length
      * of one run bounds the imbalance. */
@@ -50,6 +61,13 @@ typedef struct dispatcher {
     rondo__job *lifo_slot;
 } dispatcher;
 
+/* A worker's account of its fair looks. */
+typedef struct fairness {
+    uint32_t looks;
+    uint32_t checked_at; /* its count of jobs run, when it last read the clock */
+    uint64_t slice_end_ns;
+} fairness;
+
 static rondo__thread_pool thread_pool;
 static _Thread_local dispatcher own_dispatcher;
 
@@ -73,11 +91,16 @@ void rondo__workers_dispatch(rondo_device *device, rondo__job *job)
     }
 }
 
+RONDO__OUT_OF_LINE static void report_failure(rondo__job *job, const rondo__work *work)
+{
+    rondo__job_report(job, rondo__pieces_failure(work, rondo__job_label(job)));
+}
+
 static void run_pieces(rondo__job *job, rondo__kind kind, const rondo__work *work, size_t first,
                        size_t end)
 {
     if (!RONDO_RUN_PIECES(rondo__hooks.actor_of(job), kind, work, first, end)) {
-        rondo__job_report(job, rondo__pieces_failure(work, rondo__job_label(job)));
+        report_failure(job, work);
     }
 }
 
@@ -101,6 +124,9 @@ static rondo__job *finish(rondo__worker *worker, dispatcher *self, rondo__job *j
         !rondo__run_queue_has_work(&thread_pool.run_queues[worker->run_queue])) {
         rondo__worker_start_search(worker);
     }
+    if (job->kind == RONDO__STEP && rondo__step_is_leaf(job)) {
+        rondo__worker_end_streak(worker); /* the next launch may come at once */
+    }
     self->next_run_queue = worker->run_queue;
     return complete_and_take_next(self, job);
 }
@@ -119,8 +145,8 @@ static bool offer_subrange(uint32_t run_queue, rondo__job *whole, size_t first, 
     return offered;
 }
 
-static rondo__job *run_subrange(rondo__worker *worker, dispatcher *self, rondo__job *whole,
-                                size_t first, size_t end)
+RONDO__OUT_OF_LINE static rondo__job *run_subrange(rondo__worker *worker, dispatcher *self,
+                                                   rondo__job *whole, size_t first, size_t end)
 {
     const rondo__work *work;
     const rondo__kind kind = rondo__job_work(whole, &work);
@@ -140,6 +166,31 @@ static rondo__job *run_subrange(rondo__worker *worker, dispatcher *self, rondo__
         first = stop;
     }
     return rondo__job_count_down(whole, 1) ? finish(worker, self, whole) : NULL;
+}
+
+/* Goes on from `*job`, which has run, through at most `most` steps of small kernels that follow it
+ * in a chain. Leaves the last that ran in `*job`, and returns their number. */
+static uint32_t run_chain(rondo__job **job, uint32_t most)
+{
+    const rondo__work *work;
+    rondo__job *next = (*job)->kind == RONDO__STEP && !rondo__observers
+                           ? rondo__step_pass_to_one_group(*job, &work)
+                           : NULL;
+    if (!next) {
+        return 0;
+    }
+    rondo__float_reset();
+    const rondo__float_state mode = rondo__float_save();
+    uint32_t count = 0;
+    do {
+        *job = next;
+        rondo__float_reset_as(&mode);
+        if (!RONDO_HOOK_OR(rondo__pieces_run_groups(work, 0, 1), run_pieces,
+                           rondo__hooks.actor_of(next), RONDO__KERNEL, work, 0, 1)) {
+            report_failure(next, work);
+        }
+    } while (++count < most && (next = rondo__step_pass_to_one_group(next, &work)));
+    return count;
 }
 
 /* Returns the job to run next, or NULL. */
@@ -165,16 +216,22 @@ static rondo__job *run_job(rondo__worker *worker, dispatcher *self, rondo__job *
         }
         run_pieces(job, kind, work, 0, pieces);
     }
-    rondo__job *next =
-        job->kind == RONDO__STEP && !rondo__observers ? rondo__step_pass_in_chain(job) : NULL;
-    return next ? next : finish(worker, self, job);
+    worker->jobs_run += run_chain(&job, JOBS_PER_FAIR_LOOK - 1);
+    return finish(worker, self, job);
 }
 
-/* Puts `lifo_slot`, which may be NULL, behind a job that waits in `run_queue` or in the worker's
- * own. */
-static rondo__job *take_fairly(const rondo__worker *worker, uint32_t run_queue,
-                               rondo__job *lifo_slot)
+/* Once the time slice is over, puts `lifo_slot`, which may be NULL, behind a job that waits in some
+ * run queue or in the worker's own. Returns the job to run next. */
+RONDO__OUT_OF_LINE static rondo__job *take_fairly(const rondo__worker *worker, fairness *fair,
+                                                  rondo__job *lifo_slot)
 {
+    fair->checked_at = worker->jobs_run;
+    const uint64_t now_ns = TIME_SLICE_NS > 0 ? rondo__now_ns() : 0;
+    if (now_ns < fair->slice_end_ns) {
+        return lifo_slot;
+    }
+    fair->slice_end_ns = now_ns + TIME_SLICE_NS;
+    const uint32_t run_queue = (worker->run_queue + ++fair->looks) % thread_pool.run_queue_count;
     rondo__link *waiting = rondo__run_queue_take(&thread_pool.run_queues[run_queue], NULL, NULL);
     if (!waiting) {
         waiting = rondo__run_queue_take(&thread_pool.run_queues[worker->run_queue], NULL, NULL);
@@ -185,7 +242,7 @@ static rondo__job *take_fairly(const rondo__worker *worker, uint32_t run_queue,
     return waiting ? (rondo__job *)waiting : lifo_slot;
 }
 
-static void *work(void *run_queue)
+RONDO__FLATTEN static void *work(void *run_queue)
 {
     rondo__worker worker = {.thread_pool = &thread_pool,
                             .run_queue =
@@ -193,18 +250,18 @@ static void *work(void *run_queue)
     dispatcher *self = &own_dispatcher;
     rondo__thread_name("rondo-worker");
     rondo__job *job = NULL;
-    for (uint32_t turn = 1;; turn++) {
-        if (turn % TURNS_PER_FAIR_LOOK == 0) {
-            job = take_fairly(
-                &worker,
-                (worker.run_queue + turn / TURNS_PER_FAIR_LOOK) % thread_pool.run_queue_count, job);
-        }
+    fairness fair = {0};
+    for (;;) {
         if (!job) {
             job = (rondo__job *)rondo__worker_find(&worker);
         } else if (worker.searching) {
             rondo__worker_stop_search(&worker);
         }
+        worker.jobs_run++;
         job = run_job(&worker, self, job);
+        if (worker.jobs_run - fair.checked_at >= JOBS_PER_FAIR_LOOK) {
+            job = take_fairly(&worker, &fair, job);
+        }
     }
     return NULL;
 }
@@ -237,19 +294,28 @@ rondo_status rondo__workers_start(rondo_device *device)
     return RONDO_OK;
 }
 
-/* A waiter runs only commands that it is waiting for. It leaves one of several pieces to the
- * workers, if there are several, since they finish it sooner. */
+/* A waiter runs only commands that it is waiting for, and the steps of such a launch. It leaves
+ * work of several pieces to the workers, if there are several, since they finish it sooner. */
 static bool suits_waiter(const rondo__link *link, const void *event)
 {
-    const rondo_event *command = (const rondo_event *)link;
-    return rondo__kind_is_device_work(command->job.kind) && rondo__event_covers(event, command) &&
-           (thread_pool.run_queue_count == 1 ||
-            rondo__pieces_count(command->job.kind, rondo__event_work(command)) <= 1);
+    const rondo__job *job = (const rondo__job *)link;
+    if (job->kind == RONDO__GRAPH_LAUNCH) {
+        return rondo__event_covers(event, (const rondo_event *)job);
+    }
+    if (job->kind != RONDO__STEP && !rondo__kind_is_device_work(job->kind)) {
+        return false;
+    }
+    const rondo__work *work;
+    const rondo__kind kind = rondo__job_work(job, &work);
+    return rondo__kind_is_device_work(kind) &&
+           rondo__event_covers(event, job->kind == RONDO__STEP ? rondo__step_launch(job)
+                                                               : (const rondo_event *)job) &&
+           (thread_pool.run_queue_count == 1 || rondo__pieces_count(kind, work) <= 1);
 }
 
 /* A waiter takes back the job that it has just pushed, so submit-and-wait involves no other
  * thread. */
-void rondo__workers_help(rondo_device *device, const rondo_event *event)
+RONDO__FLATTEN void rondo__workers_help(rondo_device *device, const rondo_event *event)
 {
     (void)device;
     if (rondo__stack_room_bytes() < HELPER_STACK_BYTES) {
@@ -267,7 +333,10 @@ void rondo__workers_help(rondo_device *device, const rondo_event *event)
         const rondo__work *work;
         const rondo__kind kind = rondo__job_work(job, &work);
         rondo__job_will_run(job);
-        run_pieces(job, kind, work, 0, rondo__pieces_count(kind, work));
+        if (rondo__kind_is_device_work(kind)) {
+            run_pieces(job, kind, work, 0, rondo__pieces_count(kind, work));
+        }
+        run_chain(&job, WAITER_CHAIN_STEPS);
         rondo__job *next = complete_and_take_next(self, job);
         link = next && suits_waiter(&next->link, event) ? &next->link : NULL;
         if (next && !link) {

@@ -1,8 +1,8 @@
 /* The one floating-point mode of kernels and callbacks, which is the mode that a C program starts
  * in: round to nearest, keep subnormals, trap nothing, and full precision on the x87.
  *
- * Reading a control register is cheap and writing one is not, so each is written only if it
- * differs. */
+ * Changing a control register is slow, so each is written only if it differs. But on AMD's Zen,
+ * reading MXCSR takes 17 cycles, and writing the value that it has takes 3. */
 #ifndef RONDO_BASE_OS_FLOAT_MODE_H
 #define RONDO_BASE_OS_FLOAT_MODE_H
 
@@ -13,7 +13,8 @@
  * rondo__float_state      a thread's mode and its exception flags
  * rondo__float_save       gives the calling thread's state
  * rondo__float_restore    puts a state back
- * rondo__float_reset      sets the mode above, and may change the flags */
+ * rondo__float_reset      sets the mode above, and may change the flags
+ * rondo__float_reset_as   the same, given a state that was saved in that mode; for a series */
 
 #if defined(__x86_64__)
 
@@ -47,17 +48,29 @@ static inline void rondo__float_restore(rondo__float_state saved)
     }
 }
 
-static inline void rondo__float_reset(void)
+static inline void rondo__x87_reset(void)
 {
-    uint32_t mxcsr;
     uint16_t x87_control;
-    __asm__ volatile("stmxcsr %0; fnstcw %1" : "=m"(mxcsr), "=m"(x87_control));
-    if ((mxcsr | RONDO__MXCSR_FLAGS) != (RONDO__MXCSR_DEFAULT | RONDO__MXCSR_FLAGS)) {
-        __asm__ volatile("ldmxcsr %0" : : "m"((uint32_t){RONDO__MXCSR_DEFAULT}));
-    }
+    __asm__ volatile("fnstcw %0" : "=m"(x87_control));
     if (x87_control != RONDO__X87_DEFAULT) { /* fldcw alone would raise a pending trap */
         __asm__ volatile("fnclex; fldcw %0" : : "m"((uint16_t){RONDO__X87_DEFAULT}));
     }
+}
+
+static inline void rondo__float_reset(void)
+{
+    uint32_t mxcsr;
+    __asm__ volatile("stmxcsr %0" : "=m"(mxcsr));
+    if ((mxcsr | RONDO__MXCSR_FLAGS) != (RONDO__MXCSR_DEFAULT | RONDO__MXCSR_FLAGS)) {
+        __asm__ volatile("ldmxcsr %0" : : "m"((uint32_t){RONDO__MXCSR_DEFAULT}));
+    }
+    rondo__x87_reset();
+}
+
+static inline void rondo__float_reset_as(const rondo__float_state *saved)
+{
+    __asm__ volatile("ldmxcsr %0" : : "m"(saved->mxcsr));
+    rondo__x87_reset();
 }
 
 #elif defined(__aarch64__)
@@ -116,6 +129,14 @@ static inline void rondo__float_reset(void)
     fesetenv(FE_DFL_ENV);
 }
 
+#endif
+
+#ifndef __x86_64__
+static inline void rondo__float_reset_as(const rondo__float_state *saved)
+{
+    (void)saved;
+    rondo__float_reset();
+}
 #endif
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/command/footprint.h"
 
+#include "base/inlining.h"
 #include "base/least.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ static bool may_use(const rondo_kernel *kernel, const rondo__variable *variable)
             strcmp(variable->function + strlen(prefix), kernel->name) == 0);
 }
 
-static rondo__kernel_memory add_up(const rondo_kernel *kernel)
+RONDO__OUT_OF_LINE static rondo__kernel_memory add_up(const rondo_kernel *kernel)
 {
     const rondo__footprint *footprint = kernel->footprint;
     rondo__kernel_memory memory = {0, 0};

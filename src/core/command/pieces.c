@@ -1,5 +1,6 @@
 #include "core/command/pieces.h"
 
+#include "base/inlining.h"
 #include "base/least.h"
 #include "base/os/float_mode.h"
 #include "base/os/guard.h"
@@ -35,6 +36,9 @@ size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work)
 {
     if (kind == RONDO__KERNEL) {
         const rondo__kernel_work *launch = &work->kernel;
+        if (rondo__kernel_is_one_group(launch)) {
+            return 1; /* the only case in which the time spent here matters */
+        }
         return parts(launch->items[0], launch->group[0]) *
                parts(launch->items[1], launch->group[1]) *
                parts(launch->items[2], launch->group[2]);
@@ -50,18 +54,17 @@ size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work)
     return fill->count > 0 ? parts(fill->count, patterns_per_piece(fill)) : 0;
 }
 
-static bool run_groups(const rondo__work *work, size_t first, size_t end)
+bool rondo__pieces_run_groups(const rondo__work *work, size_t first, size_t end)
 {
     const rondo__kernel_work *launch = &work->kernel;
     const rondo_args *args = rondo__work_rest(work);
     const rondo_range range = {{launch->items[0], launch->items[1], launch->items[2]},
                                {launch->group[0], launch->group[1], launch->group[2]}};
-    rondo__float_reset();
     const rondo__guarded call = RONDO_GUARDED_CALL(args->kernel->run, args, &range, first, end);
     return call.returned && (uint8_t)call.result;
 }
 
-rondo__outcome rondo__pieces_failure(const rondo__work *work, const char *label)
+RONDO__OUT_OF_LINE rondo__outcome rondo__pieces_failure(const rondo__work *work, const char *label)
 {
     const rondo_args *args = rondo__work_rest(work);
     const char *thrown = rondo__exception_take();
@@ -87,7 +90,7 @@ static void run_copy(const rondo__copy_work *copy, size_t first, size_t end)
            rondo__least(end * PIECE_BYTES, copy->bytes) - offset);
 }
 
-static void run_box(const rondo__work *work, size_t first, size_t end)
+RONDO__OUT_OF_LINE static void run_box(const rondo__work *work, size_t first, size_t end)
 {
     const rondo__copy_work *copy = &work->copy;
     const rondo__box *box = rondo__work_rest(work);
@@ -98,7 +101,7 @@ static void run_box(const rondo__work *work, size_t first, size_t end)
     }
 }
 
-static void run_fill(const rondo__work *work, size_t first, size_t end)
+RONDO__OUT_OF_LINE static void run_fill(const rondo__work *work, size_t first, size_t end)
 {
     const rondo__fill_work *fill = &work->fill;
     const unsigned char *pattern = rondo__work_rest(work);
@@ -126,7 +129,8 @@ bool rondo__pieces_run(rondo__kind kind, const rondo__work *work, size_t first, 
         return true;
     }
     if (kind == RONDO__KERNEL) {
-        return run_groups(work, first, end);
+        rondo__float_reset();
+        return rondo__pieces_run_groups(work, first, end);
     }
     if (kind == RONDO__COPY && work->copy.is_box) {
         run_box(work, first, end);

@@ -6,6 +6,12 @@
 #include "core/command/work.h"
 #include "core/event/outcome.h"
 
+static inline bool rondo__kernel_is_one_group(const rondo__kernel_work *launch)
+{
+    return launch->items[0] - 1 < launch->group[0] && launch->items[1] - 1 < launch->group[1] &&
+           launch->items[2] - 1 < launch->group[2];
+}
+
 /* 0 if there is nothing to do. */
 size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work);
 
@@ -13,6 +19,9 @@ size_t rondo__pieces_count(rondo__kind kind, const rondo__work *work);
  * float_mode.h. Returns false if a kernel failed or threw, and the same thread must then call
  * rondo__pieces_failure. */
 bool rondo__pieces_run(rondo__kind kind, const rondo__work *work, size_t first, size_t end);
+
+/* The same, for a kernel, when the caller has just set the floating-point mode. */
+bool rondo__pieces_run_groups(const rondo__work *work, size_t first, size_t end);
 
 /* Says why it failed. `label` is the command's, or NULL. */
 rondo__outcome rondo__pieces_failure(const rondo__work *work, const char *label);

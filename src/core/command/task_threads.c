@@ -5,6 +5,7 @@
 #include "core/command/task_threads.h"
 
 #include "base/error.h"
+#include "base/inlining.h"
 #include "base/lock.h"
 #include "base/once.h"
 #include "base/os/float_mode.h"
@@ -306,12 +307,12 @@ static rondo_status start_first_threads(void *call)
     return RONDO_OK;
 }
 
-rondo_status rondo__tasks_start(const char *call)
+RONDO__OUT_OF_LINE rondo_status rondo__tasks_start(const char *call)
 {
     return rondo__once_run(&started, start_first_threads, (void *)call);
 }
 
-void rondo__tasks_dispatch(rondo__job *job)
+RONDO__OUT_OF_LINE void rondo__tasks_dispatch(rondo__job *job)
 {
     task_thread *thread = self;
     if (thread && thread->lifo_slot_is_open) {

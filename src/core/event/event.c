@@ -1,5 +1,6 @@
 #include "core/event/event.h"
 
+#include "base/inlining.h"
 #include "core/device/process.h"
 #include "core/event/issue.h"
 #include "core/event/phase.h"
@@ -23,7 +24,7 @@ rondo_event *rondo__event_create(rondo__kind kind, size_t bytes, uint32_t refere
 }
 
 /* A batch holds events, but never another batch, so this goes one level deep. */
-void rondo__event_destroy(rondo_event *event)
+RONDO__OUT_OF_LINE RONDO__FLATTEN void rondo__event_destroy(rondo_event *event)
 {
     while (event) {
         rondo_event *issue = rondo__issue_of(event);

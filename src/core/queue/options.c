@@ -1,6 +1,7 @@
 #include "core/queue/options.h"
 
 #include "base/error.h"
+#include "base/inlining.h"
 #include "core/device/name.h"
 
 static bool overflows(const rondo_region *region)
@@ -11,7 +12,7 @@ static bool overflows(const rondo_region *region)
            __builtin_add_overflow(end, (uintptr_t)region->start, &end);
 }
 
-static rondo_status check_regions(const char *call, const rondo_options *options)
+RONDO__OUT_OF_LINE static rondo_status check_regions(const char *call, const rondo_options *options)
 {
     if (options->region_count > RONDO_MAX_REGIONS) {
         return RONDO_FAIL(RONDO_ERR_LIMIT, "%s: the options have %zu regions, past the limit of %d",
@@ -39,26 +40,32 @@ static rondo_status check_regions(const char *call, const rondo_options *options
     return RONDO_OK;
 }
 
-rondo_status rondo__options_read(const char *call, const rondo_options *given,
-                                 rondo_options *out_options)
+rondo_status rondo__options_check(const char *call, const rondo_options *options)
 {
-    if (given->size != sizeof *given) {
+    if (options->size != sizeof *options) {
         return RONDO_REFUSE("%s: options->size is %zu; set it to sizeof(rondo_options)", call,
-                            given->size);
+                            options->size);
     }
-    *out_options = *given;
-    if (out_options->after_count > RONDO_MAX_AFTER) {
+    if (options->after_count > RONDO_MAX_AFTER) {
         return RONDO_FAIL(RONDO_ERR_LIMIT,
                           "%s: options->after lists %zu events, past the limit of %d; gather them "
                           "with barriers",
-                          call, out_options->after_count, RONDO_MAX_AFTER);
+                          call, options->after_count, RONDO_MAX_AFTER);
     }
-    if (out_options->after_count > 0 && !out_options->after) {
+    if (options->after_count > 0 && !options->after) {
         return RONDO_REFUSE("%s: options->after is NULL, but after_count is %zu", call,
-                            out_options->after_count);
+                            options->after_count);
     }
-    if (out_options->region_count > 0) {
-        RONDO_TRY(check_regions(call, out_options));
+    if (options->region_count > 0) {
+        RONDO_TRY(check_regions(call, options));
     }
-    return out_options->label ? rondo__label_check(call, out_options->label) : RONDO_OK;
+    return options->label ? rondo__label_check(call, options->label) : RONDO_OK;
+}
+
+rondo_status rondo__options_read(const char *call, const rondo_options *given,
+                                 rondo_options *out_options)
+{
+    RONDO_TRY(rondo__options_check(call, given));
+    *out_options = *given;
+    return RONDO_OK;
 }

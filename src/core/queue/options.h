@@ -5,7 +5,10 @@
 #include <rondo/options.h>
 #include <rondo/status.h>
 
-/* Checks `given`, which is not NULL, and copies it. */
+/* `options` is not NULL. */
+rondo_status rondo__options_check(const char *call, const rondo_options *options);
+
+/* The same, and copies them. */
 rondo_status rondo__options_read(const char *call, const rondo_options *given,
                                  rondo_options *out_options);
 

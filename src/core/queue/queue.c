@@ -1,5 +1,6 @@
 #include "core/queue/queue.h"
 
+#include "base/inlining.h"
 #include "core/device/device.h"
 #include "core/device/live.h"
 #include "core/device/process.h"
@@ -102,7 +103,7 @@ rondo_event *rondo__queue_final_event(const rondo_queue *queue)
     return rondo__queue_is_in_order(queue) ? event : rondo__phase_of(event);
 }
 
-void rondo__queue_destroy(rondo_queue *queue)
+RONDO__OUT_OF_LINE void rondo__queue_destroy(rondo_queue *queue)
 {
     /* A later rondo_free follows this queue's work through the list's lock. */
     RONDO_HOOK(acquired, rondo__queue_final_event(queue));

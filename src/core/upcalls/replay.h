@@ -26,6 +26,12 @@ void rondo__step_decide(rondo__job *step, bool holds);
  * further call. */
 rondo__job *rondo__step_pass_in_chain(rondo__job *step);
 
+/* The same, but only to a kernel of one work-group, whose work it gives too. */
+rondo__job *rondo__step_pass_to_one_group(rondo__job *step, const rondo__work **out_work);
+
+/* Whether it has no successor. */
+bool rondo__step_is_leaf(const rondo__job *step);
+
 static inline rondo__kind rondo__job_work(const rondo__job *job, const rondo__work **out_work)
 {
     if (job->kind == RONDO__STEP) {

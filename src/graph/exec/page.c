@@ -1,5 +1,7 @@
 #include "graph/exec/page.h"
 
+#include "base/inlining.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,16 +60,17 @@ void rondo__page_restamp(rondo__page *page)
     page->stamp = atomic_fetch_add_explicit(&last_stamp, 1, memory_order_relaxed) + 1;
 }
 
-static bool resize(rondo__page **page, size_t capacity_bytes)
+RONDO__OUT_OF_LINE static bool resize(rondo__page **page, size_t capacity_bytes)
 {
-    rondo__page *moved = realloc(*page, sizeof *moved + capacity_bytes);
+    rondo__page *moved = *page ? realloc(*page, sizeof *moved + capacity_bytes)
+                               : malloc(sizeof *moved + capacity_bytes);
     if (!moved) {
         return false;
     }
     if (!*page) {
         rondo__resource_init(&moved->resource, destroy);
         moved->count = moved->used_bytes = 0;
-        moved->holds = moved->resists_capture = false;
+        moved->holds = moved->has_callbacks = moved->resists_capture = false;
         rondo__page_restamp(moved);
     }
     moved->capacity_bytes = (uint32_t)capacity_bytes;
@@ -95,14 +98,14 @@ bool rondo__page_append(rondo__page **page, const rondo__step *step, uint32_t gu
     }
 
     rondo__page *into = *page;
-    const uint32_t slot = into->count++;
-    into->entries[slot] =
+    into->entries[into->count++] =
         (rondo__page_entry){offset, (uint16_t)step->rest_bytes, (uint8_t)step->kind,
                             (uint8_t)(step->flags | (extras_bytes ? RONDO__HAS_EXTRAS : 0))};
     into->used_bytes = (uint32_t)end;
     into->holds |= holds;
+    into->has_callbacks |= step->kind == RONDO__HOST_TASK || step->cleanup;
     into->resists_capture |= rondo__work_resists_capture(step->kind, step->work);
-    rondo__work *work = rondo__pages_work(page, slot);
+    rondo__work *work = (rondo__work *)(void *)((char *)into->data + offset);
     *work = *step->work;
     if (step->rest_bytes) {
         memcpy(work + 1, step->rest, step->rest_bytes);

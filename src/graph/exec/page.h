@@ -41,6 +41,7 @@ typedef struct rondo__page {
     uint32_t count;
     uint32_t used_bytes, capacity_bytes;
     bool holds;           /* some step has a cleanup or holds a resource */
+    bool has_callbacks;   /* some step is a host task or has a cleanup */
     bool resists_capture; /* some step may; see work.h */
     uint64_t stamp;       /* a version, unique across all pages and all changes */
     rondo__page_entry entries[RONDO__PAGE_STEPS];

@@ -6,6 +6,7 @@
 #include "graph/exec/partition.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void destroy(rondo__resource *resource, rondo__garbage *garbage)
 {
@@ -22,7 +23,6 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     free(topology->inlined_children.items);
     free(topology->externals.items);
     free(topology->jumps);
-
     free(topology->states);
     free(topology->page_counts);
     if (!topology->parts_of) {
@@ -36,51 +36,70 @@ static bool find_successors(rondo__topology *topology)
 {
     const rondo__adjacency *adjacency = &topology->adjacency;
     const uint32_t size = rondo__adjacency_size(adjacency);
-    uint32_t *start = topology->succ_start = calloc((size_t)size + 2, sizeof *start);
-    topology->succs =
-        reallocarray(NULL, (size_t)adjacency->preds.count + 1, sizeof *topology->succs);
-    if (!start || !topology->succs) {
+    const uint32_t *preds = adjacency->preds.items;
+    const uint32_t edge_count = adjacency->preds.count;
+    const size_t start_bytes = ((size_t)size + 2) * sizeof(uint32_t);
+    uint32_t *start = topology->succ_start = malloc(start_bytes);
+    uint32_t *succs = topology->succs = malloc(((size_t)edge_count + 1) * sizeof *succs);
+    if (!start || !succs) {
         return false;
     }
-    for (uint32_t i = 0; i < adjacency->preds.count; i++) {
-        start[adjacency->preds.items[i] + 2]++;
+    memset(start, 0, start_bytes);
+    for (size_t edge = 0; edge < edge_count; edge++) {
+        start[(size_t)preds[edge] + 2]++;
     }
-    for (uint32_t step = 0; step < size; step++) {
+    for (size_t step = 0; step < size; step++) {
         start[step + 2] += start[step + 1];
     }
+    size_t edge = 0;
     for (uint32_t step = 0; step < size; step++) {
-        const rondo__steps preds = rondo__adjacency_preds(adjacency, step);
-        for (const uint32_t *pred = preds.first; pred < preds.end; pred++) {
-            topology->succs[start[*pred + 1]++] = step;
+        for (const size_t end = adjacency->pred_end.items[step]; edge < end; edge++) {
+            succs[start[(size_t)preds[edge] + 1]++] = step;
         }
     }
     return true;
+}
+
+static uint32_t pred_count(const rondo__topology *topology, uint32_t step)
+{
+    const uint32_t *ends = topology->adjacency.pred_end.items;
+    return ends[step] - (step ? ends[step - 1] : 0);
+}
+
+/* Parts of a partition form no chains, since they have no entries of their own in the pages. */
+static uint32_t next_in_chain(const rondo__topology *topology, rondo__steps succs)
+{
+    const bool is_link = succs.end - succs.first == 1 && pred_count(topology, *succs.first) == 1;
+    return is_link && !topology->parts_of ? *succs.first : RONDO__NO_STEP;
 }
 
 static bool prepare_states(rondo__topology *topology)
 {
     const uint32_t size = rondo__adjacency_size(&topology->adjacency);
     const size_t pages = rondo__page_count(size);
-    topology->states = reallocarray(NULL, (size_t)size + 1, sizeof *topology->states);
+    topology->states = malloc(((size_t)size + 1) * sizeof *topology->states);
     topology->page_leaves = calloc(pages + 1, sizeof *topology->page_leaves);
     topology->page_counts = calloc(pages + 1, sizeof *topology->page_counts);
     if (!topology->states || !topology->page_leaves || !topology->page_counts) {
         return false;
     }
     for (uint32_t step = 0; step < size; step++) {
-        const rondo__steps preds = rondo__adjacency_preds(&topology->adjacency, step);
-        const uint32_t count = (uint32_t)(preds.end - preds.first);
+        const uint32_t count = pred_count(topology, step);
+        const rondo__steps succs = rondo__topology_succs(topology, step);
         topology->states[step] = (rondo__step_state){
             .job = {.pending_count = count, .kind = RONDO__STEP, .device = topology->device},
-            .topology = topology};
+            .topology = topology,
+            .pred_count = count,
+            .next_in_chain = next_in_chain(topology, succs)};
         if (count == 0) {
             if (!RONDO_ARRAY_RESERVE(&topology->roots, 1)) {
                 return false;
             }
             RONDO_ARRAY_PUSH(&topology->roots, step);
         }
-        topology->page_leaves[step / RONDO__PAGE_STEPS] +=
-            topology->succ_start[step] == topology->succ_start[step + 1];
+        if (succs.first == succs.end) {
+            topology->page_leaves[step / RONDO__PAGE_STEPS]++;
+        }
     }
     for (size_t page = 0; page < pages; page++) {
         atomic_init(&topology->page_counts[page].pending_count, topology->page_leaves[page]);
@@ -159,15 +178,23 @@ static bool find_jumps_of_parts(rondo__topology *topology, const rondo__topology
     return true;
 }
 
-static bool has_callbacks(const rondo__topology *topology, const rondo_graph *graph)
+static bool pages_have_callbacks(rondo__page *const *pages, uint32_t step_count)
 {
-    for (uint32_t index = 0; index < rondo__adjacency_size(&topology->adjacency); index++) {
-        const rondo__step step = rondo__flat_step(graph, index);
-        if (step.kind == RONDO__HOST_TASK || step.cleanup) {
-            return true;
-        }
+    bool have = false;
+    for (uint32_t i = 0; i < rondo__page_count(step_count); i++) {
+        have |= pages[i]->has_callbacks;
     }
-    return false;
+    return have;
+}
+
+static bool has_callbacks(const rondo_graph *graph)
+{
+    bool has = pages_have_callbacks(graph->pages.items, rondo__graph_size_locked(graph));
+    for (uint32_t i = 0; i < graph->child_graphs.count; i++) {
+        const rondo__snapshot *child = graph->child_graphs.items[i].child;
+        has |= pages_have_callbacks(child->pages, rondo__snapshot_size(child));
+    }
+    return has;
 }
 
 rondo__topology *rondo__topology_create_locked(rondo_graph *graph, rondo__garbage *garbage)
@@ -185,7 +212,7 @@ rondo__topology *rondo__topology_create_locked(rondo_graph *graph, rondo__garbag
         prepare_states(topology) && note_inlined_children(topology, graph) &&
         find_externals(topology, graph) &&
         (!graph->has_conditionals || find_jumps(topology, graph))) {
-        topology->has_callbacks = has_callbacks(topology, graph);
+        topology->has_callbacks = has_callbacks(graph);
         return topology;
     }
     rondo__resource_drop(topology, garbage);

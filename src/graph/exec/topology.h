@@ -28,7 +28,11 @@ typedef struct rondo__inlined_child {
  * run. */
 typedef struct rondo__step_state {
     rondo__job job;
+
+    /* Never change */
     struct rondo__topology *topology;
+    uint32_t pred_count;
+    uint32_t next_in_chain; /* its only successor, if that has no other predecessor; or none */
 } rondo__step_state;
 
 /* What a step needs besides, in a topology with conditional nodes. */

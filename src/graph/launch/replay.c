@@ -17,12 +17,17 @@
  * uncounted. So after a thread has counted down or dispatched its last successor, it must not touch
  * the topology again. */
 #include "core/upcalls/replay.h"
+#include "base/inlining.h"
 
+#include "core/command/pieces.h"
 #include "core/command/task_threads.h"
 #include "core/device/device.h"
 #include "core/upcalls/view.h"
 #include "graph/exec/partition.h"
 #include "graph/launch/bindings.h"
+
+/* Neighbouring steps tend to become ready in turn, and another core often had their states last. */
+enum { PREFETCH_BYTES = 3 * RONDO__CACHE_LINE };
 
 static uint32_t index_of(const rondo__step_state *step)
 {
@@ -48,18 +53,11 @@ static bool has_failed(const rondo__step_state *step)
     return atomic_load_explicit(&step->job.failed, memory_order_relaxed);
 }
 
-static uint32_t pred_count(const rondo__topology *topology, uint32_t index)
-{
-    const rondo__steps preds = rondo__adjacency_preds(&topology->adjacency, index);
-    return (uint32_t)(preds.end - preds.first);
-}
-
 /* Resets the step's pending count for the next launch. */
 static void rearm(rondo__step_state *step)
 {
     /* relaxed: this launch's completion orders the store before the next launch. */
-    atomic_store_explicit(&step->job.pending_count, pred_count(step->topology, index_of(step)),
-                          memory_order_relaxed);
+    atomic_store_explicit(&step->job.pending_count, step->pred_count, memory_order_relaxed);
 }
 
 rondo__kind rondo__step_work(const rondo__job *step, const rondo__work **out_work)
@@ -108,7 +106,7 @@ static void complete_mark(rondo_event *mark, const rondo_event *launch, bool ski
 }
 
 /* Starts an external mark or wait. True if the step now waits for an event outside the launch. */
-static bool start_external(rondo__step_state *step, rondo__kind kind)
+RONDO__OUT_OF_LINE static bool start_external(rondo__step_state *step, rondo__kind kind)
 {
     const rondo__topology *topology = step->topology;
     rondo_event *bound =
@@ -147,7 +145,8 @@ static void pass(rondo__step_state *step, rondo__link **passed)
 }
 
 /* Starts a condition, or starts it again from its while node. */
-static void start_condition(rondo__step_state *step, rondo__kind kind, rondo__link **passed)
+RONDO__OUT_OF_LINE static void start_condition(rondo__step_state *step, rondo__kind kind,
+                                               rondo__link **passed)
 {
     const bool is_repeat = kind == RONDO__WHILE;
     if (is_repeat) {
@@ -175,7 +174,7 @@ static void start_condition(rondo__step_state *step, rondo__kind kind, rondo__li
 
 /* Returns the step whose successors go next: the step itself, or the node of a condition that is
  * 0. */
-static rondo__step_state *follow_jump(rondo__step_state *step)
+RONDO__OUT_OF_LINE static rondo__step_state *follow_jump(rondo__step_state *step)
 {
     rondo__jump *jump = &step->topology->jumps[index_of(step)];
     if (jump->is_taken) {
@@ -221,7 +220,7 @@ static inline void start(rondo__step_state *step, rondo__link **passed)
     }
 }
 
-static void count_leaf(rondo__topology *topology, uint32_t page)
+RONDO__OUT_OF_LINE static void count_leaf(rondo__topology *topology, uint32_t page)
 {
     rondo_event *launch = topology->launch;
     if (rondo__job_count_down(&topology->page_counts[page], 1)) {
@@ -253,6 +252,7 @@ static inline void finish_step(rondo__step_state *step, rondo__link **passed)
     }
     for (const uint32_t *succ = succs.first; succ < succs.end; succ++) {
         rondo__step_state *next = &states[*succ];
+        rondo__prefetch_for_writing((const char *)((uintptr_t)next + PREFETCH_BYTES));
         if (failed) {
             atomic_store_explicit(&next->job.failed, true, memory_order_relaxed);
         }
@@ -278,23 +278,44 @@ void rondo__step_did_run(rondo__job *step)
     finish_steps(&step->link);
 }
 
+/* The work of the enabled kernel that is next in the step's chain, or NULL. */
+static const rondo__work *next_kernel(const rondo__step_state *step)
+{
+    if (step->next_in_chain == RONDO__NO_STEP || has_failed(step)) {
+        return NULL;
+    }
+    rondo__page *const *pages = step->topology->pages;
+    const rondo__page_entry *entry = rondo__pages_entry(pages, step->next_in_chain);
+    const bool runs = entry->kind == RONDO__KERNEL && !rondo__entry_is_disabled(entry);
+    return runs ? rondo__pages_work(pages, step->next_in_chain) : NULL;
+}
+
+static rondo__job *pass_to_next(rondo__step_state *step)
+{
+    rondo__job *next = &step->topology->states[step->next_in_chain].job;
+    rearm(step);
+    return next;
+}
+
 rondo__job *rondo__step_pass_in_chain(rondo__job *step)
 {
     rondo__step_state *state = (rondo__step_state *)step;
-    const rondo__topology *topology = state->topology;
-    const rondo__steps succs = rondo__topology_succs(topology, index_of(state));
-    if (topology->parts_of || succs.end - succs.first != 1 || has_failed(state)) {
-        return NULL;
-    }
-    const uint32_t next = *succs.first;
-    const rondo__page_entry *entry = rondo__pages_entry(topology->pages, next);
-    if (pred_count(topology, next) != 1 || entry->kind != RONDO__KERNEL ||
-        rondo__entry_is_disabled(entry) ||
-        rondo__work_is_empty(RONDO__KERNEL, rondo__pages_work(topology->pages, next))) {
-        return NULL;
-    }
-    rearm(state);
-    return &topology->states[next].job;
+    const rondo__work *work = next_kernel(state);
+    return work && !rondo__work_is_empty(RONDO__KERNEL, work) ? pass_to_next(state) : NULL;
+}
+
+rondo__job *rondo__step_pass_to_one_group(rondo__job *step, const rondo__work **out_work)
+{
+    rondo__step_state *state = (rondo__step_state *)step;
+    const rondo__work *work = *out_work = next_kernel(state);
+    return work && rondo__kernel_is_one_group(&work->kernel) ? pass_to_next(state) : NULL;
+}
+
+bool rondo__step_is_leaf(const rondo__job *step)
+{
+    const rondo__step_state *state = (const rondo__step_state *)step;
+    const rondo__steps succs = rondo__topology_succs(state->topology, index_of(state));
+    return succs.first == succs.end;
 }
 
 static void skip_launch(rondo_event *launch, const rondo__topology *topology)
@@ -334,7 +355,7 @@ static void begin_launch(rondo_event *launch)
     finish_steps(passed);
 }
 
-void rondo__replay_advance(rondo_event *event)
+RONDO__OUT_OF_LINE void rondo__replay_advance(rondo_event *event)
 {
     if (event->job.kind == RONDO__GRAPH_LAUNCH) {
         begin_launch(event);

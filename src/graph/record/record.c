@@ -3,6 +3,7 @@
  * The submit path has already locked the queue, and the queue joins a recording here, under that
  * same lock. A command can lead into a recording through its list of dependencies, the external
  * event or a marker. None of these routes locks the queue itself, so none can lock it twice. */
+#include "base/inlining.h"
 #include "graph/record/recording.h"
 
 #include <stdlib.h>
@@ -52,7 +53,8 @@ static bool is_foreign(const rondo_event *event, const rondo_graph *graph)
 }
 
 /* Naming another graph's node takes its lock, so `graph` is not locked here. */
-__attribute__((cold)) static rondo_status refuse_foreign(const submission *e, rondo_graph *graph)
+__attribute__((cold)) RONDO__OUT_OF_LINE static rondo_status refuse_foreign(const submission *e,
+                                                                            rondo_graph *graph)
 {
     size_t i = 0;
     while (!is_foreign(dependency(e, i), graph)) {
@@ -95,8 +97,8 @@ static bool take_dependencies_locked(const submission *e, rondo_graph *graph)
     return taken;
 }
 
-__attribute__((cold)) static rondo_status refuse_ended_locked(const submission *e,
-                                                              const rondo_graph *graph)
+__attribute__((cold)) RONDO__OUT_OF_LINE static rondo_status
+refuse_ended_locked(const submission *e, const rondo_graph *graph)
 {
     if (e->queue->recording.graph) {
         return RONDO_REFUSE("%s: the queue is a builder of %s, which has been released",
@@ -197,8 +199,9 @@ static rondo_event *commit_node(const rondo__draft *draft)
 {
     rondo_graph *graph = draft->graph;
     rondo__recorder *recorder = draft->recorder;
-    for (uint32_t i = 0; i < draft->preds->count; i++) {
-        RONDO_ARRAY_PUSH(&graph->adjacency.preds, draft->preds->items[i]);
+    const rondo__indices preds = *draft->preds;
+    for (uint32_t i = 0; i < preds.count; i++) {
+        RONDO_ARRAY_PUSH(&graph->adjacency.preds, preds.items[i]);
     }
     rondo__adjacency_close_step(&graph->adjacency, recorder->sequence);
 
@@ -253,7 +256,7 @@ static rondo_status add_node_locked(const submission *e, rondo_graph *graph,
     return status;
 }
 
-static rondo_status join_and_add_locked(const submission *e, rondo_graph *graph)
+RONDO__OUT_OF_LINE static rondo_status join_and_add_locked(const submission *e, rondo_graph *graph)
 {
     bool admitted = false;
     for (uint32_t i = 0; i < graph->scratch.count; i++) {
@@ -311,9 +314,11 @@ static rondo_graph *lock_target(const submission *e)
     return graph;
 }
 
-rondo_status rondo__record_locked(rondo_queue *queue, const rondo__request *request,
-                                  const rondo_options *options, rondo_event **out_event,
-                                  bool *out_live)
+RONDO__OUT_OF_LINE RONDO__FLATTEN rondo_status rondo__record_locked(rondo_queue *queue,
+                                                                    const rondo__request *request,
+                                                                    const rondo_options *options,
+                                                                    rondo_event **out_event,
+                                                                    bool *out_live)
 {
     const submission e = {queue, request, options, out_event};
     rondo_graph *graph = lock_target(&e);

@@ -22,7 +22,7 @@ static void flush_subnormals(void)
 }
 #endif
 
-enum { ROUNDED_UP = 1, FLUSHED = 2, LONG_ROUNDED_UP = 4, ROUNDS = 200 };
+enum { ROUNDED_UP = 1, FLUSHED = 2, LONG_ROUNDED_UP = 4, ROUNDS = 200, CHAIN_NODES = 4 };
 
 /* What differs from the default mode. It also raises the flags of underflow and inexactness. */
 static int oddities(void)
@@ -54,6 +54,23 @@ RONDO_KERNEL(probe, RONDO_INOUT(int, seen))
     }
 }
 
+/* A replay runs a chain of small kernels by a path of its own. */
+static rondo_exec *record_probes(rondo_queue *queue, int *seen)
+{
+    rondo_graph *graph;
+    rondo_exec *exec;
+    REQUIRE(rondo_graph_create(rondo_queue_device(queue), &graph) == RONDO_OK);
+    REQUIRE(rondo_graph_begin_recording(graph, queue) == RONDO_OK);
+    for (int i = 0; i < CHAIN_NODES; i++) {
+        REQUIRE(rondo_launch(queue, &probe, RONDO_RANGE(1), RONDO_ARGS(probe, seen), NULL, NULL) ==
+                RONDO_OK);
+    }
+    REQUIRE(rondo_graph_end_recording(graph) == RONDO_OK);
+    REQUIRE(rondo_graph_finalize(graph, 0, &exec) == RONDO_OK);
+    rondo_graph_release(graph);
+    return exec;
+}
+
 static int probe_each_thread(void *selector)
 {
     rondo_device *device;
@@ -66,12 +83,16 @@ static int probe_each_thread(void *selector)
     REQUIRE(rondo_queue_create(device, RONDO_QUEUE_IN_ORDER, &queue) == RONDO_OK);
     REQUIRE(rondo_malloc(device, RONDO_MEMORY_HOST, sizeof(int), &seen) == RONDO_OK);
     *(int *)seen = 0;
+    rondo_exec *exec = record_probes(queue, seen);
     for (int round = 0; round < ROUNDS; round++) {
         feclearexcept(FE_ALL_EXCEPT);
         feraiseexcept(FE_DIVBYZERO);
         REQUIRE((round % 4 == 3 ? rondo_host_task(queue, probe_task, seen, NULL, NULL)
                                 : rondo_launch(queue, &probe, RONDO_RANGE(1),
                                                RONDO_ARGS(probe, seen), NULL, NULL)) == RONDO_OK);
+        if (round % 3 == 0) {
+            REQUIRE(rondo_exec_launch(queue, exec, NULL, NULL) == RONDO_OK);
+        }
         /* Only an untimed wait may run the kernel itself. */
         REQUIRE((round % 4 ? rondo_queue_wait(queue) : rondo_queue_wait_for(queue, UINT64_MAX)) ==
                 RONDO_OK);
@@ -79,6 +100,7 @@ static int probe_each_thread(void *selector)
         REQUIRE(fetestexcept(FE_ALL_EXCEPT) == FE_DIVBYZERO);
         REQUIRE(oddities() == own);
     }
+    rondo_exec_release(exec);
     rondo_queue_release(queue);
     return (int)rondo_free(device, seen);
 }
