@@ -32,12 +32,15 @@ void rondo__context_entry(void);
 /* Slots of the saved frame. */
 enum { START_SLOT = 2, ARGUMENT_SLOT = 3, FRAME_POINTER_SLOT = 5, RETURN_SLOT = 6, SLOTS = 7 };
 
+/* It ends in a jump. A return would be predicted to go to the barrier that the suspended item has
+ * reached, but the resumed item is still at the one before. */
 DEFINE_FUNCTION(rondo__context_swap,
                 "push %rbp\n" "push %rbx\n" "push %r12\n" "push %r13\n" "push %r14\n" "push %r15\n"
                 "mov %rsp, (%rdi)\n"
                 "mov %rsi, %rsp\n"
                 "pop %r15\n" "pop %r14\n" "pop %r13\n" "pop %r12\n" "pop %rbx\n" "pop %rbp\n"
-                "ret\n");
+                "pop %rcx\n"
+                "jmp *%rcx\n");
 
 DEFINE_FUNCTION(rondo__context_entry,
                 ".cfi_startproc\n"

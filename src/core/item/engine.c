@@ -222,11 +222,19 @@ static inline strand *next_strand(engine *self)
     return &self->home;
 }
 
+/* Only `home` is resumed after a failure. So for the other strands the switch is a tail call, and
+ * resumes them right in their kernels; see rondo__context_swap. */
 static inline void switch_to(engine *self, strand *next)
 {
     strand *own = self->running;
+    self->running = next;
+    if (own != &self->home) {
+        if (next != own) {
+            rondo__context_switch(&own->context, &next->context);
+        }
+        return;
+    }
     if (next != own) {
-        self->running = next;
         rondo__context_switch(&own->context, &next->context);
     }
     if (self->has_failed) {
