@@ -1,6 +1,7 @@
 /* Command groups, and their commands for unified shared memory and host tasks. */
 #include "sycl/core/quiet.hpp"
 #include "sycl/core/states.hpp"
+#include "sycl/memory/requirements.hpp"
 
 #include <rondo/command.h>
 #include <rondo/memory.h>
@@ -155,7 +156,26 @@ void handler::set_host_task(detail::shared<detail::host_task_base> task)
     });
 }
 
+/* Most command groups are one plain kernel, which goes straight to the C API. */
 event handler::finalize(const void *caller, bool wants_event)
+{
+    if (!has_plain_kernel() || uses_buffers() || detail::call_site::may_be_wanted() ||
+        detail::placeholders_exist.load(std::memory_order_relaxed) || &detail::keeps_wait_lists) {
+        return finalize_any(caller, wants_event);
+    }
+    rondo_options options;
+    if (has_dependencies()) {
+        options = {};
+        options.size = sizeof options;
+        list_dependencies(options);
+    }
+    rondo_event *made = nullptr;
+    launch(target_queue().rondo_handle(), has_dependencies() ? &options : nullptr,
+           wants_event ? &made : nullptr);
+    return {detail::adopt, made};
+}
+
+__attribute__((noinline)) event handler::finalize_any(const void *caller, bool wants_event)
 {
     const detail::call_site site(caller);
     detail::submission to{target_queue().rondo_handle(), {}, nullptr, wants_event};

@@ -50,19 +50,24 @@ class call_site
   public:
     explicit call_site(const void *caller) noexcept
     {
-        /* relaxed: it only saves calls that would have no effect. */
-        if (is_wanted.load(std::memory_order_relaxed) && !rondo_set_call_site(caller)) {
+        if (may_be_wanted() && !rondo_set_call_site(caller)) {
             is_wanted.store(false, std::memory_order_relaxed);
         }
     }
     ~call_site()
     {
-        if (is_wanted.load(std::memory_order_relaxed)) {
+        if (may_be_wanted()) {
             rondo_set_call_site(nullptr);
         }
     }
     call_site(const call_site &) = delete;
     call_site &operator=(const call_site &) = delete;
+
+    static bool may_be_wanted() noexcept
+    {
+        /* relaxed: it only saves calls that would have no effect. */
+        return is_wanted.load(std::memory_order_relaxed);
+    }
 
   private:
     static inline std::atomic<bool> is_wanted{true};

@@ -121,31 +121,14 @@ std::uint64_t kernel_resources::add_stream(kernel_commands &owner)
     return next_serial();
 }
 
-launch_head &kernel_commands::head()
-{
-    return *std::launder(reinterpret_cast<launch_head *>(args_));
-}
-
-void kernel_commands::claim_action()
-{
-    set_action([this](submission &to) { launch(to); });
-}
-
 /* A library cannot list a closure's captures, but it can look for a local accessor's bytes. */
 void kernel_commands::refuse_local_memory(const char *kind) const
 {
-    if (serial_ && memmem(closure_, closure_bytes_, &serial_, sizeof serial_)) {
+    if (serial_ && memmem(action(), action_bytes(), &serial_, sizeof serial_)) {
         raise(errc::kernel_argument,
               "%s has no work-groups, so its kernel cannot use a local accessor; use an nd_range",
               kind);
     }
-}
-
-void kernel_commands::plan_task()
-{
-    refuse_local_memory("single_task");
-    range_ = {{1, 1, 1}, {0, 0, 0}};
-    is_planned_ = true;
 }
 
 void kernel_commands::plan_range(int dimensions, const xyz &items, const xyz &offset)
@@ -162,14 +145,18 @@ void kernel_commands::plan_nd_range(int dimensions, const xyz &items, const xyz 
     check_local_range(head(), items, group_size);
     head().dimensions = static_cast<std::uint8_t>(dimensions);
     head().sub_group_items = static_cast<std::uint16_t>(sub_group_size_of(head()));
+    head().starts_each_item = &queried_launch != nullptr;
     range_ = plan_grid(head(), items, group_size, offset);
     is_planned_ = true;
 }
 
-void kernel_commands::plan_hierarchy(const xyz &count, const xyz &given)
+void kernel_commands::plan_open_hierarchy(const xyz &count, const xyz &usual_size)
 {
-    const bool is_open = given.sizes[0] * given.sizes[1] * given.sizes[2] == 1;
-    const xyz group_size = is_open ? choose_group_size(head()) : given;
+    plan_hierarchy(count, required_group_size(head()).value_or(usual_size));
+}
+
+void kernel_commands::plan_hierarchy(const xyz &count, const xyz &group_size)
+{
     check_group_size(head(), group_size);
     const std::uint64_t most = query(device_handle(), RONDO_DEVICE_MAX_GROUP_ITEMS);
     const auto &[x, y, z] = group_size.sizes;
@@ -182,7 +169,18 @@ void kernel_commands::plan_hierarchy(const xyz &count, const xyz &given)
     is_planned_ = true;
 }
 
-void kernel_commands::launch(submission &to)
+/* One status serves for all misuse. Each refusal of a range gives its sizes, as "8 x 1 x 1". */
+void kernel_commands::refuse_launch(rondo_status status)
+{
+    raise(status, std::strstr(rondo_last_error(), " x ") ? errc::nd_range : errc::invalid);
+}
+
+void kernel_commands::submit_kernel(void *self, submission &to)
+{
+    static_cast<kernel_commands *>(self)->launch_with_resources(to);
+}
+
+void kernel_commands::launch_with_resources(submission &to)
 {
     if (!is_planned_) {
         raise(errc::runtime, "the command group went on after its kernel had been refused");
@@ -200,16 +198,12 @@ void kernel_commands::launch(submission &to)
     }
     own.local_bytes = static_cast<std::uint32_t>(local_end_);
     own.has_stream = has_stream_;
-    own.starts_each_item = has_stream_ || (own.sub_group_items > 0 && &queried_launch != nullptr);
+    own.starts_each_item = own.starts_each_item || has_stream_;
     if (box_) {
         to.options.cleanup = [](void *box) { delete static_cast<boxed_base *>(box); };
         to.options.cleanup_data = box_;
     }
-    const rondo_status status =
-        rondo_launch(to.queue, own.head.kernel, range_, &own.head, &to.options, to.out_event());
-    /* One status serves for all misuse. Each refusal of a range gives its sizes, as "8 x 1 x 1". */
-    const bool is_about_range = status != RONDO_OK && std::strstr(rondo_last_error(), " x ");
-    check(status, is_about_range ? errc::nd_range : errc::invalid);
+    launch(to.queue, &to.options, to.out_event());
     box_ = nullptr;
 }
 

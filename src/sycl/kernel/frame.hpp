@@ -42,10 +42,20 @@ struct stream_texts {
     virtual ~stream_texts() = default;
 };
 
+/* The samples of check_for_spin that have all found the same. The times are the thread's CPU time.
+ */
+struct spin_streak {
+    const void *atomic;
+    std::uint64_t value;
+    std::size_t group;
+    double first_s, last_s;
+};
+
 struct kernel_frame {
     const launch_head &launch;
     void *const *partials;
     std::unique_ptr<char[]> accessor_memory{};
+    spin_streak streak{};
 
     /* The group that the rest belongs to. */
     std::size_t group = 0;

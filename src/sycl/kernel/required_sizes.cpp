@@ -114,7 +114,7 @@ void check_group_size(const launch_head &launch, const xyz &size)
     }
 }
 
-xyz choose_group_size(const launch_head &launch)
+std::optional<xyz> required_group_size(const launch_head &launch)
 {
     const attribute required = required_work_group(description_of(&launch.head).marks);
     if (required.state == attribute::unreadable) {
@@ -124,7 +124,7 @@ xyz choose_group_size(const launch_head &launch)
               launch.head.kernel->name);
     }
     const auto &[x, y, z] = required.sizes;
-    return required.state == attribute::known ? xyz{{x, y, z}} : xyz{{1, 1, 1}};
+    return required.state == attribute::known ? std::optional(xyz{{x, y, z}}) : std::nullopt;
 }
 
 } // namespace sycl::detail

@@ -2,6 +2,7 @@
 #ifndef RONDO_SYCL_SRC_KERNEL_REQUIRED_SIZES_HPP
 #define RONDO_SYCL_SRC_KERNEL_REQUIRED_SIZES_HPP
 
+#include <optional>
 #include <sycl/kernel/commands.hpp>
 
 namespace sycl::detail
@@ -14,9 +15,9 @@ std::uint32_t sub_group_size_of(const launch_head &launch);
 /* Throws errc::nd_range if the kernel is known to require another size. */
 void check_group_size(const launch_head &launch, const xyz &size);
 
-/* For a launch that leaves the size open: the one that the kernel requires, or else one item.
- * Throws errc::kernel_not_supported if it cannot be read. */
-xyz choose_group_size(const launch_head &launch);
+/* Gives the size that the kernel requires, if any. Throws errc::kernel_not_supported if it cannot
+ * be read. */
+std::optional<xyz> required_group_size(const launch_head &launch);
 
 } // namespace sycl::detail
 

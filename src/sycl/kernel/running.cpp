@@ -29,7 +29,7 @@ class running_scope
 {
   public:
     running_scope(kernel_frame &frame, char *local_memory)
-        : outer_(std::exchange(running, {nullptr, {}, local_memory, &frame}))
+        : outer_(std::exchange(running, {nullptr, {}, 0, local_memory, &frame}))
     {
     }
 

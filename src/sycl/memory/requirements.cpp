@@ -7,17 +7,12 @@
 
 #include <sycl/core/info.hpp>
 
-#include <atomic>
 #include <climits>
 
 namespace sycl::detail
 {
 namespace
 {
-
-/* Until a program makes a placeholder, no closure is searched for one.
- * relaxed: a thread that was given a placeholder has synchronised with its maker. */
-std::atomic<bool> placeholders_exist;
 
 std::uint64_t seal_of(const storage *memory)
 {

@@ -51,6 +51,10 @@ struct borrowed_dependencies {
     command_group &group;
 };
 
+/* Until a program makes a placeholder, no closure is searched for one.
+ * relaxed: a thread that was given a placeholder has synchronised with its maker. */
+inline std::atomic<bool> placeholders_exist;
+
 /* The seal of a placeholder accessor; see `binding`. */
 std::uint64_t new_seal(const storage *memory);
 

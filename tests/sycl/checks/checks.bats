@@ -107,6 +107,11 @@ names() {
     names 'is leaked'
 }
 
+@test "an item that spins on one that cannot start ends the program, and does not hang it" {
+    RONDO_THREADS=1 exits 134 sycl_subject latch
+    says 'kernel "latch_kernel" has spun for 5 seconds'
+}
+
 @test "what is left out does not compile, and is named" {
     cat >left_out.cpp <<'END'
 #include <sycl/core/left_out.hpp>

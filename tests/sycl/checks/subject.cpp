@@ -95,6 +95,21 @@ void unhandled()
     q.wait();
 }
 
+/* With one thread, the second group cannot start while the first waits for it. */
+void latch()
+{
+    sycl::queue q;
+    int *arrived = sycl::malloc_shared<int>(1, q);
+    *arrived = 0;
+    q.parallel_for<class latch_kernel>(sycl::nd_range<1>(2, 1), [=](sycl::nd_item<1>) {
+         const sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device> count(
+             *arrived);
+         for (count++; count.load() < 2;) {
+         }
+     }).wait();
+    sycl::free(arrived, q);
+}
+
 void devices()
 {
     for (const sycl::device &each : sycl::device::get_devices()) {
@@ -111,9 +126,14 @@ void devices()
 int main(int argc, char **argv)
 try {
     const std::pair<std::string, void (*)()> programs[] = {
-        {"dependency", dependency},   {"early_free", early_free},         {"leak", leak},
-        {"hidden_race", hidden_race}, {"shared_objects", shared_objects}, {"unhandled", unhandled},
+        {"dependency", dependency},
+        {"early_free", early_free},
+        {"leak", leak},
+        {"hidden_race", hidden_race},
+        {"shared_objects", shared_objects},
+        {"unhandled", unhandled},
         {"devices", devices},
+        {"latch", latch},
     };
     faulty = argc > 2;
     for (const auto &[name, run] : programs) {

@@ -58,9 +58,7 @@ class command_group
     template <typename Action> void set_action(Action &&action)
     {
         using type = std::decay_t<Action>;
-        if (action_) {
-            refuse_second_action();
-        }
+        claim_action();
         if constexpr (sizeof(type) <= sizeof room_ && alignof(type) <= alignof(std::max_align_t)) {
             action_ = new (room_) type(std::forward<Action>(action));
             if constexpr (!std::is_trivially_destructible_v<type>) {
@@ -74,7 +72,8 @@ class command_group
         call_ = [](void *kept, submission &to) { (*static_cast<type *>(kept))(to); };
     }
 
-    /* The object that holds all that the action captured. Null if there is no action. */
+    /* The kernel, or else the object that holds all that the action captured. Null if there is no
+     * action. */
     void *action() const noexcept
     {
         return captures_;
@@ -84,6 +83,10 @@ class command_group
         return capture_bytes_;
     }
 
+    bool has_dependencies() const noexcept
+    {
+        return after_count_ > 0;
+    }
     void list_dependencies(rondo_options &options) const noexcept
     {
         options.after = after_;
@@ -100,7 +103,7 @@ class command_group
     void perform(submission &to)
     {
         list_dependencies(to.options);
-        call_(action_, to);
+        (call_ ? call_ : submit_nothing)(action_, to);
     }
 
   protected:
@@ -112,7 +115,7 @@ class command_group
         if (destroy_) {
             destroy_(action_);
         }
-        if (after_count_ > 0) {
+        if (has_dependencies()) {
             release_dependencies();
         }
     }
@@ -120,6 +123,20 @@ class command_group
     /* Moves the dependencies into a list for the command's event. Null if there are none, or if the
      * program never asks for such lists. */
     shared<wait_list> take_wait_list();
+
+    void claim_action() const
+    {
+        if (captures_) {
+            refuse_second_action();
+        }
+    }
+
+    /* For an action that keeps nothing here. `call` is given `state`. */
+    void set_call(void (*call)(void *state, submission &to), void *state) noexcept
+    {
+        call_ = call;
+        action_ = state;
+    }
 
     /* For an action that keeps the user's function elsewhere. */
     void set_captures(void *start, size_t bytes) noexcept
@@ -141,7 +158,7 @@ class command_group
     void *action_ = nullptr;
     void *captures_ = nullptr;
     size_t capture_bytes_ = 0;
-    void (*call_)(void *action, submission &to) = submit_nothing;
+    void (*call_)(void *action, submission &to) = nullptr;
     void (*destroy_)(void *action) = nullptr;
 
     rondo_event **after_ = few_after_; /* on the heap once there are more than `few` */

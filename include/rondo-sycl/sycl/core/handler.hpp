@@ -136,6 +136,7 @@ class handler : public detail::memory_commands
 
     void set_host_task(detail::shared<detail::host_task_base> task);
     event finalize(const void *caller, bool wants_event);
+    event finalize_any(const void *caller, bool wants_event);
 };
 
 } // namespace sycl

@@ -45,6 +45,7 @@ template <memory_order Order> struct memory_order_traits {
         const noexcept                                                                             \
     {                                                                                              \
         const detail::within_scope narrowed(scope);                                                \
+        count_poll(scope);                                                                         \
         return __atomic_compare_exchange(address_, &expected, &desired, is_weak,                   \
                                          detail::builtin_order(success),                           \
                                          detail::builtin_order(detail::read_part(failure)));       \
@@ -135,6 +136,7 @@ class atomic_ref
     RONDO_SYCL_TRANSPARENT T load(RONDO_SYCL_ORDER) const noexcept
     {
         const detail::within_scope narrowed(scope);
+        count_poll(scope);
         T value;
         __atomic_load(address_, &value, detail::builtin_order(detail::read_part(order)));
         return value;
@@ -148,6 +150,7 @@ class atomic_ref
     RONDO_SYCL_TRANSPARENT T exchange(T operand, RONDO_SYCL_ORDER) const noexcept
     {
         const detail::within_scope narrowed(scope);
+        count_poll(scope);
         T old;
         __atomic_exchange(address_, &operand, &old, detail::builtin_order(order));
         return old;
@@ -174,6 +177,16 @@ class atomic_ref
     }
 
   private:
+    /* The scheduler has its own check for spins, and an item may wait for the host for any time. */
+    RONDO_SYCL_TRANSPARENT void count_poll([[maybe_unused]] memory_scope scope) const noexcept
+    {
+        if constexpr (!detail::is_checked) {
+            if (scope != memory_scope::system && ++detail::running.polls % (1U << 20) == 0) {
+                detail::check_for_spin(address_, sizeof(T));
+            }
+        }
+    }
+
     /* A compare-and-swap loop. Returns the old value. */
     template <typename Change>
     RONDO_SYCL_TRANSPARENT T update(Change change, memory_order order, memory_scope scope) const

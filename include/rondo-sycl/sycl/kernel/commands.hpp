@@ -85,18 +85,8 @@ class kernel_commands : public command_group
                                      : Dimensions == 1 ? 256
                                      : Dimensions == 2 ? 16
                                                        : 8;
-        parallel_for_work_group<Name>(count, range<Dimensions>() + side, kernel);
-    }
-
-    /* A kernel is kept here, and not in the action that launches it. */
-    void *action() const noexcept
-    {
-        return closure_ ? closure_ : command_group::action();
-    }
-
-    std::size_t action_bytes() const noexcept
-    {
-        return closure_ ? closure_bytes_ : command_group::action_bytes();
+        store<Name, Kernel, hierarchical_walk<Dimensions>, Kernel>(kernel);
+        plan_open_hierarchy(to_xyz(count, 1), to_xyz(range<Dimensions>() + side, 1));
     }
 
   protected:
@@ -104,6 +94,21 @@ class kernel_commands : public command_group
     ~kernel_commands()
     {
         delete box_;
+    }
+
+    /* Whether there is a kernel, and it needs nothing but its range and its arguments. */
+    bool has_plain_kernel() const noexcept
+    {
+        return is_planned_ && !has_stream_ && !serial_ && !box_;
+    }
+
+    void launch(rondo_queue *queue, const rondo_options *options, rondo_event **out_event)
+    {
+        const rondo_args *args = &head().head;
+        if (const rondo_status status =
+                rondo_launch(queue, args->kernel, range_, args, options, out_event)) {
+            refuse_launch(status);
+        }
     }
 
   private:
@@ -161,38 +166,51 @@ class kernel_commands : public command_group
         typename Walk::head head{};
         head.head.kernel = &described<named, Walk, Payload>::description.kernel;
         if constexpr (is_inline<Payload>) {
-            closure_ = &(new (args_) stored{head, Payload(args...)})->stored;
+            set_captures(&(new (args_) stored{head, Payload(args...)})->stored, sizeof(Kernel));
         } else {
             auto *box = new boxed<Payload>(args...);
             box_ = box;
-            closure_ = &box->payload;
+            set_captures(&box->payload, sizeof(Kernel));
             new (args_) stored{head, &box->payload};
         }
-        closure_bytes_ = sizeof(Kernel);
+        set_call(submit_kernel, this);
     }
 
-    void claim_action();
-    void plan_task();
+    void plan_task()
+    {
+        if (serial_) {
+            refuse_local_memory("single_task");
+        }
+        range_ = {{1, 1, 1}, {0, 0, 0}};
+        is_planned_ = true;
+    }
+
     void plan_range(int dimensions, const xyz &items, const xyz &offset);
     void plan_nd_range(int dimensions, const xyz &items, const xyz &group_size, const xyz &offset);
     void plan_hierarchy(const xyz &count, const xyz &group_size);
 
+    /* The groups have the size that the kernel requires, or else `usual_size`. */
+    void plan_open_hierarchy(const xyz &count, const xyz &usual_size);
+
     void refuse_local_memory(const char *kind) const;
-    void launch(submission &to);
-    launch_head &head();
+    [[noreturn]] static void refuse_launch(rondo_status status);
+    static void submit_kernel(void *self, submission &to);
+    void launch_with_resources(submission &to);
+
+    launch_head &head()
+    {
+        return *std::launder(reinterpret_cast<launch_head *>(args_));
+    }
 
     alignas(
         RONDO_MAX_ARGS_ALIGNMENT) unsigned char args_[sizeof(grid_head) + RONDO_MAX_ARGS_ALIGNMENT +
                                                       max_inline_bytes];
     rondo_range range_;
-    void *closure_ = nullptr; /* in `args_` or in `box_` */
-    std::size_t closure_bytes_ = 0;
     boxed_base *box_ = nullptr;
     std::uint64_t serial_ = 0;
     std::size_t local_bytes_ = 0; /* that the program asked for */
     std::size_t local_end_ = 0;   /* with padding and margins */
     bool has_stream_ = false;
-
     bool is_planned_ = false;
 };
 

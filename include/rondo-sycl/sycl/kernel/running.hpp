@@ -53,6 +53,7 @@ enum class has_waited : bool { no, yes };
 struct running_kernel {
     const rondo_item *item; /* the engine's, which lags behind the loop until an item waits */
     has_waited waited;
+    std::uint32_t polls; /* of atomics, modulo 2^32 */
     char *local_memory;
     struct kernel_frame *frame; /* the library's */
 };
@@ -83,6 +84,9 @@ RONDO_SYCL_TRANSPARENT void *local_memory(std::size_t offset, std::size_t bytes)
         return running.local_memory + offset;
     }
 }
+
+/* Ends the program if the item has long been spinning, while others wait for its thread. */
+void check_for_spin(const void *atomic, std::size_t bytes) noexcept;
 
 /* Where an item waits, and the item's index in its work-group. */
 struct meeting {

@@ -136,6 +136,11 @@ class memory_commands : public kernel_commands
         }
     }
 
+    bool uses_buffers() const noexcept
+    {
+        return required_ != nullptr;
+    }
+
     /* Submits the command, after the earlier users of its buffers. */
     void finish(submission &to);
 
