@@ -1,5 +1,5 @@
-add_executable(rondo-models chain.c thread_pool.c phase.c exit.c first_use.c handle.c launch.c lock.c
-               memory.c model.c slab.c record.c stream.c tail.c
+add_executable(rondo-models batch.c chain.c thread_pool.c phase.c exit.c first_use.c handle.c launch.c
+               lock.c memory.c model.c slab.c record.c stream.c tail.c
                ${PROJECT_SOURCE_DIR}/stress/scheduled/scribble.c
                ${PROJECT_SOURCE_DIR}/stress/scheduled/real_threads.c)
 target_include_directories(rondo-models PRIVATE ${PROJECT_SOURCE_DIR}/src)

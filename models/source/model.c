@@ -100,10 +100,10 @@ rondo_event *submit_nothing(rondo_queue *queue, rondo_event *after)
 int main(int argc, char **argv)
 {
     static const harness *const tables[] = {
-        chain_harnesses,     thread_pool_harnesses, phase_harnesses,  exit_harnesses,
-        first_use_harnesses, handle_harnesses,      launch_harnesses, lock_harnesses,
-        memory_harnesses,    slab_harnesses,        record_harnesses, stream_harnesses,
-        tail_harnesses};
+        batch_harnesses,  chain_harnesses,     thread_pool_harnesses, phase_harnesses,
+        exit_harnesses,   first_use_harnesses, handle_harnesses,      launch_harnesses,
+        lock_harnesses,   memory_harnesses,    slab_harnesses,        record_harnesses,
+        stream_harnesses, tail_harnesses};
     CHECK(argc == 2);
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         for (const harness *entry = tables[i]; entry->name; entry++) {

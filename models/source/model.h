@@ -25,10 +25,10 @@ typedef struct harness {
 #define ONE_PREEMPTION ONE_STALE_LOAD " --preemptions 1"
 
 /* Each ends in an entry with no name. */
-extern const harness chain_harnesses[], thread_pool_harnesses[], phase_harnesses[],
-    exit_harnesses[], first_use_harnesses[], handle_harnesses[], launch_harnesses[],
-    lock_harnesses[], memory_harnesses[], slab_harnesses[], record_harnesses[], stream_harnesses[],
-    tail_harnesses[];
+extern const harness batch_harnesses[], chain_harnesses[], thread_pool_harnesses[],
+    phase_harnesses[], exit_harnesses[], first_use_harnesses[], handle_harnesses[],
+    launch_harnesses[], lock_harnesses[], memory_harnesses[], slab_harnesses[], record_harnesses[],
+    stream_harnesses[], tail_harnesses[];
 
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(#condition, __FILE__, __LINE__))
 #define MUST(call) CHECK((call) == RONDO_OK)

@@ -24,7 +24,7 @@ static rondo_status update_graph(rondo_device *device, void *native, const rondo
 static const rondo__driver driver = {.update_graph = update_graph, .destroy_graph = destroy_graph};
 static rondo__stream_device gpu = {.device.backend = &(const rondo__backend){0},
                                    .driver = &driver,
-                                   .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)};
+                                   .lock = RONDO_LOCK_INIT(RONDO__RANK_POLLER)};
 static rondo__shadow_graph shared_shadow_graph;
 
 static void retire_launch(int place)
@@ -46,7 +46,7 @@ static void update_vs_retire(void)
 {
     shared_shadow_graph.instance = malloc(sizeof *shared_shadow_graph.instance);
     CHECK(shared_shadow_graph.instance);
-    *shared_shadow_graph.instance = (rondo__instance){2, &driver_graph};
+    *shared_shadow_graph.instance = (rondo__instance){.references = 2, .native = &driver_graph};
     RACE_WITHOUT_HEAPS(retire_launch, update_and_close);
     CHECK(driver_graph == -1);
 }

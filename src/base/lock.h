@@ -16,6 +16,7 @@
     X(EXECUTABLE, "executable")                                                                    \
     X(POOL, "pool")                                                                                \
     X(MARKER, "marker")                                                                            \
+    X(POLLER, "poller")                                                                            \
     X(STREAM, "stream")                                                                            \
     X(DRIVER, "driver")                                                                            \
     X(OBSERVER, "observer")

@@ -1,4 +1,4 @@
-/* The scenarios' kernels. They use plain reads and writes only. */
+/* The scenarios' kernels. They pass data by plain reads and writes only. */
 #ifndef STRESS_KERNELS_H
 #define STRESS_KERNELS_H
 
@@ -78,6 +78,15 @@ RONDO_KERNEL(slow_bump, RONDO_INOUT(int, cell), RONDO_OUT(int, scratch), RONDO_V
         }
         *scratch = (int)(state >> 1);
         *cell += 1;
+    }
+}
+
+/* Runs until the host sets the flag. */
+RONDO_KERNEL(await_flag, RONDO_INOUT(int, flag))
+{
+    RONDO_LEADER {
+        while (!RONDO_ATOMIC_LOAD(flag)) {
+        }
     }
 }
 

@@ -99,10 +99,11 @@ struct rondo__shape {
 #define RONDO_GROUP_SIZE(d) (rondo__sized ? (size_t)RONDO__FIXED(d) : rondo__group_size((int)(d)))
 #define RONDO__THREAD_ID(d) (RONDO__FIXED(d) == 1 ? 0 : rondo__thread_id(d))
 
-/* Programmatic dependent launch, from sm_90 on. A kernel may be started while the one before it in
- * its stream still runs, so its entry first waits for that one. A small kernel then lets its own
- * successor start; in a large one that costs more than it saves. In PTX for an older GPU the
- * instructions are comments, which the loader enables on a GPU that has them. */
+/* Programmatic dependent launch, from sm_90 on. A launch of up to 1,024 groups may be started while
+ * the kernel before it in its stream still runs. So it first waits for that one, and then lets its
+ * own successor start. A larger launch is never started early, and would lose more than it saves.
+ * In PTX for an older GPU the instructions are comments, which the loader enables on a GPU that has
+ * them. */
 #if !defined(__HIP__) && defined(__CUDACC_VER_MAJOR__) &&                                          \
     __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1108
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
@@ -123,13 +124,14 @@ __device__ extern const char rondo__kernels_wait = 1;
  * from moving above the wait. */
 RONDO__BUILT_IN bool rondo__await_predecessor(void)
 {
-    unsigned units;
-    asm volatile(RONDO__FROM_SM_90("griddepcontrol.wait;") "mov.u32 %0, %%nsmid;"
-                 : "=r"(units)
-                 :
-                 : "memory");
-    if ((gridDim.x | gridDim.y | gridDim.z) <= 1024 && gridDim.x * gridDim.y * gridDim.z <= 1024) {
-        asm volatile(RONDO__FROM_SM_90("griddepcontrol.launch_dependents;"));
+    unsigned units = 1;
+    if (gridDim.x * gridDim.y * gridDim.z <= 1024) {
+        asm volatile(
+            RONDO__FROM_SM_90(
+                "griddepcontrol.wait; griddepcontrol.launch_dependents;") "mov.u32 %0, %%nsmid;"
+            : "=r"(units)
+            :
+            : "memory");
     }
     return units > 0;
 }

@@ -1,18 +1,26 @@
 /* CUDA, through the driver API. Each device uses its primary context, so that pointers and streams
  * are those of the CUDA runtime too. */
-#include "backend/cuda_hip/cuda_calls.h"
-#include "backend/cuda_hip/gpu.h"
+#include "backend/cuda_hip/cuda_driver.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
-static struct own_calls {
-    RONDO__CUDA_CALLS(RONDO__GPU_FIELD)
-} cuda;
+struct rondo__cuda_calls rondo__cuda;
+
+/* On an H200, a launch takes 3.5 microseconds of the host's time and a wait 6 more. A graph of 3
+ * kernels beats their launches, and one of 64 saves only 3% more than one of 32. */
+static const rondo__batching batching = {.least = 3,
+                                         .most = 32,
+                                         .streak = 4,
+                                         .gap_ns = 4000,
+                                         .hold_ns = 40000,
+                                         .linger_ns = 2000000,
+                                         .misses_per_build = 8};
 
 static const char *describe(int error)
 {
     const char *text = NULL;
-    return cuda.describe(error, &text) == 0 ? text : "an unknown error";
+    return rondo__cuda.describe(error, &text) == 0 ? text : "an unknown error";
 }
 
 /* Puts first the newest NVRTC that suits both the driver and the device. A driver loads no code
@@ -36,7 +44,7 @@ static int identify(rondo__gpu *gpu)
                                      RONDO__CUDA_MOST_LOCAL_BYTES};
     int values[3] = {0};
     int version = 0;
-    int error = cuda.version(&version);
+    int error = rondo__cuda.version(&version);
     for (size_t i = 0; !error && i < 3; i++) {
         error = gpu->calls->device_attribute(&values[i], attributes[i], gpu->ordinal);
     }
@@ -45,8 +53,11 @@ static int identify(rondo__gpu *gpu)
     gpu->compiler_libraries = compilers_for(version, 10 * values[0] + values[1]);
     gpu->most_local_bytes = (uint32_t)values[2];
     gpu->base.device.has_native_graphs = true;
+    gpu->base.batching = &batching;
+    gpu->overlaps_kernels =
+        values[0] >= 9 && version >= 12030; /* which can capture such a launch */
     int has_pools = 0;
-    if (cuda.free_in_stream) { /* older drivers do not know the attribute */
+    if (rondo__cuda.free_in_stream) { /* older drivers do not know the attribute */
         gpu->calls->device_attribute(&has_pools, RONDO__CUDA_HAS_MEMORY_POOLS, gpu->ordinal);
     }
     gpu->base.device.can_free_without_waiting = has_pools;
@@ -62,13 +73,14 @@ static bool is_fatal(int error)
 
 static int open_context(rondo__gpu *gpu)
 {
-    return cuda.retain_context(&gpu->context, gpu->ordinal);
+    return rondo__cuda.retain_context(&gpu->context, gpu->ordinal);
 }
 
 static int enter(const rondo__gpu *gpu, rondo__gpu_thread_state *out_before)
 {
-    const int error = cuda.get_context(&out_before->context);
-    return error || out_before->context == gpu->context ? error : cuda.set_context(gpu->context);
+    const int error = rondo__cuda.get_context(&out_before->context);
+    return error || out_before->context == gpu->context ? error
+                                                        : rondo__cuda.set_context(gpu->context);
 }
 
 /* A thread that had no context keeps device 0's, which the CUDA runtime would give it too. That
@@ -76,13 +88,13 @@ static int enter(const rondo__gpu *gpu, rondo__gpu_thread_state *out_before)
 static void leave(const rondo__gpu *gpu, rondo__gpu_thread_state before)
 {
     if (before.context != gpu->context && (before.context || gpu->ordinal != 0)) {
-        cuda.set_context(before.context);
+        rondo__cuda.set_context(before.context);
     }
 }
 
 static int enable_peer(const rondo__gpu *peer)
 {
-    return cuda.enable_peer(peer->context, 0);
+    return rondo__cuda.enable_peer(peer->context, 0);
 }
 
 static rondo_status create_free_stream(void *data)
@@ -103,7 +115,7 @@ static void deallocate_without_waiting(rondo_device *device, void *pointer)
     }
     rondo__gpu *gpu = scope.gpu;
     if (rondo__once_run(&gpu->has_free_stream, create_free_stream, gpu) == RONDO_OK &&
-        cuda.free_in_stream(pointer, gpu->free_stream) == 0) {
+        rondo__cuda.free_in_stream(pointer, gpu->free_stream) == 0) {
         gpu->calls->stream_finish(gpu->free_stream);
     } else {
         gpu->calls->free_device(pointer);
@@ -114,7 +126,7 @@ static void deallocate_without_waiting(rondo_device *device, void *pointer)
 static rondo_status check_stream(const rondo__gpu *gpu, void *stream)
 {
     void *context;
-    RONDO_TRY(rondo__gpu_check(gpu, cuda.stream_context(stream, &context)));
+    RONDO_TRY(rondo__gpu_check(gpu, rondo__cuda.stream_context(stream, &context)));
     return context == gpu->context
                ? RONDO_OK
                : RONDO_REFUSE("the stream is not of the device's primary context");
@@ -122,7 +134,7 @@ static rondo_status check_stream(const rondo__gpu *gpu, void *stream)
 
 static int copy(void *to, const void *from, size_t bytes, void *stream)
 {
-    return cuda.copy(to, from, bytes, stream);
+    return rondo__cuda.copy(to, from, bytes, stream);
 }
 
 static rondo__cuda_side side_of(const void *pointer, rondo_pitch pitch, size_t slice,
@@ -146,7 +158,7 @@ static int copy_box(const rondo__copy_work *work, const rondo__box *box, void *s
         const rondo__cuda_box part = {side_of(work->from, box->from, slice, box->rows),
                                       side_of(work->to, box->to, slice, box->rows), work->bytes,
                                       box->rows, step};
-        error = cuda.copy_box(&part, stream);
+        error = rondo__cuda.copy_box(&part, stream);
     }
     return error;
 }
@@ -159,7 +171,12 @@ static rondo_status load(const rondo__gpu *gpu, const rondo__image *image, char 
     }
     int options[] = {RONDO__CUDA_LOG, RONDO__CUDA_LOG_BYTES};
     void *values[] = {log, (void *)log_bytes};
-    const int error = cuda.load(out_module, image->data, 2, options, values);
+    char *ptx = image->format == RONDO__PTX && gpu->overlaps_kernels
+                    ? rondo__cuda_ptx_with_overlap((const char *)image->data)
+                    : NULL;
+    const int error =
+        rondo__cuda.load(out_module, ptx ? ptx : (const char *)image->data, 2, options, values);
+    free(ptx);
     const rondo_status status = rondo__gpu_check_load(gpu, error);
     return error == RONDO__GPU_NO_BINARY || error == RONDO__CUDA_PTX_TOO_NEW ? RONDO_ERR_UNSUPPORTED
                                                                              : status;
@@ -172,7 +189,8 @@ static rondo_status check_parameters(const rondo__function *function)
     for (uint32_t i = 0; i <= signature->param_count; i++) {
         size_t offset;
         size_t bytes = 0;
-        const bool exists = cuda.parameter(function->native, first + i, &offset, &bytes) == 0;
+        const bool exists =
+            rondo__cuda.parameter(function->native, first + i, &offset, &bytes) == 0;
         if (exists != (i < signature->param_count)) {
             return RONDO_REFUSE("the kernel has %s parameters than the %u of its signature",
                                 exists ? "more" : "fewer", signature->param_count);
@@ -186,18 +204,16 @@ static rondo_status check_parameters(const rondo__function *function)
     return RONDO_OK;
 }
 
-static rondo_status check_function(const rondo__gpu *gpu, const rondo__function *function)
+static rondo_status prepare_function(const rondo__gpu *gpu, void *module, int static_bytes,
+                                     rondo__function *function)
 {
     if (function->local_bytes > 0) { /* the most, as other kernels may share the function */
-        int static_bytes;
-        RONDO_TRY(rondo__gpu_check(
-            gpu, gpu->calls->function_attribute(&static_bytes, RONDO__GPU_FUNCTION_LOCAL_BYTES,
-                                                function->native)));
-        RONDO_TRY(rondo__gpu_check(
-            gpu, cuda.set_function_attribute(function->native, RONDO__CUDA_DYNAMIC_LOCAL_BYTES,
-                                             (int)gpu->most_local_bytes - static_bytes)));
+        RONDO_TRY(rondo__gpu_check(gpu, rondo__cuda.set_function_attribute(
+                                            function->native, RONDO__CUDA_DYNAMIC_LOCAL_BYTES,
+                                            (int)gpu->most_local_bytes - static_bytes)));
     }
-    return cuda.parameter ? check_parameters(function) : RONDO_OK;
+    RONDO_TRY(rondo__cuda_find_overlap(gpu, module, static_bytes, function));
+    return rondo__cuda.parameter ? check_parameters(function) : RONDO_OK;
 }
 
 static int set_kernel_node(void *exec, void *node, rondo__gpu_launch *launch)
@@ -209,14 +225,19 @@ static int set_kernel_node(void *exec, void *node, rondo__gpu_launch *launch)
         launch->function->local_bytes,
         launch->values,
         NULL};
-    return cuda.set_kernel_node(exec, node, &values);
+    return rondo__cuda.set_kernel_node(exec, node, &values);
 }
 
 static int update_exec(void *exec, void *graph)
 {
     void *culprit;
     int result;
-    return cuda.update_exec(exec, graph, &culprit, &result);
+    return rondo__cuda.update_exec(exec, graph, &culprit, &result);
+}
+
+static int upload_exec(void *exec, void *stream)
+{
+    return rondo__cuda.upload_exec(exec, stream);
 }
 
 static rondo__pointer_kind classify(const rondo_device *device, const void *pointer)
@@ -226,7 +247,7 @@ static rondo__pointer_kind classify(const rondo_device *device, const void *poin
     unsigned is_managed = 0;
     int attributes[] = {RONDO__CUDA_POINTER_TYPE, RONDO__CUDA_POINTER_IS_MANAGED};
     void *values[] = {&type, &is_managed};
-    if (cuda.pointer_attributes(2, attributes, values, pointer) != 0 || type == 0) {
+    if (rondo__cuda.pointer_attributes(2, attributes, values, pointer) != 0 || type == 0) {
         return RONDO__UNKNOWN_POINTER;
     }
     return type == RONDO__CUDA_DEVICE_MEMORY && !is_managed ? RONDO__VENDOR_DEVICE_POINTER
@@ -237,7 +258,7 @@ static rondo__pointer_kind classify(const rondo_device *device, const void *poin
 #define COMMON(field, cuda, hip, parameters) {#cuda, offsetof(rondo__gpu_calls, field), false},
 #define COMPILER(field, cuda, hip, parameters) {#cuda, offsetof(rondo__gpu_compiler, field), false},
 #define OWN(field, symbol, optional, parameters)                                                   \
-    {#symbol, offsetof(struct own_calls, field), optional},
+    {#symbol, offsetof(struct rondo__cuda_calls, field), optional},
 
 static rondo__gpu_vendor vendor = {
     .name = "CUDA",
@@ -255,9 +276,11 @@ static rondo__gpu_vendor vendor = {
     .copy_box = copy_box,
     .load = load,
     .is_fatal = is_fatal,
-    .check_function = check_function,
+    .prepare_function = prepare_function,
     .set_kernel_node = set_kernel_node,
     .update_exec = update_exec,
+    .upload_exec = upload_exec,
+    .launch_early = rondo__cuda_launch_early,
 };
 
 static rondo_status discover(rondo_device **out_devices, size_t *out_count)
@@ -266,7 +289,7 @@ static rondo_status discover(rondo_device **out_devices, size_t *out_count)
     static const rondo__symbol common[] = {RONDO__GPU_CALLS(COMMON){0}};
     static const rondo__symbol own[] = {RONDO__CUDA_CALLS(OWN){0}};
     if (rondo__library_open(names, common, &vendor.calls) != RONDO_OK ||
-        rondo__library_open(names, own, &cuda) != RONDO_OK) {
+        rondo__library_open(names, own, &rondo__cuda) != RONDO_OK) {
         return RONDO_FAIL(RONDO_ERR_NO_DEVICE, "no NVIDIA driver: %s", rondo_last_error());
     }
     return rondo__gpu_discover(&vendor, out_devices, out_count);

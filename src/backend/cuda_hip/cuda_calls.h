@@ -24,6 +24,22 @@ typedef struct rondo__cuda_kernel_node {
     void **values, **extra;
 } rondo__cuda_kernel_node;
 
+/* CUlaunchAttribute and CUlaunchConfig */
+typedef struct rondo__cuda_launch_attribute {
+    int id;
+    union {
+        int flag;
+        long long room[8];
+    } value;
+} rondo__cuda_launch_attribute;
+
+typedef struct rondo__cuda_launch_config {
+    unsigned groups[3], group[3], local_bytes;
+    void *stream;
+    rondo__cuda_launch_attribute *attributes;
+    unsigned attribute_count;
+} rondo__cuda_launch_config;
+
 /* X(field, symbol, whether a driver may lack it, parameters) */
 #define RONDO__CUDA_CALLS(X)                                                                       \
     X(describe, cuGetErrorString, false, (int error, const char **text))                           \
@@ -39,11 +55,16 @@ typedef struct rondo__cuda_kernel_node {
     X(copy_box, cuMemcpy3DAsync_v2, false, (const rondo__cuda_box *box, void *stream))             \
     X(load, cuModuleLoadDataEx, false,                                                             \
       (void **module, const void *image, unsigned count, int *options, void **values))             \
+    X(module_variable, cuModuleGetGlobal_v2, false,                                                \
+      (void **pointer, size_t *bytes, void *module, const char *name))                             \
     X(set_function_attribute, cuFuncSetAttribute, false,                                           \
       (void *function, int attribute, int value))                                                  \
     X(set_kernel_node, cuGraphExecKernelNodeSetParams, false,                                      \
       (void *exec, void *node, const rondo__cuda_kernel_node *values))                             \
+    X(upload_exec, cuGraphUpload, false, (void *exec, void *stream))                               \
     X(update_exec, cuGraphExecUpdate, false, (void *exec, void *graph, void **node, int *result))  \
+    X(launch_with, cuLaunchKernelEx, true,                                                         \
+      (const rondo__cuda_launch_config *config, void *function, void **values, void **extra))      \
     X(free_in_stream, cuMemFreeAsync, true, (void *pointer, void *stream))                         \
     X(parameter, cuFuncGetParamInfo, true,                                                         \
       (void *function, size_t index, size_t *offset, size_t *bytes))
@@ -55,6 +76,9 @@ typedef struct rondo__cuda_kernel_node {
     X(MOST_LOCAL_BYTES, 97, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)                 \
     X(HAS_MEMORY_POOLS, 115, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)                           \
     X(DYNAMIC_LOCAL_BYTES, 8, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)                     \
+    X(FUNCTION_REGISTERS, 4, CU_FUNC_ATTRIBUTE_NUM_REGS)                                           \
+    X(FUNCTION_ARCHITECTURE, 5, CU_FUNC_ATTRIBUTE_PTX_VERSION)                                     \
+    X(START_EARLY, 6, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)                       \
     X(POINTER_TYPE, 2, CU_POINTER_ATTRIBUTE_MEMORY_TYPE)                                           \
     X(POINTER_IS_MANAGED, 8, CU_POINTER_ATTRIBUTE_IS_MANAGED)                                      \
     X(DEVICE_MEMORY, 2, CU_MEMORYTYPE_DEVICE)                                                      \

@@ -102,7 +102,7 @@ rondo_status rondo__gpu_discover(rondo__gpu_vendor *vendor, rondo_device **out_d
     }
     for (int i = 0; i < count; i++) {
         gpus[i] = (rondo__gpu){
-            .base = {.driver = &rondo__gpu_driver, .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)},
+            .base = {.driver = &rondo__gpu_driver, .lock = RONDO_LOCK_INIT(RONDO__RANK_POLLER)},
             .vendor = vendor,
             .calls = &vendor->calls,
             .ordinal = i,

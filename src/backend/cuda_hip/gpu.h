@@ -21,6 +21,7 @@ typedef struct rondo__gpu rondo__gpu;
 typedef struct rondo__gpu_launch {
     const rondo__function *function;
     unsigned groups[3], group[3];
+    bool may_start_early;
     void *values[1 + 32]; /* the range, and the most parameters that a kernel has */
 } rondo__gpu_launch;
 
@@ -64,13 +65,16 @@ typedef struct rondo__gpu_vendor {
 
     /* These may be NULL. */
     bool (*is_fatal)(int error); /* besides the errors that both vendors have */
-    rondo_status (*check_function)(const rondo__gpu *gpu, const rondo__function *function);
+    rondo_status (*prepare_function)(const rondo__gpu *gpu, void *module, int static_bytes,
+                                     rondo__function *function);
+    int (*launch_early)(rondo__gpu_launch *launch, void *stream); /* see cuda_overlap.c */
     void (*release_destroyed_execs)(const rondo__gpu *gpu);
 
     /* These change an executable graph in place, even while earlier launches of it run. Without
      * them, each update builds a new executable. */
     int (*set_kernel_node)(void *exec, void *node, rondo__gpu_launch *launch);
     int (*update_exec)(void *exec, void *graph);
+    int (*upload_exec)(void *exec, void *stream);
 } rondo__gpu_vendor;
 
 struct rondo__gpu {
@@ -81,6 +85,7 @@ struct rondo__gpu {
     char name[128];
     char target[32];           /* such as sm_90 or gfx90a */
     uint32_t most_local_bytes; /* static and dynamic together */
+    bool overlaps_kernels;
 
     /* The run-time compiler; see modules.c. */
     const char *const *compiler_libraries; /* best first */
@@ -176,6 +181,8 @@ bool rondo__gpu_reaches(const rondo_device *device, const rondo_device *owner,
 void rondo__gpu_launch_of(const rondo__gpu *gpu, const rondo__work *work,
                           rondo__gpu_launch *out_launch);
 
+int rondo__gpu_launch_kernel(const rondo__gpu *gpu, rondo__gpu_launch *launch, void *stream);
+
 int rondo__gpu_wait_for_event(const rondo__gpu_calls *calls, void *event);
 
 /* modules.c: rondo__gpu_check, for the call that loads an image. */
@@ -194,5 +201,6 @@ rondo_status rondo__gpu_update_graph(rondo_device *device, void *native,
                                      const rondo__graph_node *nodes, uint32_t count, bool idle);
 rondo_status rondo__gpu_launch_graph(rondo_device *device, void *stream, void *native);
 void rondo__gpu_destroy_graph(rondo_device *device, void *native);
+void rondo__gpu_upload_graph(rondo_device *device, void *stream, void *native);
 
 #endif

@@ -9,6 +9,7 @@
 typedef struct captured_node {
     void *last; /* the driver's node that its successors follow, or NULL if they follow nothing */
     rondo__kind kind;
+    bool starts_early; /* its edge is programmatic */
 } captured_node;
 
 typedef struct graph {
@@ -58,6 +59,21 @@ static rondo_status join(const capture *c, void *const *nodes, size_t count, voi
                      : RONDO_OK;
 }
 
+/* A programmatic edge has a kernel at both ends. */
+static rondo_status capture_work(const capture *c, const rondo__graph_node *node,
+                                 captured_node *out_captured)
+{
+    if (node->kind != RONDO__KERNEL) {
+        return rondo__gpu_driver.enqueue(&c->gpu->base.device, c->stream, node->kind, node->work);
+    }
+    rondo__gpu_launch launch;
+    rondo__gpu_launch_of(c->gpu, node->work, &launch);
+    launch.may_start_early &=
+        node->pred_count == 1 && c->captured[node->preds[0]].kind == RONDO__KERNEL;
+    out_captured->starts_early = launch.may_start_early;
+    return rondo__gpu_check(c->gpu, rondo__gpu_launch_kernel(c->gpu, &launch, c->stream));
+}
+
 static rondo_status capture_node(capture *c, const rondo__graph_node *node,
                                  captured_node *out_captured)
 {
@@ -71,7 +87,7 @@ static rondo_status capture_node(capture *c, const rondo__graph_node *node,
         RONDO_TRY(rondo__gpu_check(c->gpu, calls->capture_follow(c->stream, count ? c->after : NULL,
                                                                  count, RONDO__GPU_FOLLOW_ONLY)));
     }
-    RONDO_TRY(rondo__gpu_driver.enqueue(&c->gpu->base.device, c->stream, node->kind, node->work));
+    RONDO_TRY(capture_work(c, node, out_captured));
     int state;
     void *const *ends;
     RONDO_TRY(rondo__gpu_check(c->gpu,
@@ -160,6 +176,9 @@ static rondo_status set_kernels(const rondo__gpu *gpu, const graph *self,
         if (nodes[i].changed) {
             rondo__gpu_launch launch;
             rondo__gpu_launch_of(gpu, nodes[i].work, &launch);
+            if (self->captured[i].starts_early && !launch.may_start_early) {
+                return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "a kernel may no longer start early");
+            }
             RONDO_TRY(rondo__gpu_check(
                 gpu, gpu->vendor->set_kernel_node(self->exec, self->captured[i].last, &launch)));
         }
@@ -215,6 +234,17 @@ rondo_status rondo__gpu_update_graph(rondo_device *device, void *native,
 rondo_status rondo__gpu_launch_graph(rondo_device *device, void *stream, void *native)
 {
     RONDO__GPU_RETURN(device, exec_launch(((graph *)native)->exec, stream));
+}
+
+/* A launch uploads the graph if this has failed. */
+void rondo__gpu_upload_graph(rondo_device *device, void *stream, void *native)
+{
+    rondo__gpu_scope scope;
+    if (rondo__gpu_of(device)->vendor->upload_exec &&
+        rondo__gpu_enter(device, &scope) == RONDO_OK) {
+        scope.gpu->vendor->upload_exec(((graph *)native)->exec, stream);
+        rondo__gpu_leave(scope, RONDO_OK);
+    }
 }
 
 void rondo__gpu_destroy_graph(rondo_device *device, void *native)

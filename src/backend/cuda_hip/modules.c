@@ -140,7 +140,9 @@ static rondo_status find_function(const rondo__gpu *gpu, void *module, const cha
                           static_bytes, function->local_bytes, gpu->most_local_bytes);
     }
     function->max_group_items = (uint32_t)items;
-    return gpu->vendor->check_function ? gpu->vendor->check_function(gpu, function) : RONDO_OK;
+    return gpu->vendor->prepare_function
+               ? gpu->vendor->prepare_function(gpu, module, static_bytes, function)
+               : RONDO_OK;
 }
 
 static rondo_status find(rondo_device *device, void *module, const char *entry,

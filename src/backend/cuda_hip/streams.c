@@ -54,10 +54,14 @@ void rondo__gpu_launch_of(const rondo__gpu *gpu, const rondo__work *work,
     const rondo__function *function = rondo__function_of(&gpu->base.device, args->kernel);
     void **value = out_launch->values;
     out_launch->function = function;
+    uint64_t groups = 1;
+    uint64_t items = 1;
     for (int d = 0; d < 3; d++) {
-        out_launch->group[d] = work->kernel.group[d];
-        out_launch->groups[d] = (unsigned)rondo__work_groups(work, d);
+        groups *= out_launch->groups[d] = (unsigned)rondo__work_groups(work, d);
+        items *= out_launch->group[d] = work->kernel.group[d];
     }
+    out_launch->may_start_early =
+        groups <= function->max_early_groups && groups * items <= function->max_early_items;
     if (function->takes_range) {
         *value++ = (void *)work->kernel.items;
     }
@@ -66,13 +70,22 @@ void rondo__gpu_launch_of(const rondo__gpu *gpu, const rondo__work *work,
     }
 }
 
+int rondo__gpu_launch_kernel(const rondo__gpu *gpu, rondo__gpu_launch *launch, void *stream)
+{
+    if (launch->may_start_early) {
+        return gpu->vendor->launch_early(launch, stream);
+    }
+    return gpu->calls->launch(launch->function->native, launch->groups[0], launch->groups[1],
+                              launch->groups[2], launch->group[0], launch->group[1],
+                              launch->group[2], launch->function->local_bytes, stream,
+                              launch->values, NULL);
+}
+
 static int launch(const rondo__gpu *gpu, void *stream, const rondo__work *work)
 {
-    rondo__gpu_launch l;
-    rondo__gpu_launch_of(gpu, work, &l);
-    return gpu->calls->launch(l.function->native, l.groups[0], l.groups[1], l.groups[2], l.group[0],
-                              l.group[1], l.group[2], l.function->local_bytes, stream, l.values,
-                              NULL);
+    rondo__gpu_launch kernel;
+    rondo__gpu_launch_of(gpu, work, &kernel);
+    return rondo__gpu_launch_kernel(gpu, &kernel, stream);
 }
 
 static rondo_status copy(rondo__gpu *gpu, void *stream, const rondo__work *work)
@@ -216,4 +229,5 @@ const rondo__driver rondo__gpu_driver = {
     .update_graph = rondo__gpu_update_graph,
     .launch_graph = rondo__gpu_launch_graph,
     .destroy_graph = rondo__gpu_destroy_graph,
+    .upload_graph = rondo__gpu_upload_graph,
 };

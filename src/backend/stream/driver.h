@@ -74,6 +74,10 @@ typedef struct rondo__driver {
                                  uint32_t count, bool idle);
     rondo_status (*launch_graph)(rondo_device *device, void *stream, void *graph);
     void (*destroy_graph)(rondo_device *device, void *graph);
+
+    /* Readies a new graph for launches on a stream. Call it before the graph's first update: CUDA
+     * otherwise takes 300 ns more for each node, in every later launch. May be NULL. */
+    void (*upload_graph)(rondo_device *device, void *stream, void *graph);
 } rondo__driver;
 
 /* How a driver enqueues a native command. */

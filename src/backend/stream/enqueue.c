@@ -37,34 +37,41 @@ static void place_locked(const destination *to)
     stream->uncovered = rondo__event_retain(to->issue);
 }
 
+/* Call this after adding the command's op. A waiter sets its flag and then expedites the poller. So
+ * either the poller finds the op, or the locks have ordered the flag before this load. */
+static void expedite_if_awaited(rondo__stream_device *device, const rondo_event *issue)
+{
+    if (!issue ||
+        atomic_load_explicit(&rondo__issue_work(issue)->has_waiter, memory_order_relaxed)) {
+        rondo__stream_expedite(&device->device);
+    }
+}
+
 /* `op` may be NULL. `last` says that nothing more is added for this command. */
 static void add_op(const destination *to, rondo__stream_op *op, bool last)
 {
     rondo__stream_device *device = to->device;
     rondo__stream *stream = to->stream;
-    RONDO_LOCK(&device->lock);
+    if (op && !to->issue) {
+        op->from_poller = true;
+        atomic_fetch_add_explicit(&device->poller_ops, 1, memory_order_relaxed);
+    }
+    RONDO_LOCK(&stream->lock);
     if (op) {
-        op->serial = stream->issued = ++device->last_serial;
+        op->serial = ++stream->issued;
         *(stream->first_op ? &stream->last_op->next : &stream->first_op) = op;
         stream->last_op = op;
-        op->from_poller = !to->issue;
-        device->poller_ops += op->from_poller;
         rondo__stream_cover_issues_locked(stream, NULL);
     }
-    /* Read under the lock, so that a waiter's rondo__stream_expedite comes wholly before or wholly
-     * after this. */
-    const bool urgent =
-        !to->issue ||
-        atomic_load_explicit(&rondo__issue_work(to->issue)->has_waiter, memory_order_relaxed);
     if (last && to->issue) {
         place_locked(to);
     }
-    const bool wake = (op || (urgent && device->active_streams)) &&
-                      rondo__poller_add_locked(device, stream, urgent);
-    RONDO_UNLOCK(&device->lock);
-    if (wake) {
-        rondo__poller_wake(device);
+    const bool activates = op && !stream->active;
+    RONDO_UNLOCK(&stream->lock);
+    if (activates) {
+        rondo__poller_activate(device, stream);
     }
+    expedite_if_awaited(device, to->issue);
 }
 
 static rondo_status make_op(rondo__job *job, rondo__stream_op **out_op)
@@ -84,7 +91,7 @@ static rondo_status conclude(const destination *to, rondo__stream_op *op, rondo_
     if (rondo__stream_check(to->device, status) == RONDO_OK) {
         add_op(to, op, op->job);
     } else {
-        rondo__native_event_release(to->device, op->held[0]);
+        rondo__native_event_release(op->held[0]);
         rondo__slab_free(op, op->slot);
     }
     return status;
@@ -100,7 +107,7 @@ static rondo_status wait_for(const destination *to, const rondo__issue *earlier)
     rondo__stream_op *op = NULL;
     const rondo_status status = native_event ? make_op(NULL, &op) : RONDO_OK;
     if (!op) {
-        rondo__native_event_release(device, native_event);
+        rondo__native_event_release(native_event);
         return status;
     }
     op->held[0] = native_event;
@@ -204,6 +211,7 @@ static rondo_status enqueue(const destination *to, rondo__job *job, bool works)
         RONDO_HOOK(issuing, job);
         status = enqueue_work(to, op);
         RONDO_HOOK(issuing, NULL);
+        rondo__batch_note_launch(&to->stream->batcher);
     }
     if (status == RONDO_OK && timed) {
         /* If this fails the work still runs, and the end is when it is seen to be done. */
@@ -214,26 +222,75 @@ static rondo_status enqueue(const destination *to, rondo__job *job, bool works)
     return status;
 }
 
+/* Once the op is added, the batch's commands may complete before their issue events fire. */
+static void place_batch(const destination *to, const rondo__batch *batch, rondo__stream_op *op)
+{
+    for (uint32_t i = 0; i < batch->count; i++) {
+        rondo__issue *issue = rondo__issue_work(batch->issues[i]);
+        issue->stream = to->stream;
+        issue->serial = batch->serial;
+        if (i > 0) {
+            rondo__issue_take_along(batch->issues[i]);
+        }
+    }
+    add_op(to, op, true);
+    for (uint32_t i = 0; i + 1 < batch->count;
+         i++) { /* a waiter may have come since the gathering */
+        expedite_if_awaited(to->device, batch->issues[i]);
+    }
+}
+
+bool rondo__stream_enqueue_batch(rondo__stream *stream, const rondo__batch *batch)
+{
+    rondo__stream_device *device = stream->device;
+    const destination to = {device, stream, batch->issues[batch->count - 1]};
+    rondo__link *commands = NULL;
+    for (uint32_t i = batch->count; i-- > 0;) {
+        rondo__link *link = &rondo__issue_work(batch->issues[i])->command->job.link;
+        link->next = commands;
+        commands = link;
+    }
+    rondo__stream_op *op;
+    if (make_op((rondo__job *)commands, &op) != RONDO_OK) {
+        return false;
+    }
+    op->later_commands = (uint8_t)(batch->count - 1);
+    rondo__stream_begin_adding(device);
+    rondo__native_event_record_if_needed(device, stream);
+    RONDO_HOOK(issuing, op->job);
+    const rondo_status status = rondo__stream_check(
+        device, device->driver->launch_graph(&device->device, stream->native, batch->graph));
+    RONDO_HOOK(issuing, NULL);
+    if (status == RONDO_OK) {
+        place_batch(&to, batch, op);
+    } else {
+        rondo__slab_free(op, op->slot);
+    }
+    rondo__stream_end_adding(device);
+    return status == RONDO_OK;
+}
+
 /* Prefers a stream on which a dependency is last, which needs no native wait, and then an idle
  * stream. */
 static rondo__stream *choose_shared(rondo__stream_device *device, const rondo_queue *queue,
                                     const rondo__issue *issue)
 {
     rondo__stream *const *shared = device->shared[rondo__stream_class_of(queue->flags)];
-    RONDO_LOCK(&device->lock);
-    rondo__stream *chosen = shared[device->next_shared++ % RONDO__SHARED_STREAMS];
+    const uint32_t turn = atomic_fetch_add_explicit(&device->next_shared, 1, memory_order_relaxed);
+    rondo__stream *chosen = shared[turn % RONDO__SHARED_STREAMS];
     int merit = 0;
     for (size_t i = 0; i < RONDO__SHARED_STREAMS && merit < 2; i++) {
         rondo__stream *stream = shared[i];
+        RONDO_LOCK(&stream->lock);
         int own = !stream->first_op;
         for (uint32_t j = 0; issue && j < issue->follow_count; j++) {
             const rondo__issue *earlier = rondo__issue_work(issue->follows[j]);
             own = earlier->stream == stream && earlier->serial == stream->issued ? 2 : own;
         }
+        RONDO_UNLOCK(&stream->lock);
         chosen = own > merit ? stream : chosen;
         merit = own > merit ? own : merit;
     }
-    RONDO_UNLOCK(&device->lock);
     return chosen;
 }
 
@@ -247,13 +304,13 @@ static void hold_behind_foreign_work(const destination *to, rondo__job *job)
         drain_after(to, RONDO_ERR_NO_MEMORY);
         return;
     }
-    /* relaxed: the issue event has not counted the command down yet, and the device's lock orders
+    /* relaxed: the issue event has not counted the command down yet, and the stream's lock orders
      * the retirement. */
     atomic_fetch_add_explicit(&job->pending_count, 1, memory_order_relaxed);
     add_op(to, op, false);
 }
 
-bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
+rondo__issuing rondo__stream_issue(rondo_device *device, rondo_event *issue)
 {
     rondo__stream_device *self = rondo__stream_device_of(device);
     const rondo__issue *work = rondo__issue_work(issue);
@@ -267,6 +324,12 @@ bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
 
     const rondo__outcome skipped = rondo__event_outcome(issue);
     rondo__outcome failure = skipped ? rondo__outcome_retain(skipped) : failure_of(self, RONDO_OK);
+    if (self->batching && !failure && queue->stream && to.stream->use == RONDO__PRIVATE) {
+        const rondo__issuing batched = rondo__batch_offer(to.stream, issue);
+        if (batched != RONDO__NO_WORK) {
+            return batched;
+        }
+    }
     rondo_status status = RONDO_OK;
     for (uint32_t i = 0; !failure && status == RONDO_OK && i < work->follow_count; i++) {
         status = wait_for(&to, rondo__issue_work(work->follows[i]));
@@ -288,7 +351,7 @@ bool rondo__stream_issue(rondo_device *device, rondo_event *issue)
         }
         rondo__stream_cover(self, to.stream); /* the poller never records on this stream */
     }
-    return adds_op && !failure;
+    return adds_op && !failure ? RONDO__ON_DEVICE : RONDO__NO_WORK;
 }
 
 void rondo__stream_run_job(rondo__stream_device *device, rondo__job *job)

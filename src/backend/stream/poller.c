@@ -31,9 +31,7 @@ bool rondo__poller_notify_locked(rondo__stream_device *device, bool urgent)
 {
     const bool wake = device->poller == RONDO__POLLER_ASLEEP ||
                       (urgent && device->poller == RONDO__POLLER_WAITING);
-    if (urgent) {
-        device->urgent_serial = device->last_serial;
-    }
+    device->is_expedited |= urgent;
     if (wake) {
         device->poller = RONDO__POLLER_AWAKE;
         /* relaxed: the lock orders all that the poller then reads. */
@@ -42,15 +40,21 @@ bool rondo__poller_notify_locked(rondo__stream_device *device, bool urgent)
     return wake;
 }
 
-bool rondo__poller_add_locked(rondo__stream_device *device, rondo__stream *stream, bool urgent)
+void rondo__poller_activate(rondo__stream_device *device, rondo__stream *stream)
 {
-    RONDO_ASSERT_HELD(&device->lock);
+    RONDO_LOCK(&device->lock);
     if (!stream->active) {
+        RONDO_LOCK(&stream->lock);
         stream->active = true;
+        RONDO_UNLOCK(&stream->lock);
         stream->next_active = device->active_streams;
         device->active_streams = stream;
     }
-    return rondo__poller_notify_locked(device, urgent);
+    const bool wake = rondo__poller_notify_locked(device, false);
+    RONDO_UNLOCK(&device->lock);
+    if (wake) {
+        rondo__poller_wake(device);
+    }
 }
 
 void rondo__poller_wake(rondo__stream_device *device)
@@ -85,7 +89,8 @@ void rondo__stream_dispatch(rondo_device *device, rondo__job *job)
 
 static bool can_take_job_locked(const rondo__stream_device *device)
 {
-    return device->first_job && device->poller_ops < MAX_OPS;
+    return device->first_job &&
+           atomic_load_explicit(&device->poller_ops, memory_order_relaxed) < MAX_OPS;
 }
 
 static rondo__job *take_job(rondo__stream_device *device)
@@ -131,14 +136,20 @@ static bool tidy_locked(rondo__stream_device *device)
     bool urgent = device->first_job;
     for (rondo__stream **link = &device->active_streams; *link;) {
         rondo__stream *stream = *link;
-        urgent |= stream->first_op && stream->first_op->serial <= device->urgent_serial;
+        RONDO_LOCK(&stream->lock);
+        if (device->is_expedited) {
+            stream->urgent_serial = stream->issued;
+        }
+        urgent |= stream->retired < stream->urgent_serial;
         stream->active = stream->first_op || stream->first_native_event;
+        RONDO_UNLOCK(&stream->lock);
         if (stream->active) {
             link = &stream->next_active;
         } else {
             *link = stream->next_active;
         }
     }
+    device->is_expedited = false;
     return urgent;
 }
 

@@ -28,16 +28,33 @@ void rondo__stream_begin_adding(rondo__stream_device *device)
 
 void rondo__stream_end_adding(rondo__stream_device *device)
 {
-    /* relaxed: the op was added under the lock, which try_begin_freeing_locked holds. */
+    /* relaxed: the op was added under its stream's lock, which a freer takes after the gate. */
     atomic_fetch_sub_explicit(&device->gate, ADDER, memory_order_relaxed);
 }
 
+static void end_freeing(rondo__stream_device *device)
+{
+    if (atomic_fetch_sub_explicit(&device->gate, FREER, memory_order_relaxed) % FREER > 0) {
+        rondo__futex_wake_all(&device->gate);
+    }
+}
+
+static bool is_idle_locked(const rondo__stream_device *device)
+{
+    bool idle = true;
+    for (rondo__stream *s = device->active_streams; s && idle; s = s->next_active) {
+        RONDO_LOCK(&s->lock);
+        idle = !s->first_op;
+        RONDO_UNLOCK(&s->lock);
+    }
+    return idle;
+}
+
+/* It looks before it takes the gate too, so that it does not hold up a busy device's adders. */
 static bool try_begin_freeing_locked(rondo__stream_device *device)
 {
-    for (const rondo__stream *s = device->active_streams; s; s = s->next_active) {
-        if (s->first_op) {
-            return false;
-        }
+    if (!is_idle_locked(device)) {
+        return false;
     }
     uint32_t gate = 0;
     while (!atomic_compare_exchange_weak_explicit(&device->gate, &gate, gate + FREER,
@@ -46,14 +63,11 @@ static bool try_begin_freeing_locked(rondo__stream_device *device)
             return false;
         }
     }
-    return true;
-}
-
-static void end_freeing(rondo__stream_device *device)
-{
-    if (atomic_fetch_sub_explicit(&device->gate, FREER, memory_order_relaxed) % FREER > 0) {
-        rondo__futex_wake_all(&device->gate);
+    const bool idle = is_idle_locked(device);
+    if (!idle) {
+        end_freeing(device);
     }
+    return idle;
 }
 
 /* The largest block is left out, so that no single free makes the device stall. */

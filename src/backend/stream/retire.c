@@ -82,35 +82,40 @@ static void retire_one(rondo__stream_device *device, rondo__stream_op *op, rondo
     if (job && op->held[0]) {
         note_times(device, op, !failure);
     }
-    rondo__native_event_release(device, op->held[0]);
-    rondo__native_event_release(device, op->held[1]);
+    rondo__native_event_release(op->held[0]);
+    rondo__native_event_release(op->held[1]);
     rondo__instance_release(device, op->graph);
+    if (op->from_poller) {
+        atomic_fetch_sub_explicit(&device->poller_ops, 1, memory_order_relaxed);
+    }
+    const uint32_t job_count = job ? 1U + op->later_commands : 0;
     rondo__slab_free(op, op->slot);
-    if (job) {
+    for (uint32_t i = 1; i <= job_count; i++) {
+        rondo__job *next = i < job_count ? (rondo__job *)job->link.next : NULL;
         rondo__job_report(job, rondo__outcome_retain(failure));
         if (job->kind == RONDO__STEP) {
             rondo__step_did_run(job);
         } else {
             rondo__command_retire((rondo_event *)job);
         }
+        job = next;
     }
 }
 
 static void retire(rondo__stream_device *device, rondo__stream *stream, uint64_t serial,
                    rondo__outcome failure)
 {
-    RONDO_LOCK(&device->lock);
+    RONDO_LOCK(&stream->lock);
     rondo__stream_op *op = stream->first_op;
     size_t count = 0;
     for (; stream->first_op && stream->first_op->serial <= serial; count++) {
         stream->retired = stream->first_op->serial;
-        device->poller_ops -= stream->first_op->from_poller;
         stream->first_op = stream->first_op->next;
     }
     if (!stream->first_op) {
         rondo__stream_cover_issues_locked(stream, NULL);
     }
-    RONDO_UNLOCK(&device->lock);
+    RONDO_UNLOCK(&stream->lock);
 
     while (count-- > 0) {
         rondo__stream_op *next = op->next;
@@ -128,12 +133,12 @@ void rondo__stream_cover(rondo__stream_device *device, rondo__stream *stream)
 {
     rondo__native_event *native_event;
     if (rondo__native_event_record(device, stream, false, &native_event) == RONDO_OK) {
-        rondo__native_event_release(device, native_event);
+        rondo__native_event_release(native_event);
         return;
     }
-    RONDO_LOCK(&device->lock);
+    RONDO_LOCK(&stream->lock);
     const uint64_t serial = stream->issued;
-    RONDO_UNLOCK(&device->lock);
+    RONDO_UNLOCK(&stream->lock);
     if (rondo__stream_drain(device, stream) == RONDO_OK) {
         retire(device, stream, serial, 0);
     }
@@ -163,9 +168,9 @@ static bool is_passed(rondo__stream_device *device, const rondo__native_event *n
 static void note_start(rondo__stream_device *device, rondo__native_event *native_event)
 {
     if (native_event->timed) {
-        RONDO_LOCK(&device->lock);
+        RONDO_LOCK(&native_event->stream->lock);
         const bool is_held = native_event->references > 1;
-        RONDO_UNLOCK(&device->lock);
+        RONDO_UNLOCK(&native_event->stream->lock);
         if (is_held) {
             time_of(device, native_event);
         }
@@ -173,28 +178,27 @@ static void note_start(rondo__stream_device *device, rondo__native_event *native
 }
 
 /* Takes the native events up to `last` off the list. */
-static void recycle_native_events(rondo__stream_device *device, rondo__stream *stream,
-                                  const rondo__native_event *last)
+static void recycle_native_events(rondo__stream *stream, const rondo__native_event *last)
 {
-    RONDO_LOCK(&device->lock);
+    RONDO_LOCK(&stream->lock);
     for (bool more = true; more;) {
         rondo__native_event *native_event = stream->first_native_event;
         more = native_event != last;
         stream->first_native_event = native_event->next;
-        native_event->stream = NULL;
-        rondo__native_event_release_locked(device, native_event);
+        native_event->outstanding = false;
+        rondo__native_event_release_locked(native_event);
     }
-    RONDO_UNLOCK(&device->lock);
+    RONDO_UNLOCK(&stream->lock);
 }
 
 bool rondo__stream_poll(rondo__stream_device *device, rondo__stream *stream)
 {
-    RONDO_LOCK(&device->lock);
+    RONDO_LOCK(&stream->lock);
     rondo__native_event *native_event =
         stream->first_native_event; /* only the poller takes these off */
     rondo__native_event *far = far_native_event_locked(stream);
     const bool needs_native_event = stream->first_op && stream->use == RONDO__PRIVATE;
-    RONDO_UNLOCK(&device->lock);
+    RONDO_UNLOCK(&stream->lock);
 
     const rondo__outcome lost = loss_of(device);
     if (lost) {
@@ -213,7 +217,7 @@ bool rondo__stream_poll(rondo__stream_device *device, rondo__stream *stream)
     }
 
     if (native_event) {
-        recycle_native_events(device, stream, native_event);
+        recycle_native_events(stream, native_event);
     }
     return native_event;
 }

@@ -14,6 +14,7 @@
 typedef struct rondo__instance {
     _Atomic uint32_t references;
     void *native;
+    bool is_uploaded; /* only its launches use this, one at a time */
 } rondo__instance;
 
 /* Tells whether the shadow graph's copy of a node is up to date. */
@@ -79,6 +80,7 @@ static rondo__instance *instantiate(rondo__stream_device *device, const rondo__s
             device, device->driver->create_graph(&device->device, segment->shadow_graph->nodes,
                                                  segment->count, &instance->native)) == RONDO_OK) {
         atomic_init(&instance->references, 1);
+        instance->is_uploaded = false;
         return instance;
     }
     free(instance);
@@ -192,10 +194,20 @@ static rondo_status enqueue_nodes(rondo__stream_device *device, void *stream,
     return first;
 }
 
+static void upload(rondo__stream_device *device, const rondo__stream *stream,
+                   rondo__instance *instance)
+{
+    if (instance && !instance->is_uploaded && device->driver->upload_graph) {
+        device->driver->upload_graph(&device->device, stream->native, instance->native);
+        instance->is_uploaded = true;
+    }
+}
+
 rondo_status rondo__segment_enqueue(rondo__stream_device *device, rondo__stream *stream,
                                     rondo__segment *segment, rondo__instance **out_instance)
 {
     if (segment->shadow_graph) {
+        upload(device, stream, segment->shadow_graph->instance);
         synchronise(device, segment);
     }
     rondo__instance *instance = segment->shadow_graph ? segment->shadow_graph->instance : NULL;

@@ -2,17 +2,21 @@
 #include "backend/stream/stream.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 
 static rondo_status create_stream(rondo__stream_device *device, rondo__stream_use use,
                                   uint32_t stream_class, rondo__stream **out_stream)
 {
-    rondo__stream *stream = malloc(sizeof *stream);
+    rondo__stream *stream = aligned_alloc(_Alignof(rondo__stream), sizeof *stream);
     if (!stream) {
         return RONDO_FAIL(RONDO_ERR_NO_MEMORY, "out of memory");
     }
-    *stream = (rondo__stream){.use = use, .stream_class = stream_class};
+    *stream = (rondo__stream){.device = device,
+                              .use = use,
+                              .stream_class = stream_class,
+                              .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)};
     const rondo_status status =
         use == RONDO__ADOPTED
             ? RONDO_OK
@@ -57,7 +61,15 @@ static rondo_status create_shared(void *data)
 
 rondo_status rondo__stream_open(rondo_device *device)
 {
-    return rondo__poller_start(rondo__stream_device_of(device));
+    rondo__stream_device *self = rondo__stream_device_of(device);
+    const rondo__text batching = rondo__text_of(getenv("RONDO_BATCHING"));
+    if (rondo__text_is(batching, "off")) {
+        self->batching = NULL;
+    } else if (batching.length > 0 && !rondo__text_is(batching, "on")) {
+        return RONDO_REFUSE("RONDO_BATCHING is \"%.*s\"; give \"on\" or \"off\"", batching.length,
+                            batching.start);
+    }
+    return rondo__poller_start(self);
 }
 
 static rondo_status adopt(rondo__stream_device *device, rondo__stream *stream, void *handle)
@@ -108,6 +120,7 @@ rondo_status rondo__stream_open_queue(rondo_device *device,
 void rondo__stream_close_queue(rondo_device *device, rondo__stream *stream)
 {
     rondo__stream_device *self = rondo__stream_device_of(device);
+    rondo__batch_forget(stream);
     RONDO_LOCK(&self->lock);
     stream->next_free = self->free_streams[stream->use][stream->stream_class];
     self->free_streams[stream->use][stream->stream_class] = stream;
@@ -130,26 +143,35 @@ rondo_status rondo__stream_transfer(rondo_device *device, rondo__kind kind, cons
 void rondo__stream_help(rondo_device *device, const rondo_event *event)
 {
     const rondo_event *issued = rondo__issue_of(event);
-    if (!issued || !rondo__event_is_done(issued) || rondo__event_outcome(issued)) {
+    if (!issued) {
+        return;
+    }
+    const rondo__issue *issue = rondo__issue_work(issued);
+    while (!rondo__event_is_done(issued)) {
+        if (!issue->queue_stream || !rondo__batch_flush(issue->queue_stream)) {
+            return;
+        }
+    }
+    if (rondo__event_outcome(issued)) {
         return;
     }
     rondo__stream_device *self = rondo__stream_device_of(device);
-    const rondo__issue *issue = rondo__issue_work(issued);
     rondo__stream *stream = issue->stream;
-    RONDO_LOCK(&self->lock);
+    RONDO_LOCK(&stream->lock);
     const bool is_last = stream->issued == issue->serial && stream->retired < issue->serial;
-    RONDO_UNLOCK(&self->lock);
+    RONDO_UNLOCK(&stream->lock);
 
     RONDO_RELAX_CAPTURE(device);
     rondo_status status;
-    if (is_last && stream->use == RONDO__PRIVATE) {
+    /* Another thread may be about to put a successor on the stream. */
+    if (is_last && stream->use == RONDO__PRIVATE && !rondo__event_has_successor(event)) {
         status = self->driver->finish_stream(device, stream->native);
     } else {
         rondo__native_event *native_event;
         status = rondo__native_event_behind(self, issue, &native_event);
         if (native_event) {
             status = self->driver->finish_event(device, native_event->native);
-            rondo__native_event_release(self, native_event);
+            rondo__native_event_release(native_event);
         }
     }
     if (rondo__stream_check(self, status) == RONDO_OK) {
@@ -161,6 +183,7 @@ const rondo__stream_calls rondo__stream_layer = {
     .open_queue = rondo__stream_open_queue,
     .close_queue = rondo__stream_close_queue,
     .issue = rondo__stream_issue,
+    .submitted = rondo__batch_note_submission,
     .expedite = rondo__stream_expedite,
     .transfer = rondo__stream_transfer,
     .free_when_idle = rondo__stream_free_when_idle,

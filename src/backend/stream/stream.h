@@ -2,6 +2,8 @@
  *
  *     stream.c           creating streams, and blocking on one
  *     enqueue.c          issuing a command, behind native waits for other streams
+ *     batch.c            holding live kernels back, to issue many at once
+ *     batch_cache.c      the native graphs that such batches go out as
  *     native_event.c     the driver's events, recorded only on demand
  *     retire.c           noticing that work is done, and device loss
  *     poller.c           the completion thread, for when no waiter does that
@@ -15,6 +17,7 @@
 #ifndef RONDO_BACKEND_STREAM_STREAM_H
 #define RONDO_BACKEND_STREAM_STREAM_H
 
+#include "backend/stream/batch.h"
 #include "backend/stream/driver.h"
 #include "core/event/issue.h"
 #include "core/upcalls/segment.h"
@@ -27,16 +30,17 @@ enum { RONDO__SHARED_STREAMS = 4 };
 /* A stream's class is those flags of its queue that the driver needs to know. */
 enum { RONDO__STREAM_CLASSES = RONDO_QUEUE_LOW_PRIORITY + RONDO_QUEUE_PROFILING + 1 };
 
-/* A native event. Guard: the device's lock. */
+/* A native event. It belongs to one stream for good. Guard: that stream's lock. */
 typedef struct rondo__native_event {
     struct rondo__native_event *next; /* in its stream's list, or the free list */
+    struct rondo__stream *stream;
     void *native;
     bool timed;
-    bool follows_all;             /* it was recorded after all that are before it in the list */
-    uint32_t references;          /* callers, ops, and one while outstanding */
-    struct rondo__stream *stream; /* NULL unless outstanding */
-    uint64_t serial;              /* it covers the ops up to this one */
-    _Atomic uint64_t time_ns;     /* when it was passed, if that has been read; needs no lock */
+    bool outstanding;         /* it is in its stream's list */
+    bool follows_all;         /* it was recorded after all that are before it in the list */
+    uint32_t references;      /* callers, ops, and one while outstanding */
+    uint64_t serial;          /* it covers the ops up to this one */
+    _Atomic uint64_t time_ns; /* when it was passed, if that has been read; needs no lock */
 } rondo__native_event;
 
 /* Work or a wait, in a stream. */
@@ -46,6 +50,7 @@ typedef struct rondo__stream_op {
     rondo__job *job;               /* NULL for a wait */
     rondo__native_event *held[2];  /* references or NULL: awaited, or start and end */
     struct rondo__instance *graph; /* a reference or NULL: the native graph that it launches */
+    uint8_t later_commands;        /* of a batch; they are linked behind `job` */
     bool from_poller;
     rondo__slab_slot slot;
 } rondo__stream_op;
@@ -61,20 +66,35 @@ typedef enum rondo__stream_use {
 } rondo__stream_use;
 
 typedef struct rondo__stream {
-    void *native;
+    _Alignas(RONDO__CACHE_LINE) void *native;
+    struct rondo__stream_device *device;
     rondo__stream_use use;
     uint32_t stream_class;
 
     /* Guard: the device's lock */
     struct rondo__stream *next_free, *next_active;
-    bool active; /* listed as possibly having ops or native events */
 
+    /* Guard: lock */
+    rondo__lock lock;
+    bool active; /* it is in the device's list; changing this takes the device's lock too */
     uint64_t issued, retired; /* serials */
+    uint64_t urgent_serial;   /* the host may be waiting for an op up to this one */
     rondo__stream_op *first_op, *last_op;
     rondo__native_event *first_native_event, *last_native_event;
-    uint64_t native_event_count; /* ever added */
-    rondo_event *uncovered;      /* references to the last op's issue events */
+    rondo__native_event *free_native_events[2]; /* plain and timed */
+    uint64_t native_event_count;                /* ever added */
+    rondo_event *uncovered;                     /* references to the last op's issue events */
+
+    rondo__batcher batcher;
 } rondo__stream;
+
+/* Kernels that follow each other in one queue. */
+typedef struct rondo__batch {
+    rondo_event *issues[RONDO__MAX_BATCH];
+    uint32_t count;
+    uint64_t serial; /* that its op will have */
+    void *graph;     /* the driver's */
+} rondo__batch;
 
 /* Blocks whose memory is freed once the device is idle; see postponed_free.c. */
 typedef struct rondo__postponed {
@@ -82,24 +102,28 @@ typedef struct rondo__postponed {
     size_t weight_bytes, largest_bytes;
 } rondo__postponed;
 
-/* A driver's devices start with this. It sets `device`'s first fields, `driver` and `lock`. */
+/* A driver's devices start with this. It sets `device`'s first fields, `driver`, `lock` and any
+ * `batching`. */
 typedef struct rondo__stream_device {
     rondo_device device;
     const rondo__driver *driver;
+    const rondo__batching *batching; /* NULL unless it batches */
     rondo__once has_shared[RONDO__STREAM_CLASSES];
     rondo__stream *shared[RONDO__STREAM_CLASSES][RONDO__SHARED_STREAMS];
     _Atomic rondo__outcome lost; /* set once */
     _Atomic uint32_t wake_ups;   /* the futex that the poller sleeps on */
     _Atomic uint32_t gate;       /* a futex; see postponed_free.c */
 
+    /* These guard no data, and are relaxed everywhere. */
+    _Atomic uint32_t next_shared;
+    _Atomic uint32_t batchers;   /* that streams have asked for */
+    _Atomic uint32_t poller_ops; /* the outstanding ops that the poller added */
+
     /* Guard: lock */
     rondo__lock lock;
-    uint64_t last_serial;
-    uint64_t urgent_serial; /* the host is waiting for some op up to this one */
-    uint32_t next_shared;
-    uint32_t poller_ops; /* ops that the poller added */
-    rondo__stream *free_streams[RONDO__STREAM_USES][RONDO__STREAM_CLASSES], *active_streams;
-    rondo__native_event *free_native_events[2]; /* plain and timed */
+    bool is_expedited; /* the host has begun to wait since the poller last looked */
+    rondo__stream *free_streams[RONDO__STREAM_USES][RONDO__STREAM_CLASSES];
+    rondo__stream *active_streams; /* all that may have ops or native events */
     rondo__postponed postponed;
     rondo__link *first_job, *last_job; /* for the poller */
     enum { RONDO__POLLER_AWAKE, RONDO__POLLER_WAITING, RONDO__POLLER_ASLEEP } poller;
@@ -130,7 +154,7 @@ rondo_status rondo__stream_open_queue(rondo_device *device,
                                       rondo__stream **out_stream, void **out_native);
 void rondo__stream_close_queue(rondo_device *device, rondo__stream *stream);
 rondo_status rondo__stream_health(const char *call, rondo_device *device);
-bool rondo__stream_issue(rondo_device *device, rondo_event *issue);
+rondo__issuing rondo__stream_issue(rondo_device *device, rondo_event *issue);
 void rondo__stream_expedite(rondo_device *device);
 void rondo__stream_dispatch(rondo_device *device, rondo__job *job);
 void rondo__stream_help(rondo_device *device, const rondo_event *event);
@@ -166,7 +190,12 @@ rondo_status rondo__segment_enqueue(rondo__stream_device *device, rondo__stream 
                                     rondo__segment *segment, struct rondo__instance **out_instance);
 void rondo__instance_release(rondo__stream_device *device, struct rondo__instance *instance);
 
-/* enqueue.c: puts a step whose dependencies are all complete on a shared stream, or fails it. */
+/* enqueue.c */
+
+/* Launches a batch's graph. If that fails, its commands are as they were. */
+bool rondo__stream_enqueue_batch(rondo__stream *stream, const rondo__batch *batch);
+
+/* Puts a step whose dependencies are all complete on a shared stream, or fails it. */
 void rondo__stream_run_job(rondo__stream_device *device, rondo__job *job);
 
 /* native_event.c. A function that returns a native event returns a reference to it. */
@@ -184,9 +213,9 @@ rondo_status rondo__native_event_behind(rondo__stream_device *device, const rond
  * work. */
 void rondo__native_event_record_if_needed(rondo__stream_device *device, rondo__stream *stream);
 
-void rondo__native_event_release(rondo__stream_device *device, rondo__native_event *native_event);
-void rondo__native_event_release_locked(rondo__stream_device *device,
-                                        rondo__native_event *native_event);
+/* The first accepts NULL. */
+void rondo__native_event_release(rondo__native_event *native_event);
+void rondo__native_event_release_locked(rondo__native_event *native_event);
 
 /* Empties the stream's list of uncovered issue events, and points each at `native_event`, which may
  * be NULL. */
@@ -216,10 +245,11 @@ bool rondo__stream_poll(rondo__stream_device *device, rondo__stream *stream);
 
 rondo_status rondo__poller_start(rondo__stream_device *device);
 
-/* The first asks the poller for another round, and the second also adds the stream to those that it
- * polls. If either returns true, call rondo__poller_wake after unlocking. */
+/* Has the poller poll a stream, which was not active when the caller added to it. */
+void rondo__poller_activate(rondo__stream_device *device, rondo__stream *stream);
+
+/* Asks the poller for another round. If this returns true, wake it after unlocking. */
 bool rondo__poller_notify_locked(rondo__stream_device *device, bool urgent);
-bool rondo__poller_add_locked(rondo__stream_device *device, rondo__stream *stream, bool urgent);
 void rondo__poller_wake(rondo__stream_device *device);
 
 #endif

@@ -14,6 +14,15 @@ rondo__lock rondo__virtual_lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM);
 
 static rondo__virtual_device devices[DEVICE_COUNT];
 
+/* Small and eager, so that a test of a dozen kernels meets every part of batching. */
+static const rondo__batching batching = {.least = 2,
+                                         .most = 4,
+                                         .streak = 2,
+                                         .gap_ns = 200000,
+                                         .hold_ns = 40000,
+                                         .linger_ns = 40000,
+                                         .misses_per_build = 1};
+
 static rondo_status discover(rondo_device **out_devices, size_t *out_count)
 {
     /* The limits are those of NVIDIA's GPUs. */
@@ -31,7 +40,8 @@ static rondo_status discover(rondo_device **out_devices, size_t *out_count)
     for (size_t i = 0; i < DEVICE_COUNT; i++) {
         devices[i].base = (rondo__stream_device){.device = model,
                                                  .driver = &rondo__virtual_driver,
-                                                 .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)};
+                                                 .batching = &batching,
+                                                 .lock = RONDO_LOCK_INIT(RONDO__RANK_POLLER)};
         out_devices[i] = &devices[i].base.device;
     }
     *out_count = DEVICE_COUNT;

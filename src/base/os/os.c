@@ -7,6 +7,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -79,6 +80,11 @@ uint64_t rondo__spin_for(uint64_t duration_ns)
 void rondo__thread_name(const char *name)
 {
     pthread_setname_np(pthread_self(), name);
+}
+
+void rondo__thread_wake_on_time(void)
+{
+    prctl(PR_SET_TIMERSLACK, 1000UL);
 }
 
 size_t rondo__stack_room_bytes(void)

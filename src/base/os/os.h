@@ -39,6 +39,10 @@ int rondo__thread_start(void *(*run)(void *argument), void *argument);
 /* Names the calling thread for debuggers, in at most 15 bytes. */
 void rondo__thread_name(const char *name);
 
+/* Ends the calling thread's timed waits within microseconds of their deadlines. By default the
+ * system lets them run 50 microseconds late. */
+void rondo__thread_wake_on_time(void);
+
 /* The stack left below the caller; 0 if unknown, as on a coroutine's stack. */
 size_t rondo__stack_room_bytes(void);
 

@@ -183,13 +183,18 @@ static loaded_unit *unit_on(rondo_device *device, rondo__unit *unit)
     }
 }
 
-const rondo__function *rondo__function_of(const rondo_device *device, const rondo_kernel *kernel)
+static rondo__function *find_function(const rondo_device *device, const rondo_kernel *kernel)
 {
-    const rondo__function *function = kernel->forms ? HEAD(&kernel->forms->loaded) : NULL;
+    rondo__function *function = kernel->forms ? HEAD(&kernel->forms->loaded) : NULL;
     while (function && function->device != device) {
         function = function->next;
     }
     return function;
+}
+
+const rondo__function *rondo__function_of(const rondo_device *device, const rondo_kernel *kernel)
+{
+    return find_function(device, kernel);
 }
 
 /* Racing first users may each add the function, which does no harm. */
@@ -228,15 +233,21 @@ rondo_status rondo__function_load(const char *call, rondo_device *device,
                                   const rondo_kernel *kernel, const rondo__function **out_function)
 {
     rondo__forms *forms = kernel->forms;
-    if (!forms || (forms->kernel != kernel && !rondo__kernel_is_copy(forms->kernel, kernel))) {
+    rondo__function *loaded = find_function(device, kernel);
+    const rondo_kernel *known =
+        loaded ? atomic_load_explicit(&loaded->known_copy, memory_order_relaxed) : NULL;
+    if (known != kernel && (!forms || !rondo__kernel_is_copy(forms->kernel, kernel))) {
         return RONDO_FAIL(
             RONDO_ERR_UNSUPPORTED,
             "%s: kernel \"%s\" has no form for %s; put it in a header of kernels, and "
             "give that to rondo_add_kernels or `rondo kernels`",
             call, kernel->name, device->id);
     }
-    *out_function = rondo__function_of(device, kernel);
-    if (*out_function) {
+    if (loaded) {
+        if (!known) {
+            atomic_store_explicit(&loaded->known_copy, kernel, memory_order_relaxed);
+        }
+        *out_function = loaded;
         return RONDO_OK;
     }
     if (!forms->unit) {

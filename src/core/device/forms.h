@@ -16,11 +16,24 @@ typedef struct rondo__function {
     uint32_t local_bytes; /* dynamic local memory */
     bool takes_range;     /* the range's sizes come, as one, before the signature's parameters */
 
+    /* The first copy of the kernel to be checked, so that its later launches compare no names.
+     * It guards no data, and is relaxed everywhere. */
+    _Atomic(const rondo_kernel *) known_copy;
+
     /* Set by the loader */
     void *native;
     uint32_t max_group_items; /* starts as the device's */
     size_t group[3]; /* that the code requires; zeros if none, or if the driver does not say */
+
+    /* The largest launch that may start beside its predecessor, since it waits for that itself */
+    uint32_t max_early_groups, max_early_items;
 } rondo__function;
+
+/* Whether the kernel's code goes away with a module. */
+static inline bool rondo__kernel_is_of_module(const rondo_kernel *kernel)
+{
+    return kernel->forms && !kernel->forms->unit;
+}
 
 /* The status by which a loader says that a module lacks an entry. It never reaches the program. */
 #define RONDO__NO_SUCH_KERNEL RONDO_NOT_READY

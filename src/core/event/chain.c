@@ -149,8 +149,11 @@ static void start_issue(rondo_event *issue, rondo__link **ready)
     rondo_event *command = rondo__issue_work(issue)->command;
 
     inherit_queue_error(issue, command);
-    if (rondo__issue_run(issue)) {
+    const rondo__issuing result = rondo__issue_run(issue);
+    if (result == RONDO__ON_DEVICE) {
         complete_one(issue, ready);
+    }
+    if (result != RONDO__NO_WORK) {
         return;
     }
     const rondo__outcome failure = rondo__event_outcome(issue);
@@ -231,6 +234,12 @@ void rondo__command_ran_nothing(rondo_event *command)
 {
     note_instant(command);
     finish(command);
+}
+
+void rondo__issue_resume(rondo_event *issue)
+{
+    issue->job.link.next = NULL;
+    start_all(&issue->job.link);
 }
 
 void rondo__command_retire(rondo_event *command)

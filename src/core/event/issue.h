@@ -15,9 +15,11 @@
 #define RONDO_CORE_EVENT_ISSUE_H
 
 #include "core/event/chain.h"
+#include "core/upcalls/backend.h"
 
 typedef struct rondo__issue {
-    rondo_event *command; /* alive until it retires; NULL once issuing has failed */
+    rondo_event *command; /* alive until it retires; NULL once it has failed or been taken along */
+    struct rondo__stream *queue_stream; /* its queue's own, or NULL; a stream outlives its queue */
 
     /* While either is set, the command gets a native event before later work goes on its stream.
      * Without one, a dependent would wait for that later work too. They guard no data, and are set
@@ -78,8 +80,20 @@ rondo_event *rondo__issue_follow(rondo_event *issue, rondo_event *dependency);
 rondo__edge_builder rondo__issue_edge_builder_again(rondo_event *issue);
 
 /* Hands the command to the back end, unless it is skipped and has no user's work on its stream to
- * wait for. True if the device now has work for it, and the back end will retire it. */
-bool rondo__issue_run(rondo_event *issue);
+ * wait for. */
+rondo__issuing rondo__issue_run(rondo_event *issue);
+
+/* Hands a command that the back end has held to it again, and starts all that this makes ready. */
+void rondo__issue_resume(rondo_event *issue);
+
+/* For a back end that issues several commands at once. The caller is issuing `issue`, or has it
+ * from this function. Gives the issue event of the queue's next command, if that waits for nothing
+ * else and nothing else waits for `issue`; otherwise NULL. */
+rondo_event *rondo__issue_next_in_queue(const rondo_event *issue);
+
+/* Says that such a command has gone to the driver with the one before. Its issue event then fires
+ * with no call of the back end. */
+void rondo__issue_take_along(rondo_event *issue);
 
 /* Notes that a pending event of any kind has a waiter on the host, and expedites its device's
  * poller. Runs no work. */

@@ -217,6 +217,8 @@ static inline void link_dependencies(const submission *s, rondo__edge_builder *e
 
 static void link_command(const submission *s)
 {
+    const rondo_device *device = s->queue->device; /* a linked command may release its queue */
+    struct rondo__stream *stream = s->queue->stream;
     rondo_event *issue = rondo__issue_of(s->command);
     rondo__edge_builder edge_builder =
         rondo__edge_builder_begin(s->command, s->edges, s->edge_count);
@@ -230,6 +232,9 @@ static void link_command(const submission *s)
         link_dependencies(s, &edge_builder, issue);
     }
     rondo__tail_release(s->place.replaced);
+    if (stream) {
+        device->backend->streams->submitted(stream, s->request->kind == RONDO__KERNEL);
+    }
 }
 
 static rondo__placing try_without_lock(submission *s)

@@ -65,6 +65,13 @@ typedef struct rondo__stream_descriptor {
     void *native; /* the stream to adopt, which may be NULL */
 } rondo__stream_descriptor;
 
+/* What came of handing a command to a back end with streams. */
+typedef enum rondo__issuing {
+    RONDO__NO_WORK,   /* the device got none for it */
+    RONDO__ON_DEVICE, /* the back end will call rondo__command_retire */
+    RONDO__HELD,      /* the back end will call rondo__issue_resume, and may have already */
+} rondo__issuing;
+
 /* The further calls of a back end whose devices order work themselves, in streams; see issue.h. */
 typedef struct rondo__stream_calls {
     /* Readies the device for a queue. An in-order one gets a stream, and gives that back after its
@@ -73,11 +80,13 @@ typedef struct rondo__stream_calls {
                                struct rondo__stream **out_stream, void **out_native);
     void (*close_queue)(rondo_device *device, struct rondo__stream *stream);
 
-    /* Puts the command of a ready issue event on a stream, on the calling thread. True if that gave
-     * the device work, after which the back end calls rondo__command_retire. A failure goes into
-     * the issue event's outcome. On a stream that users share, this is called for skipped commands
-     * too. */
-    bool (*issue)(rondo_device *device, rondo_event *issue);
+    /* Puts the command of a ready issue event on a stream, on the calling thread. A failure goes
+     * into the issue event's outcome. On a stream that users share, this is called for skipped
+     * commands too. */
+    rondo__issuing (*issue)(rondo_device *device, rondo_event *issue);
+
+    /* Follows each live submission to a queue that has a stream, and may issue what is held. */
+    void (*submitted)(struct rondo__stream *stream, bool is_kernel);
 
     /* The host now waits for something that has been issued. May be called under a queue's lock. */
     void (*expedite)(rondo_device *device);

@@ -59,7 +59,11 @@ static void on_actor_being_issued(rondo__actor *out_actor)
         return;
     }
     const rondo__segment *segment = rondo__job_segment(issuing.job);
-    *out_actor = actor_of(issuing.job);
+    const rondo__job *job = issuing.job;
+    for (uint32_t i = 0; !segment && i < issuing.node; i++) { /* the commands of a batch */
+        job = (const rondo__job *)job->link.next;
+    }
+    *out_actor = actor_of(job);
     if (segment) {
         out_actor->part = FIRST_STEP + segment->steps[issuing.node];
     }

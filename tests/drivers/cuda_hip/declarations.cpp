@@ -55,6 +55,9 @@ CHECK_FIELD(rondo__cuda_box, to.slice_rows, CUDA_MEMCPY3D, dstHeight)
 CHECK_FIELD(rondo__cuda_box, width_bytes, CUDA_MEMCPY3D, WidthInBytes)
 CHECK_FIELD(rondo__cuda_kernel_node, local_bytes, CUDA_KERNEL_NODE_PARAMS_v1, sharedMemBytes)
 CHECK_FIELD(rondo__cuda_kernel_node, values, CUDA_KERNEL_NODE_PARAMS_v1, kernelParams)
+CHECK_FIELD(rondo__cuda_launch_config, stream, CUlaunchConfig, hStream)
+CHECK_FIELD(rondo__cuda_launch_config, attribute_count, CUlaunchConfig, numAttrs)
+CHECK_FIELD(rondo__cuda_launch_attribute, value, CUlaunchAttribute, value)
 
 #else
 

@@ -199,7 +199,7 @@ static uint32_t add_devices(ze_driver_handle_t driver, rondo__ze_device *devices
         rondo__ze_device *self = &devices[i];
         *self = (rondo__ze_device){.base = {.device.has_native_graphs = true,
                                             .driver = &rondo__ze_driver,
-                                            .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)},
+                                            .lock = RONDO_LOCK_INIT(RONDO__RANK_POLLER)},
                                    .context = context,
                                    .native = natives[i],
                                    .has_in_order_lists = graph_launch != RONDO__ZE_ON_QUEUE ||

@@ -152,7 +152,7 @@ static uint32_t add_devices(cl_platform_id platform, rondo__cl_device *devices, 
     for (uint32_t i = 0; i < count; i++) {
         rondo__cl_device *self = &devices[i];
         *self = (rondo__cl_device){
-            .base = {.driver = &rondo__cl_driver, .lock = RONDO_LOCK_INIT(RONDO__RANK_STREAM)},
+            .base = {.driver = &rondo__cl_driver, .lock = RONDO_LOCK_INIT(RONDO__RANK_POLLER)},
             .platform = platform,
             .svm_lock = RONDO_LOCK_INIT(RONDO__RANK_DRIVER),
             .queues_mutex = PTHREAD_MUTEX_INITIALIZER,

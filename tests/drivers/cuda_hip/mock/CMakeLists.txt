@@ -2,7 +2,7 @@
 set(directory ${CMAKE_CURRENT_BINARY_DIR}/lib)
 
 rondo_test_program(mock_cases cases/captures.c cases/compilers.c cases/faults.c cases/graphs.c
-                   cases/memory.c cases/rig.c cases/sharing.c)
+                   cases/launches.c cases/memory.c cases/rig.c cases/sharing.c)
 target_link_libraries(mock_cases PRIVATE conformance_harness ${CMAKE_DL_LIBS})
 target_include_directories(mock_cases PRIVATE .)
 rondo_add_kernels(mock_cases ../kernels.h)

@@ -1,4 +1,4 @@
-/* The calls that only CUDA has. Those that a driver may lack are left out. */
+/* The calls that only CUDA has. Most of those that a driver may lack are left out. */
 #include "backend/cuda_hip/cuda_calls.h"
 #include "library.h"
 
@@ -78,12 +78,44 @@ int mock_load(void **module, const void *image, unsigned count, int *options, vo
         strtol((const char *)image + strlen(prefix), NULL, 10) > vendor_version() / 1000) {
         return RONDO__GPU_NO_BINARY;
     }
+    mock.loaded_waiting_ptx = strstr(image, "\n.target sm_90") &&
+                              strstr(image, "griddepcontrol.wait") &&
+                              !strstr(image, "// from sm_90");
     *module = &mock;
+    return 0;
+}
+
+int mock_module_variable(void **pointer, size_t *bytes, void *module, const char *name)
+{
+    return setting("MOCK_GPU_WAITS", 1) ? 0 : RONDO__GPU_NOT_FOUND;
+}
+
+int mock_launch_with(const rondo__cuda_launch_config *config, void *function, void **values,
+                     void **extra)
+{
+    mock.early_launches += config->attributes[0].id == RONDO__CUDA_START_EARLY;
+    return mock_launch(function, config->groups[0], config->groups[1], config->groups[2],
+                       config->group[0], config->group[1], config->group[2], config->local_bytes,
+                       config->stream, values, extra);
+}
+
+int mock_set_kernel_node(void *exec, void *node, const rondo__cuda_kernel_node *values)
+{
+    BEGIN_CALL();
+    mock.kernel_nodes_set++;
+    mock.updates_before_upload += !is_uploaded(exec);
+    return 0;
+}
+
+int mock_upload_exec(void *exec, void *stream)
+{
+    BEGIN_CALL();
+    stream_of(stream);
+    upload(exec);
     return 0;
 }
 
 TRIVIAL_CALL(pointer_attributes,
              (unsigned count, int *attributes, void **values, const void *pointer))
 TRIVIAL_CALL(set_function_attribute, (void *function, int attribute, int value))
-TRIVIAL_CALL(set_kernel_node, (void *exec, void *node, const rondo__cuda_kernel_node *values))
 TRIVIAL_CALL(update_exec, (void *exec, void *graph, void **node, int *result))

@@ -124,7 +124,10 @@ int mock_module_function(void **function, void *module, const char *name)
 int mock_function_attribute(int *value, int attribute, void *function)
 {
     BEGIN_CALL();
-    *value = attribute == RONDO__GPU_FUNCTION_ITEMS ? 1024 : 0;
+    enum { CUDA_ARCHITECTURE = 5 };
+    *value = attribute == RONDO__GPU_FUNCTION_ITEMS ? 1024
+             : attribute == CUDA_ARCHITECTURE       ? setting("MOCK_GPU_ARCHITECTURE", 90)
+                                                    : 0;
     return answer(0);
 }
 

@@ -6,7 +6,7 @@
 typedef struct executable {
     node_counts nodes;
     int argument_blocks;
-    atomic_bool was_launched;
+    atomic_bool was_launched, was_uploaded;
 } executable;
 
 static atomic_int unreleased_blocks; /* of executables that have been destroyed */
@@ -94,6 +94,7 @@ int mock_exec_create(void **exec, void *source, unsigned long long flags)
     executable *created = *exec = allocate(sizeof *created);
     created->nodes = *(node_counts *)checked(source);
     take_argument_blocks(created);
+    mock.execs_created++;
     return answer(0);
 }
 
@@ -104,6 +105,17 @@ int mock_exec_launch(void *exec, void *stream)
     ((executable *)checked(exec))->was_launched = true;
     mock.graph_launches++;
     return answer(0);
+}
+
+void upload(void *exec)
+{
+    ((executable *)checked(exec))->was_uploaded = true;
+}
+
+bool is_uploaded(void *exec)
+{
+    const executable *known = checked(exec);
+    return known->was_uploaded || known->was_launched;
 }
 
 /* HIP 6.2 and 6.3 keep what has been launched until the next blocking wait. */

@@ -81,6 +81,8 @@ int device_of_stream(void *handle);
 
 /* graphs.c */
 
+void upload(void *exec);
+bool is_uploaded(void *exec);
 void release_destroyed_execs(void);
 
 #endif

@@ -7,6 +7,7 @@
  *     MOCK_GPU_PEERS          whether the devices can have peer access; 1
  *     MOCK_GPU_CONCURRENT     whether the host may touch managed memory beside a kernel; 1
  *     MOCK_GPU_ARCHITECTURE   CUDA's compute capability; 90
+ *     MOCK_GPU_WAITS          whether modules have the mark of kernels that may start early; 1
  *
  * A test steers and watches it through the library's symbol `mock`. */
 #ifndef GPU_MOCK_H
@@ -29,7 +30,10 @@ typedef struct mock_state {
     atomic_bool is_initialised;
     atomic_int capture_violations;
     atomic_int launches, graph_launches;
-    atomic_int argument_blocks; /* of device memory, that executable graphs hold */
+    atomic_int early_launches; /* programmatic ones, live or captured */
+    atomic_int execs_created, kernel_nodes_set, updates_before_upload;
+    atomic_bool loaded_waiting_ptx; /* the last module was PTX with a wait that is no comment */
+    atomic_int argument_blocks;     /* of device memory, that executable graphs hold */
     atomic_int managed_allocations;
     atomic_int peer_accesses; /* copies and fills that went straight to another device's memory */
 

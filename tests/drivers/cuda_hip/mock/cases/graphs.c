@@ -1,16 +1,6 @@
 /* Building and updating the driver's graphs. */
 #include "rig.h"
 
-/* An executable of two kernels. `out_node` gets the second. */
-static rondo_exec *new_pair(rondo_event **out_node)
-{
-    rondo_graph *graph = new_graph();
-    rondo_queue *chain = new_chain(graph);
-    assert_ok(try_kernel(chain, NULL));
-    assert_ok(try_kernel(chain, out_node));
-    return finalize(graph);
-}
-
 /* The waits have a deadline, so they poll the driver and never block in it. */
 static void update_many_times(void)
 {

@@ -51,6 +51,15 @@ rondo_status try_kernel(rondo_queue *queue, rondo_event **out_event)
                         out_event);
 }
 
+rondo_exec *new_pair(rondo_event **out_node)
+{
+    rondo_graph *graph = new_graph();
+    rondo_queue *chain = new_chain(graph);
+    assert_ok(try_kernel(chain, NULL));
+    assert_ok(try_kernel(chain, out_node));
+    return finalize(graph);
+}
+
 void assert_runs_kernels(rondo_queue *queue)
 {
     const int launches = mock->launches;

@@ -27,6 +27,9 @@ void fail_next(const char *call, int error);
 
 rondo_status try_kernel(rondo_queue *queue, rondo_event **out_event);
 
+/* An executable of two kernels. `out_node` gets the second. */
+rondo_exec *new_pair(rondo_event **out_node);
+
 /* A kernel is accepted, reaches the driver and completes. */
 void assert_runs_kernels(rondo_queue *queue);
 
