@@ -67,13 +67,22 @@ double bench_resident_bytes(void)
     return strtod(kib, NULL) * 1024;
 }
 
+void bench_on_threads(int count, void *(*work)(void *data), void *data)
+{
+    pthread_t others[BENCH_MAX_THREADS];
+    for (int i = 1; i < count; i++) {
+        errno = pthread_create(&others[i], NULL, work, data);
+        require(errno == 0, "start a thread");
+    }
+    work(data);
+    for (int i = 1; i < count; i++) {
+        pthread_join(others[i], NULL);
+    }
+}
+
 void bench_on_two_threads(void *(*work)(void *data), void *data)
 {
-    pthread_t other;
-    errno = pthread_create(&other, NULL, work, data);
-    require(errno == 0, "start a thread");
-    work(data);
-    pthread_join(other, NULL);
+    bench_on_threads(2, work, data);
 }
 
 /* A child that exits with a failure has said why, and this process ends the same way. */

@@ -56,6 +56,9 @@ double bench_resident_bytes(void);
 /* Calls `work(data)` on two threads at once, and returns when both are done. */
 void bench_on_two_threads(void *(*work)(void *data), void *data);
 
+enum { BENCH_MAX_THREADS = 8 };
+void bench_on_threads(int count, void *(*work)(void *data), void *data);
+
 /* Workloads that every suite can list: they execute this program anew for its `first_task`. */
 double bench_startup_ms(void);
 double bench_startup_kib(void);

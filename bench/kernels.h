@@ -13,6 +13,16 @@ RONDO_KERNEL(add_one, RONDO_INOUT(uint64_t, count))
     }
 }
 
+/* Kernels that differ in name alone. Each counts only if the count shows that it is its turn. */
+#define TURN_KERNEL(n)                                                                             \
+    RONDO_KERNEL(turn_##n, RONDO_INOUT(uint64_t, count), RONDO_VALUE(uint64_t, turn))              \
+    {                                                                                              \
+        RONDO_LEADER {                                                                             \
+            *count += *count == turn;                                                              \
+        }                                                                                          \
+    }
+EACH_TURN_KERNEL(TURN_KERNEL)
+
 RONDO_KERNEL(nothing)
 {
 }

@@ -13,11 +13,15 @@ static void first_task(void)
     counted_queue_close(&counted, 1);
 }
 
-/* Ten million kernels would take a GPU minutes, so it goes without the figures of footprint.c. */
+/* Ten million kernels would take a GPU minutes, so it goes without the figures of footprint.c. The
+ * host has no driver whose launches could differ or contend. */
 static bool suits_device(const char *name)
 {
     if (strncmp(name, "raw_", strlen("raw_")) == 0) {
         return cuda_ordinal() >= 0;
+    }
+    if (strstr(name, "_mixed") || strstr(name, "_shuffled") || strstr(name, "_submitters")) {
+        return !device_is_host();
     }
     return device_is_host() || !(strstr(name, "_bytes") || strstr(name, "growth_"));
 }
@@ -27,8 +31,14 @@ int main(int argc, char **argv)
     static const bench_workload workloads[] = {
         {"chain", chain, BENCH_REPEATED},
         {"raw_chain", raw_chain, BENCH_REPEATED},
+        {"chain_mixed", chain_mixed, BENCH_REPEATED},
+        {"raw_chain_mixed", raw_chain_mixed, BENCH_REPEATED},
+        {"chain_shuffled", chain_shuffled, BENCH_REPEATED},
+        {"raw_chain_shuffled", raw_chain_shuffled, BENCH_REPEATED},
         {"chain_events", chain_events, BENCH_REPEATED},
         {"raw_chain_events", raw_chain_events, BENCH_REPEATED},
+        {"many_submitters", many_submitters, BENCH_REPEATED},
+        {"raw_many_submitters", raw_many_submitters, BENCH_REPEATED},
         {"roundtrip", roundtrip, BENCH_REPEATED},
         {"raw_roundtrip", raw_roundtrip, BENCH_REPEATED},
         {"shared_queue", shared_queue, BENCH_REPEATED},

@@ -13,6 +13,18 @@ void check_count(uint64_t count, uint64_t expected)
     }
 }
 
+int kernels_in_rotation(uint64_t turn)
+{
+    return (int)(turn % TURN_KERNELS);
+}
+
+int kernels_at_random(uint64_t turn)
+{
+    static uint64_t state;
+    state = state * UINT64_C(6364136223846793005) + (turn | 1);
+    return (int)((state >> 40) % TURN_KERNELS);
+}
+
 void grid_start(uint32_t *grid)
 {
     for (size_t i = 0; i < GRID_WORDS; i++) {

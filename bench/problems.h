@@ -17,6 +17,19 @@ extern "C" {
 
 void check_count(uint64_t count, uint64_t expected);
 
+/* Which of the TURN_KERNELS a chain launches in each turn. The shuffled order never repeats, not
+ * even from one run to the next. */
+typedef int kernel_order(uint64_t turn);
+
+static inline int first_kernel(uint64_t turn)
+{
+    (void)turn;
+    return 0;
+}
+
+int kernels_in_rotation(uint64_t turn);
+int kernels_at_random(uint64_t turn);
+
 /* The updates of a chain, after its first launch: every `stride`th node changes counters in each
  * round. The other two give what the counters hold at the end. */
 static inline int chain_node_moves(int round, int node, int stride)

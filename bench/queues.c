@@ -6,6 +6,8 @@
 #include "problems.h"
 #include "workloads.h"
 
+#include <stdatomic.h>
+
 static double finish(const counted_queue *counted, double start_ns, uint64_t kernels)
 {
     must(rondo_queue_wait(counted->queue));
@@ -14,14 +16,48 @@ static double finish(const counted_queue *counted, double start_ns, uint64_t ker
     return elapsed_ns / (double)kernels;
 }
 
-double chain(void)
+#define LAUNCH_TURN(n)                                                                             \
+    case n:                                                                                        \
+        return rondo_launch(counted->queue, &turn_##n, RONDO_RANGE(1),                             \
+                            RONDO_ARGS(turn_##n, counted->count, turn), NULL, out_event);
+
+static inline rondo_status take_turn(const counted_queue *counted, int kernel, uint64_t turn,
+                                     rondo_event **out_event)
+{
+    switch (kernel) {
+    default:
+        EACH_TURN_KERNEL(LAUNCH_TURN)
+    }
+}
+
+static inline void submit_chain(const counted_queue *counted, kernel_order *order)
+{
+    for (uint64_t turn = 0; turn < CHAIN_TASKS; turn++) {
+        must(take_turn(counted, order(turn), turn, NULL));
+    }
+}
+
+static inline double run_chain(kernel_order *order)
 {
     const counted_queue counted = counted_queue_open();
     const double start_ns = bench_now_ns();
-    for (int i = 0; i < CHAIN_TASKS; i++) {
-        counted_queue_launch(&counted, NULL);
-    }
+    submit_chain(&counted, order);
     return finish(&counted, start_ns, CHAIN_TASKS);
+}
+
+double chain(void)
+{
+    return run_chain(first_kernel);
+}
+
+double chain_mixed(void)
+{
+    return run_chain(kernels_in_rotation);
+}
+
+double chain_shuffled(void)
+{
+    return run_chain(kernels_at_random);
 }
 
 double chain_events(void)
@@ -29,14 +65,43 @@ double chain_events(void)
     const counted_queue counted = counted_queue_open();
     const double start_ns = bench_now_ns();
     rondo_event *previous = NULL;
-    for (int i = 0; i < CHAIN_TASKS; i++) {
+    for (uint64_t turn = 0; turn < CHAIN_TASKS; turn++) {
         rondo_event *event = NULL;
-        counted_queue_launch(&counted, &event);
+        must(take_turn(&counted, 0, turn, &event));
         rondo_event_release(previous);
         previous = event;
     }
     rondo_event_release(previous);
     return finish(&counted, start_ns, CHAIN_TASKS);
+}
+
+typedef struct submitters {
+    counted_queue queues[SUBMITTERS];
+    atomic_int taken;
+} submitters;
+
+static void *submit_own_chain(void *data)
+{
+    submitters *all = data;
+    const counted_queue *own = &all->queues[all->taken++];
+    submit_chain(own, first_kernel);
+    must(rondo_queue_wait(own->queue));
+    return NULL;
+}
+
+double many_submitters(void)
+{
+    submitters all = {0};
+    for (int i = 0; i < SUBMITTERS; i++) {
+        all.queues[i] = counted_queue_open();
+    }
+    const double start_ns = bench_now_ns();
+    bench_on_threads(SUBMITTERS, submit_own_chain, &all);
+    const double elapsed_ns = bench_now_ns() - start_ns;
+    for (int i = 0; i < SUBMITTERS; i++) {
+        counted_queue_close(&all.queues[i], CHAIN_TASKS);
+    }
+    return elapsed_ns / SUBMITTERS / CHAIN_TASKS;
 }
 
 double roundtrip(void)

@@ -4,6 +4,7 @@
 #include "raw_driver.h"
 #include "workloads.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { CAPTURE_RELAXED = 2, TRIAD_GROUP = 256 };
@@ -46,27 +47,73 @@ static double finish(void *counter, double start_ns, uint64_t kernels)
     return elapsed_ns / (double)kernels;
 }
 
-static double run_chain(bool with_events)
+static void submit_chain(int stream, void *counter, kernel_order *order, bool with_events)
+{
+    for (uint64_t turn = 0; turn < CHAIN_TASKS; turn++) {
+        CU(cuLaunchKernel(raw.turns[order(turn)], 1, 1, 1, 1, 1, 1, 0, raw.streams[stream],
+                          (void *[]){&counter, &turn}, NULL));
+        if (with_events) {
+            CU(cuEventRecord(raw.events[turn % 2], raw.streams[stream]));
+        }
+    }
+}
+
+static double run_chain(kernel_order *order, bool with_events)
 {
     void *counter = new_counter();
     const double start_ns = bench_now_ns();
-    for (int i = 0; i < CHAIN_TASKS; i++) {
-        launch(0, counter);
-        if (with_events) {
-            CU(cuEventRecord(raw.events[i % 2], raw.streams[0]));
-        }
-    }
+    submit_chain(0, counter, order, with_events);
     return finish(counter, start_ns, CHAIN_TASKS);
 }
 
 double raw_chain(void)
 {
-    return run_chain(false);
+    return run_chain(first_kernel, false);
+}
+
+double raw_chain_mixed(void)
+{
+    return run_chain(kernels_in_rotation, false);
+}
+
+double raw_chain_shuffled(void)
+{
+    return run_chain(kernels_at_random, false);
 }
 
 double raw_chain_events(void)
 {
-    return run_chain(true);
+    return run_chain(first_kernel, true);
+}
+
+typedef struct submitters {
+    void *counters[SUBMITTERS];
+    atomic_int taken;
+} submitters;
+
+static void *submit_own_chain(void *data)
+{
+    submitters *all = data;
+    const int own = all->taken++;
+    CU(cuCtxSetCurrent(raw.context));
+    submit_chain(own, all->counters[own], first_kernel, false);
+    CU(cuStreamSynchronize(raw.streams[own]));
+    return NULL;
+}
+
+double raw_many_submitters(void)
+{
+    submitters all = {0};
+    for (int i = 0; i < SUBMITTERS; i++) {
+        all.counters[i] = new_counter();
+    }
+    const double start_ns = bench_now_ns();
+    bench_on_threads(SUBMITTERS, submit_own_chain, &all);
+    const double elapsed_ns = bench_now_ns() - start_ns;
+    for (int i = 0; i < SUBMITTERS; i++) {
+        close_counter(all.counters[i], CHAIN_TASKS);
+    }
+    return elapsed_ns / SUBMITTERS / CHAIN_TASKS;
 }
 
 double raw_roundtrip(void)

@@ -2,6 +2,8 @@
 #ifndef BENCH_RAW_DRIVER_H
 #define BENCH_RAW_DRIVER_H
 
+#include "sizes.h"
+
 #include <stddef.h>
 
 /* X(symbol, parameters) */
@@ -37,8 +39,10 @@
 
 typedef struct raw_driver {
     RAW_CALLS(RAW_FIELD)
-    void *streams[2], *events[2]; /* non-blocking, and untimed */
-    void *add_one, *scale_add;    /* as in kernels.h; the second takes one float for each thread */
+    void *context;
+    void *streams[SUBMITTERS], *events[2]; /* non-blocking, and untimed */
+    void *add_one, *scale_add; /* as in kernels.h; the second takes one float for each thread */
+    void *turns[TURN_KERNELS];
 } raw_driver;
 
 extern raw_driver raw;

@@ -12,6 +12,8 @@ enum {
     ROUNDTRIPS = 20000 * SCALE,
     BARRIER_ROUNDS = 25000 * SCALE,
     BARRIERS_PER_ROUND = 4,
+    TURN_KERNELS = 16,
+    SUBMITTERS = 8,
     CROSSINGS = 20000,
     HOST_TASK_PAIRS = 2000,
 
@@ -30,6 +32,8 @@ enum {
     TRIAD_SCALE = 3,
 };
 
+#define EACH_TURN_KERNEL(X)                                                                        \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
 #define GRID_STEP(cell) (*(cell) += (cell)[-1] + (cell)[-GRID_STRIDE])
 #define TRIAD_B(i) ((float)((i) % 1024))
 #define TRIAD_C(i) ((float)((i) % 7))

@@ -4,7 +4,10 @@
 
 /* queues.c */
 double chain(void);
+double chain_mixed(void);
+double chain_shuffled(void);
 double chain_events(void);
+double many_submitters(void);
 double roundtrip(void);
 double shared_queue(void);
 double barrier_pingpong(void);
@@ -33,7 +36,10 @@ double sort(void);
 
 /* raw_cuda.c: the same workloads, with no Rondo in them */
 double raw_chain(void);
+double raw_chain_mixed(void);
+double raw_chain_shuffled(void);
 double raw_chain_events(void);
+double raw_many_submitters(void);
 double raw_roundtrip(void);
 double raw_barrier_pingpong(void);
 double raw_cross_queue(void);
