@@ -19,7 +19,8 @@
     X(POLLER, "poller")                                                                            \
     X(STREAM, "stream")                                                                            \
     X(DRIVER, "driver")                                                                            \
-    X(OBSERVER, "observer")
+    X(OBSERVER, "observer")                                                                        \
+    X(CHUNKS, "chunks")
 
 #define RONDO__RANK_CONSTANT(constant, name) RONDO__RANK_##constant,
 typedef enum rondo__rank { RONDO__RANKS(RONDO__RANK_CONSTANT) RONDO__RANK_COUNT } rondo__rank;

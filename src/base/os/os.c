@@ -7,6 +7,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -75,6 +76,12 @@ uint64_t rondo__spin_for(uint64_t duration_ns)
 #endif
     }
     return now_ns;
+}
+
+void rondo__prefault(void *start, size_t bytes)
+{
+    const size_t offset = (uintptr_t)start % (size_t)getpagesize();
+    madvise((char *)start - offset, offset + bytes, MADV_POPULATE_WRITE);
 }
 
 void rondo__thread_name(const char *name)

@@ -46,6 +46,9 @@ void rondo__thread_wake_on_time(void);
 /* The stack left below the caller; 0 if unknown, as on a coroutine's stack. */
 size_t rondo__stack_room_bytes(void);
 
+/* Maps the pages of allocated memory that is about to be written. It is only a hint. */
+void rondo__prefault(void *start, size_t bytes);
+
 static inline void rondo__prefetch_for_writing(const char *line)
 {
 #ifdef __x86_64__

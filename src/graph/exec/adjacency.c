@@ -1,5 +1,7 @@
 #include "graph/exec/adjacency.h"
 
+#include "base/chunk_cache.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,8 +23,8 @@ void rondo__adjacency_free(rondo__adjacency *adjacency)
     for (uint32_t i = 0; i < adjacency->sequences.count; i++) {
         free(adjacency->sequences.items[i].label);
     }
-    free(adjacency->sequence_of.items);
-    free(adjacency->pred_end.items);
-    free(adjacency->preds.items);
+    rondo__chunk_free(adjacency->sequence_of.items);
+    rondo__chunk_free(adjacency->pred_end.items);
+    rondo__chunk_free(adjacency->preds.items);
     free(adjacency->sequences.items);
 }

@@ -1,5 +1,6 @@
 #include "graph/exec/page.h"
 
+#include "base/chunk_cache.h"
 #include "base/inlining.h"
 
 #include <stdlib.h>
@@ -50,7 +51,7 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
         rondo__resource_drop(step.held, garbage);
         rondo__resource_drop(step.note, garbage);
     }
-    free(page);
+    rondo__chunk_free(page);
 }
 
 void rondo__page_restamp(rondo__page *page)
@@ -63,7 +64,7 @@ void rondo__page_restamp(rondo__page *page)
 RONDO__OUT_OF_LINE static bool resize(rondo__page **page, size_t capacity_bytes)
 {
     rondo__page *moved = *page ? realloc(*page, sizeof *moved + capacity_bytes)
-                               : malloc(sizeof *moved + capacity_bytes);
+                               : rondo__chunk_allocate(sizeof *moved + capacity_bytes);
     if (!moved) {
         return false;
     }

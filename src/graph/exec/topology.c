@@ -1,5 +1,6 @@
 #include "graph/exec/topology.h"
 
+#include "base/chunk_cache.h"
 #include "core/device/device.h"
 #include "core/device/live.h"
 #include "graph/exec/flatten.h"
@@ -16,14 +17,14 @@ static void destroy(rondo__resource *resource, rondo__garbage *garbage)
     }
     rondo__partition_destroy(topology->partition, rondo__device_by_slot(topology->device), garbage);
     rondo__adjacency_free(&topology->adjacency);
-    free(topology->succ_start);
-    free(topology->succs);
+    rondo__chunk_free(topology->succ_start);
+    rondo__chunk_free(topology->succs);
     free(topology->roots.items);
     free(topology->page_leaves);
     free(topology->inlined_children.items);
     free(topology->externals.items);
     free(topology->jumps);
-    free(topology->states);
+    rondo__chunk_free(topology->states);
     free(topology->page_counts);
     if (!topology->parts_of) {
         rondo__live_add(RONDO_OBJECT_EXEC, -1);
@@ -39,8 +40,9 @@ static bool find_successors(rondo__topology *topology)
     const uint32_t *preds = adjacency->preds.items;
     const uint32_t edge_count = adjacency->preds.count;
     const size_t start_bytes = ((size_t)size + 2) * sizeof(uint32_t);
-    uint32_t *start = topology->succ_start = malloc(start_bytes);
-    uint32_t *succs = topology->succs = malloc(((size_t)edge_count + 1) * sizeof *succs);
+    uint32_t *start = topology->succ_start = rondo__chunk_allocate(start_bytes);
+    uint32_t *succs = topology->succs =
+        rondo__chunk_allocate(((size_t)edge_count + 1) * sizeof *succs);
     if (!start || !succs) {
         return false;
     }
@@ -77,7 +79,7 @@ static bool prepare_states(rondo__topology *topology)
 {
     const uint32_t size = rondo__adjacency_size(&topology->adjacency);
     const size_t pages = rondo__page_count(size);
-    topology->states = malloc(((size_t)size + 1) * sizeof *topology->states);
+    topology->states = rondo__chunk_allocate(((size_t)size + 1) * sizeof *topology->states);
     topology->page_leaves = calloc(pages + 1, sizeof *topology->page_leaves);
     topology->page_counts = calloc(pages + 1, sizeof *topology->page_counts);
     if (!topology->states || !topology->page_leaves || !topology->page_counts) {

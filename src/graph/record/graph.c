@@ -1,6 +1,8 @@
 /* A graph's lifetime and names. */
 #include "graph/record/graph.h"
 
+#include "base/chunk_cache.h"
+#include "base/inlining.h"
 #include "core/device/live.h"
 
 #include <stdlib.h>
@@ -38,7 +40,9 @@ void rondo__graph_drop_reference(rondo_graph *graph)
     /* acq_rel: every holder's use comes before the free. */
     if (atomic_fetch_sub_explicit(&graph->references, 1, memory_order_acq_rel) == 1) {
         for (uint32_t i = 0; i < graph->node_pages.count; i++) {
-            rondo__dispose(graph->node_pages.items[i], RONDO__PAGE_STEPS, sizeof(rondo__node));
+            rondo__node *nodes = graph->node_pages.items[i];
+            RONDO_HOOK_OR(rondo__chunk_free(nodes), dispose, nodes, RONDO__PAGE_STEPS,
+                          sizeof *nodes);
         }
         free(graph->node_pages.items);
         free(graph->label);
@@ -182,7 +186,7 @@ rondo_status rondo__graph_index_of(const char *call, rondo_graph *graph, const r
     return RONDO_OK;
 }
 
-rondo__name rondo__graph_name_locked(const rondo_graph *graph)
+RONDO__OUT_OF_LINE rondo__name rondo__graph_name_locked(const rondo_graph *graph)
 {
     RONDO_ASSERT_HELD(&graph->lock);
     return rondo__name_of("graph", graph->label, graph->id);

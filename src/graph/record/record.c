@@ -3,6 +3,7 @@
  * The submit path has already locked the queue, and the queue joins a recording here, under that
  * same lock. A command can lead into a recording through its list of dependencies, the external
  * event or a marker. None of these routes locks the queue itself, so none can lock it twice. */
+#include "base/chunk_cache.h"
 #include "base/inlining.h"
 #include "graph/record/recording.h"
 
@@ -148,7 +149,7 @@ static bool make_room(const rondo__draft *draft)
     if (!RONDO_ARRAY_RESERVE(&graph->node_pages, 1) || !RONDO_ARRAY_RESERVE(&graph->pages, 1)) {
         return false;
     }
-    rondo__node *nodes = malloc(RONDO__PAGE_STEPS * sizeof *nodes);
+    rondo__node *nodes = rondo__chunk_allocate(RONDO__PAGE_STEPS * sizeof *nodes);
     if (nodes) {
         RONDO_ARRAY_PUSH(&graph->node_pages, nodes);
         RONDO_ARRAY_PUSH(&graph->pages, NULL);

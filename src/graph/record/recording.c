@@ -8,6 +8,8 @@
  * only ever acts on "ended", which is final. */
 #include "graph/record/recording.h"
 
+#include "base/chunk_cache.h"
+#include "base/inlining.h"
 #include "core/device/device.h"
 
 #include <search.h>
@@ -45,7 +47,7 @@ static void uncount_queue(const rondo__recording *recording, bool ends_if_last)
     RONDO_UNLOCK(&graph->lock);
 }
 
-void rondo__recording_leave(rondo__recording *recording)
+RONDO__OUT_OF_LINE void rondo__recording_leave(rondo__recording *recording)
 {
     if (recording->graph) {
         if (recording->serial == open_serial(recording->graph)) {
@@ -104,8 +106,7 @@ static int compare_recorders(const void *left, const void *right)
 
 static void free_recorder(void *recorder)
 {
-
-    free(((rondo__recorder *)recorder)->uncovered.items);
+    rondo__chunk_free(((rondo__recorder *)recorder)->uncovered.items);
     free(recorder);
 }
 
@@ -174,7 +175,8 @@ void rondo__recording_abandon_new_recorder(rondo_graph *graph)
     free_recorder(recorder);
 }
 
-void rondo__recording_join(rondo_graph *graph, rondo_queue *queue, rondo__recorder *recorder)
+RONDO__OUT_OF_LINE void rondo__recording_join(rondo_graph *graph, rondo_queue *queue,
+                                              rondo__recorder *recorder)
 {
     RONDO_ASSERT_HELD(&queue->lock);
     RONDO_ASSERT_HELD(&graph->lock);

@@ -32,6 +32,7 @@ rondo_unit_test(virtual)
 rondo_unit_test(workers)
 rondo_unit_test(faults SOURCES supply.c tour.c WRAP ${supplies})
 set_property(TEST unit.faults APPEND PROPERTY LABELS sweep)
+rondo_unit_test(chunk_cache SOURCES supply.c WRAP ${supplies})
 rondo_unit_test(warm_paths SOURCES supply.c WRAP ${supplies})
 
 rondo_test_program(unit_exceptions exceptions.cpp)
