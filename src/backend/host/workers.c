@@ -168,10 +168,11 @@ RONDO__OUT_OF_LINE static rondo__job *run_subrange(rondo__worker *worker, dispat
     return rondo__job_count_down(whole, 1) ? finish(worker, self, whole) : NULL;
 }
 
-/* Goes on from `*job`, which has run, through at most `most` steps of small kernels that follow it
- * in a chain. Leaves the last that ran in `*job`, and returns their number. */
-static uint32_t run_chain(rondo__job **job, uint32_t most)
+/* Goes on from `*job`, which has run, through at most `most` steps of small kernels, each a
+ * successor of the one before. Leaves the last that ran in `*job`, and returns their number. */
+static uint32_t run_chain(dispatcher *self, rondo__job **job, uint32_t most)
 {
+    const uint32_t first_run_queue = self->next_run_queue;
     const rondo__work *work;
     rondo__job *next = (*job)->kind == RONDO__STEP && !rondo__observers
                            ? rondo__step_pass_to_one_group(*job, &work)
@@ -184,6 +185,7 @@ static uint32_t run_chain(rondo__job **job, uint32_t most)
     uint32_t count = 0;
     do {
         *job = next;
+        self->next_run_queue = first_run_queue;
         rondo__float_reset_as(&mode);
         if (!RONDO_HOOK_OR(rondo__pieces_run_groups(work, 0, 1), run_pieces,
                            rondo__hooks.actor_of(next), RONDO__KERNEL, work, 0, 1)) {
@@ -216,7 +218,8 @@ static rondo__job *run_job(rondo__worker *worker, dispatcher *self, rondo__job *
         }
         run_pieces(job, kind, work, 0, pieces);
     }
-    worker->jobs_run += run_chain(&job, JOBS_PER_FAIR_LOOK - 1);
+    self->next_run_queue = worker->run_queue;
+    worker->jobs_run += run_chain(self, &job, JOBS_PER_FAIR_LOOK - 1);
     return finish(worker, self, job);
 }
 
@@ -336,7 +339,7 @@ RONDO__FLATTEN void rondo__workers_help(rondo_device *device, const rondo_event 
         if (rondo__kind_is_device_work(kind)) {
             run_pieces(job, kind, work, 0, rondo__pieces_count(kind, work));
         }
-        run_chain(&job, WAITER_CHAIN_STEPS);
+        run_chain(self, &job, WAITER_CHAIN_STEPS);
         rondo__job *next = complete_and_take_next(self, job);
         link = next && suits_waiter(&next->link, event) ? &next->link : NULL;
         if (next && !link) {

@@ -26,7 +26,9 @@ void rondo__step_decide(rondo__job *step, bool holds);
  * further call. */
 rondo__job *rondo__step_pass_in_chain(rondo__job *step);
 
-/* The same, but only to a kernel of one work-group, whose work it gives too. */
+/* The same for the host, but to the step's first successor, if that is a kernel of one work-group
+ * whose other predecessors have finished. It gives the kernel's work too, and starts any other
+ * successors that become ready. */
 rondo__job *rondo__step_pass_to_one_group(rondo__job *step, const rondo__work **out_work);
 
 /* Whether it has no successor. */

@@ -234,6 +234,21 @@ RONDO__OUT_OF_LINE static void count_leaf(rondo__topology *topology, uint32_t pa
     }
 }
 
+static inline void count_down(rondo__step_state *states, rondo__steps succs, bool failed,
+                              rondo__link **passed)
+{
+    for (const uint32_t *succ = succs.first; succ < succs.end; succ++) {
+        rondo__step_state *next = &states[*succ];
+        rondo__prefetch_for_writing((const char *)((uintptr_t)next + PREFETCH_BYTES));
+        if (failed) {
+            atomic_store_explicit(&next->job.failed, true, memory_order_relaxed);
+        }
+        if (rondo__job_count_down(&next->job, 1)) {
+            start(next, passed);
+        }
+    }
+}
+
 static inline void finish_step(rondo__step_state *step, rondo__link **passed)
 {
     rondo__topology *topology = step->topology;
@@ -250,16 +265,7 @@ static inline void finish_step(rondo__step_state *step, rondo__link **passed)
     if (succs.first == succs.end) {
         count_leaf(topology, index / RONDO__PAGE_STEPS);
     }
-    for (const uint32_t *succ = succs.first; succ < succs.end; succ++) {
-        rondo__step_state *next = &states[*succ];
-        rondo__prefetch_for_writing((const char *)((uintptr_t)next + PREFETCH_BYTES));
-        if (failed) {
-            atomic_store_explicit(&next->job.failed, true, memory_order_relaxed);
-        }
-        if (rondo__job_count_down(&next->job, 1)) {
-            start(next, passed);
-        }
-    }
+    count_down(states, succs, failed, passed);
 }
 
 static void finish_steps(rondo__link *passed)
@@ -278,37 +284,62 @@ void rondo__step_did_run(rondo__job *step)
     finish_steps(&step->link);
 }
 
-/* The work of the enabled kernel that is next in the step's chain, or NULL. */
-static const rondo__work *next_kernel(const rondo__step_state *step)
+/* The step's work if it is an enabled kernel, or else NULL. */
+static const rondo__work *kernel_at(const rondo__topology *topology, uint32_t index)
 {
-    if (step->next_in_chain == RONDO__NO_STEP || has_failed(step)) {
-        return NULL;
-    }
-    rondo__page *const *pages = step->topology->pages;
-    const rondo__page_entry *entry = rondo__pages_entry(pages, step->next_in_chain);
+    const rondo__page_entry *entry = rondo__pages_entry(topology->pages, index);
     const bool runs = entry->kind == RONDO__KERNEL && !rondo__entry_is_disabled(entry);
-    return runs ? rondo__pages_work(pages, step->next_in_chain) : NULL;
-}
-
-static rondo__job *pass_to_next(rondo__step_state *step)
-{
-    rondo__job *next = &step->topology->states[step->next_in_chain].job;
-    rearm(step);
-    return next;
+    return runs ? rondo__pages_work(topology->pages, index) : NULL;
 }
 
 rondo__job *rondo__step_pass_in_chain(rondo__job *step)
 {
     rondo__step_state *state = (rondo__step_state *)step;
-    const rondo__work *work = next_kernel(state);
-    return work && !rondo__work_is_empty(RONDO__KERNEL, work) ? pass_to_next(state) : NULL;
+    if (state->next_in_chain == RONDO__NO_STEP || has_failed(state)) {
+        return NULL;
+    }
+    const rondo__work *work = kernel_at(state->topology, state->next_in_chain);
+    if (!work || rondo__work_is_empty(RONDO__KERNEL, work)) {
+        return NULL;
+    }
+    rearm(state);
+    return &state->topology->states[state->next_in_chain].job;
+}
+
+/* Whether the caller is the step's last predecessor to finish, and the others have not failed. It
+ * changes nothing, since the last to count a job down does not write. */
+static bool awaits_only_caller(rondo__step_state *step)
+{
+    /* relaxed: rondo__job_count_down acquires. */
+    return atomic_load_explicit(&step->job.pending_count, memory_order_relaxed) == 1 &&
+           rondo__job_count_down(&step->job, 1) && !has_failed(step);
 }
 
 rondo__job *rondo__step_pass_to_one_group(rondo__job *step, const rondo__work **out_work)
 {
     rondo__step_state *state = (rondo__step_state *)step;
-    const rondo__work *work = *out_work = next_kernel(state);
-    return work && rondo__kernel_is_one_group(&work->kernel) ? pass_to_next(state) : NULL;
+    const rondo__topology *topology = state->topology;
+    rondo__step_state *states = topology->states;
+    uint32_t next = state->next_in_chain;
+    rondo__steps others = {NULL, NULL};
+    if (next == RONDO__NO_STEP) {
+        others = rondo__topology_succs(topology, index_of(state));
+        if (others.first == others.end || !awaits_only_caller(&states[*others.first])) {
+            return NULL;
+        }
+        next = *others.first++;
+    }
+    const rondo__work *work = *out_work = kernel_at(topology, next);
+    if (!work || !rondo__kernel_is_one_group(&work->kernel) || has_failed(state)) {
+        return NULL;
+    }
+    rearm(state);
+    if (others.first != others.end) {
+        rondo__link *passed = NULL;
+        count_down(states, others, false, &passed);
+        finish_steps(passed);
+    }
+    return &states[next].job;
 }
 
 bool rondo__step_is_leaf(const rondo__job *step)

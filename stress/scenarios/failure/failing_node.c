@@ -39,8 +39,8 @@ SCENARIO(failing_node, STRESS_BOTH_KINDS, "a host task node fails beside an inde
                        RONDO_OPTIONS(.label = "fickle"), &task));
     OK(stress_bump(builder, &cells[FOLLOWER], RONDO_AFTER(task), NULL));
     OK(stress_bump(builder, &cells[BRANCH], NULL, &branch));
-    OK(stress_bump(builder, &cells[BRANCH], RONDO_AFTER(branch), NULL));
     OK(stress_bump(builder, &cells[JOIN], RONDO_AFTER(task, branch), NULL));
+    OK(stress_bump(builder, &cells[BRANCH], RONDO_AFTER(branch), NULL));
     STRESS_RELEASE(task, branch);
     rondo_queue_release(builder);
     exec = stress_seal(graph);
