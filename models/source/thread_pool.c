@@ -113,14 +113,23 @@ static void last_searcher_wakes_another(void)
     expect_each_taken_once();
 }
 
-/* Of the two places for scanners, one is held by a worker that never runs again. */
-static void stand_by_vs_wake(void)
+/* Of the two places for scanners, `held` belong to workers that never run again. */
+static void race_beside_scanners(uint32_t held)
 {
     thread_pool.run_queue_count = 3;
-    thread_pool.scanners = 1;
-    RACE_WITHOUT_HEAPS(work, work, offer_two);
-    expect_each_taken_once();
-    CHECK(thread_pool.scanners == 1);
+    thread_pool.scanners = held;
+    sleep_vs_wake();
+    CHECK(thread_pool.scanners == held);
+}
+
+static void scan_vs_wake(void)
+{
+    race_beside_scanners(1);
+}
+
+static void stand_by_vs_wake(void)
+{
+    race_beside_scanners(2);
 }
 
 static uint64_t leaving_ns;
@@ -159,7 +168,8 @@ const harness thread_pool_harnesses[] = {
     HARNESS(look_vs_take, ONE_MISHAP, ONE_MISHAP),
     HARNESS(sleep_vs_wake, ONE_MISHAP, ONE_MISHAP),
     HARNESS(last_searcher_wakes_another, NULL, ONE_STALE_LOAD),
-    HARNESS(stand_by_vs_wake, NULL, ONE_PREEMPTION),
+    HARNESS(scan_vs_wake, NULL, ONE_STALE_LOAD),
+    HARNESS(stand_by_vs_wake, NULL, ONE_STALE_LOAD),
     HARNESS(leave_vs_wake, NULL, ONE_STALE_LOAD),
     {0},
 };
