@@ -1,5 +1,6 @@
 #include "core/event/chain.h"
 
+#include "base/inlining.h"
 #include "core/command/task_threads.h"
 #include "core/device/device.h"
 #include "core/event/issue.h"
@@ -144,7 +145,7 @@ static void inherit_queue_error(rondo_event *event, const rondo_event *command)
     }
 }
 
-static void start_issue(rondo_event *issue, rondo__link **ready)
+RONDO__OUT_OF_LINE static void start_issue(rondo_event *issue, rondo__link **ready)
 {
     rondo_event *command = rondo__issue_work(issue)->command;
 
@@ -282,6 +283,13 @@ void rondo__edge_builder_add(rondo__edge_builder *edge_builder, rondo_event *dep
     }
 }
 
+RONDO__OUT_OF_LINE static void start_now(rondo_event *event)
+{
+    rondo__link *ready = NULL;
+    start_one(event, &ready);
+    start_all(ready);
+}
+
 /* The count that was reserved for this last edge has kept the event from starting until now. */
 void rondo__edge_builder_end(rondo__edge_builder *edge_builder, rondo_event *dependency,
                              rondo__edge_kind kind)
@@ -290,8 +298,6 @@ void rondo__edge_builder_end(rondo__edge_builder *edge_builder, rondo_event *dep
     if (edge_builder->unused == edge_builder->capacity ||
         (edge_builder->unused > 0 &&
          rondo__job_count_down(&edge_builder->event->job, edge_builder->unused))) {
-        rondo__link *ready = NULL;
-        start_one(edge_builder->event, &ready);
-        start_all(ready);
+        start_now(edge_builder->event);
     }
 }

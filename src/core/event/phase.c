@@ -19,6 +19,8 @@
  * FINISHING waits for the state. */
 #include "core/event/phase.h"
 
+#include "base/inlining.h"
+
 enum { OPEN = RONDO__TAIL_MAX_JOINED + 1 };
 
 /* Each is a reference, and never changes. */
@@ -34,7 +36,7 @@ static batch_work *work_of(const rondo_event *batch)
     return rondo__event_work(batch);
 }
 
-void rondo__batch_release_fields(rondo_event *batch)
+RONDO__OUT_OF_LINE void rondo__batch_release_fields(rondo_event *batch)
 {
     rondo__event_release(work_of(batch)->phase);
     rondo__event_release(work_of(batch)->barrier);
@@ -136,8 +138,8 @@ static replacing replace_batch(rondo_queue *queue, rondo_event *old, batch_work 
 }
 
 /* For a command that the queue orders, or that finds the batch full. */
-static rondo__placing place_in_new_batch(rondo_queue *queue, rondo_event *command, bool locked,
-                                         rondo__place *out_place)
+RONDO__OUT_OF_LINE static rondo__placing
+place_in_new_batch(rondo_queue *queue, rondo_event *command, bool locked, rondo__place *out_place)
 {
     const bool full = rondo__kind_follows_earlier(command->job.kind);
     const bool barrier = rondo__kind_holds_back_later(command->job.kind);

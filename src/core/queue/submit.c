@@ -1,5 +1,6 @@
 #include "core/queue/submit.h"
 
+#include "base/inlining.h"
 #include "core/command/task_threads.h"
 #include "core/device/device.h"
 #include "core/event/issue.h"
@@ -14,7 +15,8 @@ typedef struct submission {
     const rondo__request *request;
     const rondo_options *options;
     bool wants_event;
-    uint32_t edge_count;
+    bool is_plain;         /* see rondo__submit_kernel */
+    uint32_t edge_count;   /* starts as 1, for the queue's order */
     rondo_event *external; /* a reference, taken out of the queue's slot */
 
     rondo_event *command; /* NULL until it is placed */
@@ -41,14 +43,17 @@ static bool count_edges(submission *s)
     return true;
 }
 
-static uint8_t flags_for(const submission *s)
+static unsigned flags_for(const submission *s)
 {
-    return (uint8_t)((rondo__queue_is_in_order(s->queue) ? RONDO__IN_ORDER : 0) |
-                     (s->queue->flags & RONDO_QUEUE_PROFILING ? RONDO__PROFILED : 0) |
-                     (s->options->cleanup ? RONDO__HAS_CLEANUP : 0) | s->queue->observed_flags);
+    const unsigned order = rondo__queue_is_in_order(s->queue) ? RONDO__IN_ORDER : 0;
+    return s->is_plain
+               ? order
+               : order | (s->queue->flags & RONDO_QUEUE_PROFILING ? RONDO__PROFILED : 0) |
+                     (s->options->cleanup ? RONDO__HAS_CLEANUP : 0) | s->queue->observed_flags;
 }
 
-static void write_extras(rondo_event *command, const rondo_options *options, size_t label_bytes)
+RONDO__OUT_OF_LINE static void write_extras(rondo_event *command, const rondo_options *options,
+                                            size_t label_bytes)
 {
     rondo__extras *extras = rondo__event_extras(command);
     extras->cleanup = options->cleanup;
@@ -82,9 +87,9 @@ static bool is_streamed(const submission *s)
 static rondo_event *build(submission *s)
 {
     const rondo__request *request = s->request;
-    const char *label = s->options->label;
-    const uint8_t flags = flags_for(s);
-    const bool streamed = is_streamed(s);
+    const char *label = s->is_plain ? NULL : s->options->label;
+    const unsigned flags = flags_for(s);
+    const bool streamed = !s->is_plain && is_streamed(s);
     const bool has_extras =
         label || streamed || flags & (RONDO__PROFILED | RONDO__HAS_CLEANUP | RONDO__OBSERVED);
     const size_t label_bytes = label ? strlen(label) + 1 : 1;
@@ -103,7 +108,7 @@ static rondo_event *build(submission *s)
     }
     command->job.device = s->queue->device->slot;
     command->queue = s->queue;
-    command->flags = flags;
+    command->flags = (uint8_t)flags;
     rondo__work *work = rondo__event_work(command);
     *work = request->work;
     if (request->rest_bytes) {
@@ -140,6 +145,14 @@ static rondo__placing place_in_order(submission *s, const rondo_event *command, 
     return RONDO__PLACED;
 }
 
+static rondo__placing place_out_of_order(submission *s, rondo_event *command, bool locked)
+{
+    rondo__place place = {0}; /* a pointer into `s` would keep all of that out of registers */
+    const rondo__placing result = rondo__phase_place(s->queue, command, locked, &place);
+    s->place = place;
+    return result;
+}
+
 static rondo__placing build_and_place(submission *s, bool locked)
 {
     rondo_event *command = build(s);
@@ -148,7 +161,7 @@ static rondo__placing build_and_place(submission *s, bool locked)
     }
     const rondo__placing result = rondo__queue_is_in_order(s->queue)
                                       ? place_in_order(s, command, locked)
-                                      : rondo__phase_place(s->queue, command, locked, &s->place);
+                                      : place_out_of_order(s, command, locked);
     if (result == RONDO__PLACED) {
         s->command = command;
         RONDO_HOOK(placed, command);
@@ -162,6 +175,7 @@ static rondo__placing build_and_place(submission *s, bool locked)
 static rondo_status place_locked(submission *s)
 {
     rondo__participant *participant = s->request->participant;
+    count_edges(s);
     if (participant) {
         RONDO_TRY(participant->prepare(participant, NULL));
         s->edge_count += participant->after_count;
@@ -174,30 +188,12 @@ static rondo_status place_locked(submission *s)
     return s->command ? RONDO_OK : RONDO_OUT_OF_MEMORY(s->request->call);
 }
 
-/* The slow path: recording, external events, participants and checks. */
-static rondo_status submit_under_lock(submission *s, rondo_event **out_node)
-{
-    rondo_queue *queue = s->queue;
-    RONDO_LOCK_QUEUE(queue);
-    bool live;
-    rondo_status status = rondo__record_locked(queue, s->request, s->options, out_node, &live);
-    if (live) {
-        status = place_locked(s);
-    }
-    if (status == RONDO_OK) {
-        s->external = queue->external;
-        queue->external = NULL;
-    }
-    rondo__queue_unlock(queue);
-    return status;
-}
-
 /* `issue` is NULL for the command's own edges. */
 static inline void link_dependencies(const submission *s, rondo__edge_builder *edge_builder,
                                      rondo_event *issue)
 {
 #define FOLLOWED(event) (issue ? rondo__issue_follow(issue, event) : (event))
-    const rondo__participant *participant = s->request->participant;
+    const rondo__participant *participant = s->is_plain ? NULL : s->request->participant;
     for (size_t i = 0; i < s->options->after_count; i++) {
         rondo__edge_builder_add(edge_builder, FOLLOWED(s->options->after[i]),
                                 RONDO__CARRIES_FAILURE);
@@ -206,7 +202,7 @@ static inline void link_dependencies(const submission *s, rondo__edge_builder *e
         rondo__edge_builder_add(edge_builder, FOLLOWED(participant->after[i]),
                                 participant->edge_kind);
     }
-    if (s->external || s->request->also_after) {
+    if (!s->is_plain && (s->external || s->request->also_after)) {
         rondo__edge_builder_add(edge_builder, FOLLOWED(s->external), RONDO__CARRIES_FAILURE);
         rondo__edge_builder_add(edge_builder, FOLLOWED(s->request->also_after),
                                 RONDO__CARRIES_FAILURE);
@@ -218,8 +214,8 @@ static inline void link_dependencies(const submission *s, rondo__edge_builder *e
 static void link_command(const submission *s)
 {
     const rondo_device *device = s->queue->device; /* a linked command may release its queue */
-    struct rondo__stream *stream = s->queue->stream;
-    rondo_event *issue = rondo__issue_of(s->command);
+    struct rondo__stream *stream = s->is_plain ? NULL : s->queue->stream;
+    rondo_event *issue = s->is_plain ? NULL : rondo__issue_of(s->command);
     rondo__edge_builder edge_builder =
         rondo__edge_builder_begin(s->command, s->edges, s->edge_count);
     RONDO_HOOK(submitted, s->command, s->request, s->options, s->external);
@@ -237,16 +233,53 @@ static void link_command(const submission *s)
     }
 }
 
+static void hand_out_and_link(const submission *s, rondo_event **out_event)
+{
+    if (out_event) {
+        *out_event = s->command; /* before it can start: a host task may read its own event */
+    }
+    link_command(s);
+}
+
+/* The slow path: recording, external events, participants and checks. */
+RONDO__OUT_OF_LINE RONDO__FLATTEN static rondo_status
+submit_under_lock(rondo_queue *queue, const rondo__request *request, const rondo_options *options,
+                  rondo_event **out_event)
+{
+    submission s = {queue, request, options, out_event, .edge_count = 1};
+    RONDO_LOCK_QUEUE(queue);
+    bool live;
+    rondo_status status = rondo__record_locked(queue, request, options, out_event, &live);
+    if (live) {
+        status = place_locked(&s);
+    }
+    if (status == RONDO_OK) {
+        s.external = queue->external;
+        queue->external = NULL;
+    }
+    rondo__queue_unlock(queue);
+    RONDO_TRY(status);
+    if (out_event) {
+        RONDO_HOOK(given, s.command ? s.command : *out_event, "event", 0, request->site);
+    }
+    if (s.command) {
+        hand_out_and_link(&s, out_event);
+    }
+    rondo__dependency_release(s.external);
+    return RONDO_OK;
+}
+
 static rondo__placing try_without_lock(submission *s)
 {
-    if (rondo__observers & RONDO__PENDING) {
+    if (!s->is_plain && rondo__observers & RONDO__PENDING) {
         RONDO_HOOK(request, s->request, s->options);
-        count_edges(s);
         return RONDO__NEEDS_LOCK; /* so that the checks see commands in the queue's order */
     }
+    if (!s->is_plain && (s->request->participant || s->request->also_after)) {
+        return RONDO__NEEDS_LOCK;
+    }
     /* Testing the tail here avoids building a command in vain. Placing it tests the tail again. */
-    if (!count_edges(s) || s->request->participant || s->request->also_after ||
-        rondo__queue_needs_lock(s->queue)) {
+    if (rondo__queue_needs_lock(s->queue) || !count_edges(s)) {
         return RONDO__NEEDS_LOCK;
     }
     return build_and_place(s, false);
@@ -254,8 +287,8 @@ static rondo__placing try_without_lock(submission *s)
 
 static const rondo_options no_options;
 
-rondo_status rondo__submit_implicit_barrier(const char *call, rondo_queue *queue,
-                                            rondo_event **out_event)
+RONDO__OUT_OF_LINE rondo_status rondo__submit_implicit_barrier(const char *call, rondo_queue *queue,
+                                                               rondo_event **out_event)
 {
     const rondo__request request = {.call = call, .kind = RONDO__BARRIER};
     submission s = {queue, &request, &no_options, out_event, .edge_count = 1};
@@ -272,14 +305,30 @@ rondo_status rondo__submit_implicit_barrier(const char *call, rondo_queue *queue
     return no_room ? RONDO_OUT_OF_MEMORY(call) : RONDO_OK;
 }
 
-rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
-                           const rondo_options *options, rondo_event **out_event)
+static rondo_status submit(rondo_queue *queue, const rondo__request *request,
+                           const rondo_options *options, rondo_event **out_event, bool is_plain)
 {
-    rondo_options checked;
-    if (options) {
-        RONDO_TRY(rondo__options_read(request->call, options, &checked));
+    submission s = {queue, request, options, out_event, is_plain, .edge_count = 1};
+    const rondo__placing result = try_without_lock(&s);
+    if (result == RONDO__NEEDS_LOCK) {
+        return submit_under_lock(queue, request, options, out_event);
     }
-    options = options ? &checked : &no_options;
+    if (result == RONDO__NO_ROOM) {
+        return RONDO_OUT_OF_MEMORY(request->call);
+    }
+    hand_out_and_link(&s, out_event);
+    return RONDO_OK;
+}
+
+RONDO__OUT_OF_LINE RONDO__FLATTEN rondo_status rondo__submit(rondo_queue *queue,
+                                                             const rondo__request *request,
+                                                             const rondo_options *options,
+                                                             rondo_event **out_event)
+{
+    if (options) {
+        RONDO_TRY(rondo__options_check(request->call, options));
+    }
+    options = options ? options : &no_options;
     if (request->kind == RONDO__HOST_TASK || options->cleanup) {
         RONDO_TRY(rondo__tasks_start(request->call));
     }
@@ -287,25 +336,24 @@ rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
         request->kind == RONDO__GRAPH_LAUNCH) {
         RONDO_TRY(rondo__cover_foreign_work(request->call, queue));
     }
+    return submit(queue, request, options, out_event, false);
+}
 
-    submission s = {queue, request, options, out_event,
-                    .edge_count = 1}; /* for the queue's order */
-    const rondo__placing result = try_without_lock(&s);
-    if (result == RONDO__NO_ROOM) {
-        return RONDO_OUT_OF_MEMORY(request->call);
+/* A plain command is a kernel that needs no extras, and has no dependencies but its list and its
+ * queue's order. Each call of `submit` below becomes a copy of the one path, without the tests that
+ * its constant arguments decide. */
+RONDO__FLATTEN rondo_status rondo__submit_kernel(rondo_queue *queue, const rondo__request *request,
+                                                 const rondo_options *options,
+                                                 rondo_event **out_event)
+{
+    if (rondo__observers || queue->flags & RONDO_QUEUE_PROFILING ||
+        rondo__device_has_streams(queue->device)) {
+        return rondo__submit(queue, request, options, out_event);
     }
-    if (result == RONDO__NEEDS_LOCK) {
-        RONDO_TRY(submit_under_lock(&s, out_event));
-        if (out_event) {
-            RONDO_HOOK(given, s.command ? s.command : *out_event, "event", 0, request->site);
-        }
+    if (!options) {
+        return submit(queue, request, &no_options, out_event, true);
     }
-    if (s.command) {
-        if (out_event) {
-            *out_event = s.command; /* before it can start: a host task may read its own event */
-        }
-        link_command(&s);
-    }
-    rondo__dependency_release(s.external);
-    return RONDO_OK;
+    RONDO_TRY(rondo__options_check(request->call, options));
+    return options->label || options->cleanup ? rondo__submit(queue, request, options, out_event)
+                                              : submit(queue, request, options, out_event, true);
 }

@@ -44,6 +44,10 @@ static inline rondo_status rondo__submit_enter(const char *call, const rondo_que
 rondo_status rondo__submit(rondo_queue *queue, const rondo__request *request,
                            const rondo_options *options, rondo_event **out_event);
 
+/* The same, and faster, for a kernel with no participant and no `also_after`. */
+rondo_status rondo__submit_kernel(rondo_queue *queue, const rondo__request *request,
+                                  const rondo_options *options, rondo_event **out_event);
+
 /* Puts a barrier of Rondo's own on an in-order queue, unless that records. It leaves the external
  * event alone. `out_event` may be NULL. */
 rondo_status rondo__submit_implicit_barrier(const char *call, rondo_queue *queue,
