@@ -30,6 +30,7 @@
 
 #include <rondo/algorithm/builtin.h>
 #include <rondo/algorithm/elementwise.h>
+#include <rondo/algorithm/look_back.h>
 #include <rondo/algorithm/reduce.h>
 #include <rondo/algorithm/scan.h>
 #include <rondo/algorithm/segmented.h>
@@ -48,6 +49,7 @@
     RONDO__DEFINE_PLAIN_READ(name)                                                                 \
     RONDO__DEFINE_TILED_REDUCE(name, T, name, RONDO__ONLY_VARIANT, x)                              \
     RONDO__DEFINE_TILED_SCAN(name, RONDO__ONLY_VARIANT)                                            \
+    RONDO__DEFINE_SINGLE_PASS_SCAN(name, RONDO__ONLY_VARIANT)                                      \
     RONDO__DEFINE_TILED_SEGMENTED_SCAN(name, RONDO__ONLY_VARIANT)                                  \
     RONDO__DEFINE_TILED_COMBINE(name, RONDO__T(name), RONDO__ONLY_VARIANT)                         \
     RONDO__ON_HOST(RONDO__DEFINE_SERIAL_REDUCE(name, T, name, x) RONDO__DEFINE_SERIAL_SCAN(name)   \

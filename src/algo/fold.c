@@ -1,9 +1,9 @@
-/* Reduce and scan. Both first reduce each span, and then one work-group combines the spans' totals.
- * A scan then goes over the spans again, starting each from its carry.
+/* Reduce and scan. A reduction reduces each span, and then one work-group combines the spans'
+ * totals.
  *
- * This is the reduce-then-scan algorithm, as opposed to a single pass with decoupled look-back. It
- * reads the input twice, but no work-group waits for another, and the order of combining never
- * depends on the schedule. */
+ * Where work-groups may wait for one another, a scan is a single pass with decoupled look-back.
+ * Elsewhere it is a reduce-then-scan, which goes over the spans again and starts each from its
+ * carry. In neither does the order of combining depend on the schedule. */
 #include "algo/fold.h"
 
 #include "algo/check.h"
@@ -48,7 +48,8 @@ static void reduce_passes(rondo__pass_builder *builder, const void *data)
 {
     const reduction *job = data;
     const uint32_t bytes = job->fold.kernels.element.bytes;
-    const rondo__spans spans = rondo__fold_spans(builder, &job->fold);
+    const rondo__spans spans =
+        rondo__pass_builder_spans(builder, job->fold.count, rondo__reduce_tiling(bytes));
     const size_t total_count = rondo__partial_count(spans);
     void *totals = rondo__pass_builder_scratch(builder, total_count * bytes);
 
@@ -56,14 +57,14 @@ static void reduce_passes(rondo__pass_builder *builder, const void *data)
     const rondo__fold last = {first.kernels, rondo__pass_builder_result(builder, first.to, bytes),
                               totals, .initial = first.initial, .count = total_count};
     first.to = total_count ? totals : last.to;
+    first.mode = RONDO__INTERLEAVED;
     first.initial = total_count ? NULL : last.initial;
     rondo__fold_launch(builder, total_count ? total_count : 1, job->first, spans, &first);
     rondo__fold_launch_alone(builder, last.kernels.reduce, &last);
 }
 
-static void scan_passes(rondo__pass_builder *builder, const void *data)
+static void reduce_then_scan(rondo__pass_builder *builder, rondo__fold fold)
 {
-    rondo__fold fold = *(const rondo__fold *)data;
     const rondo__kernel_set kernels = fold.kernels;
     const rondo__spans spans = rondo__fold_spans(builder, &fold);
     const size_t total_count = rondo__partial_count(spans);
@@ -78,6 +79,28 @@ static void scan_passes(rondo__pass_builder *builder, const void *data)
     fold.carries = totals;
     fold.mode |= total_count ? RONDO__FROM_CARRIES : 0;
     rondo__fold_launch(builder, rondo__span_count(spans), kernels.scan, spans, &fold);
+}
+
+static void scan_in_one_pass(rondo__pass_builder *builder, rondo__fold fold)
+{
+    const size_t bytes = fold.kernels.element.bytes;
+    const rondo__spans tiles = {.count = fold.count, .length = RONDO__LONG_TILE(bytes)};
+    const size_t states = rondo__partial_count(tiles);
+    const size_t state_bytes = states ? (states + 1) * RONDO__STATE_STRIDE * sizeof(uint64_t) : 0;
+    fold.further[fold.further_count++] = rondo__pass_builder_scratch(builder, state_bytes);
+    rondo__pass_builder_zero(builder, fold.further[0], state_bytes);
+    rondo__fold_launch(builder, rondo__span_count(tiles), fold.kernels.single_pass_scan, tiles,
+                       &fold);
+}
+
+static void scan_passes(rondo__pass_builder *builder, const void *data)
+{
+    const rondo__fold *fold = data;
+    if (builder->looks_back && fold->kernels.single_pass_scan) {
+        scan_in_one_pass(builder, *fold);
+    } else {
+        reduce_then_scan(builder, *fold);
+    }
 }
 
 static rondo__fold counts_in_place(const rondo__pass_builder *builder, uint64_t *counts,
@@ -97,7 +120,7 @@ void rondo__scan_few_counts(rondo__pass_builder *builder, uint64_t *counts, size
 void rondo__scan_counts(rondo__pass_builder *builder, uint64_t *counts, size_t count)
 {
     const rondo__fold fold = counts_in_place(builder, counts, count);
-    scan_passes(builder, &fold);
+    reduce_then_scan(builder, fold);
 }
 
 static rondo_status reduce(rondo__pass_builder *builder, const reduction *job,

@@ -15,7 +15,8 @@ RONDO__LINK_FORMS(family_u64);
     {                                                                                              \
         .reduce = &rondo__tiled_reduce_##family, .scan = &rondo__tiled_scan_##family,              \
         .combine = &rondo__tiled_combine_##family,                                                 \
-        .segmented_scan = &rondo__tiled_segmented_scan_##family                                    \
+        .segmented_scan = &rondo__tiled_segmented_scan_##family,                                   \
+        .single_pass_scan = &rondo__single_pass_scan_##family                                      \
     }
 
 static rondo__kernel_set builtin_kernels(const rondo__pass_builder *builder, rondo_type type,
@@ -64,6 +65,7 @@ rondo_status rondo__operator_kernels(const rondo__pass_builder *builder, const r
                                    .element = op->element};
     if (op->size >= sizeof *op) {
         out_set->segmented_scan = op->segmented_scan[form];
+        out_set->single_pass_scan = op->single_pass_scan;
     }
     return RONDO_OK;
 }

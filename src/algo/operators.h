@@ -7,7 +7,8 @@
 /* Each kernel's parameters start with RONDO__SPAN_PARAMS. */
 typedef struct rondo__kernel_set {
     const rondo_kernel *reduce, *scan, *combine;
-    const rondo_kernel *segmented_scan; /* NULL for an operator compiled before there was one */
+    const rondo_kernel *segmented_scan,
+        *single_pass_scan; /* NULL if compiled with an older header */
     rondo__element element;
     uint32_t variant;
     bool is_commutative; /* known to be */

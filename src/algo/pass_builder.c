@@ -38,6 +38,7 @@ rondo_status rondo__pass_builder_open(rondo__pass_builder *out_builder, const ch
     out_builder->device = out_builder->queue->device;
     out_builder->form =
         rondo__device_has_streams(out_builder->device) ? RONDO__TILED : RONDO__SERIAL;
+    out_builder->looks_back = out_builder->device->groups_make_progress;
     return RONDO_OK;
 }
 

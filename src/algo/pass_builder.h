@@ -22,7 +22,8 @@
 typedef struct rondo__pass_builder {
     const char *call;
     rondo_device *device;
-    int form; /* RONDO__SERIAL or RONDO__TILED */
+    int form;        /* RONDO__SERIAL or RONDO__TILED */
+    bool looks_back; /* work-groups may wait for earlier ones */
 
     /* The rest is for pass_builder.c */
     const void *site; /* of the call, in the user's code */

@@ -166,12 +166,13 @@ rondo_status rondo_segmented_exclusive_scan(rondo_policy *policy, void *to, cons
 static uint8_t *copy_first_keys(rondo__pass_builder *builder, const segmentation *job)
 {
     const size_t count = job->fold.count;
-    const size_t flags = count ? count + 1 : 0;
-    uint8_t *heads = rondo__pass_builder_scratch(builder, flags);
+    const rondo__spans flags =
+        rondo__pass_builder_spans(builder, count ? count + 1 : 0, rondo__select_tiling);
+    uint8_t *heads = rondo__pass_builder_scratch(builder, flags.count);
     uint64_t *runs = rondo__pass_builder_result(builder, job->runs, sizeof *runs);
     rondo__pass_builder_launch(
-        builder, flags,
-        RONDO_ARGS(rondo__flag_runs, heads, job->keys, count, rondo__type_format(job->key_type)));
+        builder, rondo__span_count(flags),
+        RONDO_ARGS(rondo__flag_runs, flags, heads, job->keys, rondo__type_format(job->key_type)));
     rondo__copy_flagged(builder, job->keys_to, runs, job->keys, count,
                         rondo__type_element(job->key_type), heads);
     return heads;

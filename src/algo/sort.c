@@ -1,11 +1,15 @@
-/* A least-significant-digit (LSD) radix sort, one byte at a time. For each digit, it counts the
- * digit values in each span, scans the counts, and scatters the keys. The number of digits is even,
- * and the first scatter writes to scratch memory, so the output may be the input. */
+/* A least-significant-digit (LSD) radix sort, one byte at a time. The number of digits is even, and
+ * the first goes to scratch memory, so the output may be the input.
+ *
+ * Where work-groups may wait for one another, this is Onesweep. Elsewhere each digit takes three
+ * steps: count the digit's values in each span, scan the counts, and scatter the keys. */
 #include "algo/kernels/sort.h"
 #include "algo/check.h"
 #include "algo/fold.h"
 #include "algo/host_sort.h"
+#include "algo/kernels/onesweep.h"
 
+RONDO__LINK_FORMS(onesweep);
 RONDO__LINK_FORMS(sort);
 
 typedef struct sorting {
@@ -17,59 +21,112 @@ typedef struct sorting {
     uint32_t value_bytes;
 } sorting;
 
-static void set_digit(sort_pass *pass, const sorting *job, uint32_t byte)
+static sort_pass first_pass(const sorting *job)
 {
     const key_format format = rondo__type_format(job->type);
-    const uint32_t reverse = job->order == RONDO_DESCENDING ? DIGITS - 1 : 0;
-    const uint32_t sign = format.is_signed && byte + 1 == pass->key_bytes ? DIGITS / 2 : 0;
-    pass->shift = 8 * byte;
-    pass->flip = reverse ^ sign;
-    pass->negative_flip = format.infinity ? (DIGITS - 1) ^ sign : 0;
-    pass->negative_zero = format.infinity ? (uint32_t)(KEY_SIGN >> 32) : 0;
+    const uint32_t key_bytes = rondo__type_element(job->type).bytes;
+    const uint64_t top = (uint64_t)1 << (8 * key_bytes - 1);
+    sort_pass pass;
+    memset(&pass, 0, sizeof pass); /* its padding too, so that equal arguments compare equal */
+    pass.key_bytes = key_bytes;
+    pass.value_bytes = job->value_bytes;
+    pass.flip = (job->order == RONDO_DESCENDING ? UINT64_MAX : 0) ^ (format.is_signed ? top : 0);
+    pass.negative_flip = format.infinity ? top - 1 : 0;
+    pass.negative_zero = format.infinity ? top : 0;
+    pass.last_key = ~pass.flip ^ (~pass.flip & top ? pass.negative_flip : 0);
+    return pass;
 }
 
-/* Adds the passes that sort by one digit, from `job`'s inputs to its outputs. */
-static void digit_passes(rondo__pass_builder *builder, sort_pass pass, uint64_t *table,
-                         const sorting *job)
+/* The sorting by one digit. Its arrays take turns between the spare ones and the output. */
+static sorting digit_step(const sorting *job, const sorting *spare, uint32_t byte)
 {
-    const size_t spans = rondo__span_count(pass.spans);
+    sorting step = byte % 2 ? *job : *spare;
+    const sorting *previous = byte % 2 ? spare : job;
+    step.keys = byte ? previous->keys_to : job->keys;
+    step.values = byte ? previous->values_to : job->values;
+    return step;
+}
+
+static void count_and_scatter(rondo__pass_builder *builder, const sorting *job,
+                              const sorting *spare)
+{
     const rondo__sort_kernels kernels =
         builder->form == RONDO__SERIAL
             ? rondo__host_sort_kernels()
             : (rondo__sort_kernels){&rondo__tiled_count_digits, &rondo__tiled_scatter};
-    rondo__pass_builder_launch_described(builder, spans, kernels.count,
-                                         (const void *const[]){&pass, &job->keys, &table, NULL},
+    sort_pass pass = first_pass(job);
+    pass.spans = rondo__pass_builder_spans(builder, job->count, rondo__sort_tiling);
+    const size_t spans = rondo__span_count(pass.spans);
+    uint64_t *table = rondo__pass_builder_scratch(builder, spans * DIGITS * sizeof *table);
+    for (uint32_t byte = 0; byte < pass.key_bytes; byte++) {
+        const sorting step = digit_step(job, spare, byte);
+        pass.shift = 8 * byte;
+        rondo__pass_builder_launch_described(builder, spans, kernels.count,
+                                             (const void *const[]){&pass, &step.keys, &table, NULL},
+                                             NULL);
+        rondo__scan_counts(builder, table, spans * DIGITS);
+        rondo__pass_builder_launch_described(builder, spans, kernels.scatter,
+                                             (const void *const[]){&pass, &table, &step.keys,
+                                                                   &step.keys_to, &step.values,
+                                                                   &step.values_to, NULL},
+                                             NULL);
+    }
+}
+
+typedef struct sweep_kernels {
+    const rondo_kernel *count, *sweep;
+    size_t run;
+} sweep_kernels;
+
+static sweep_kernels sweep_kernels_for(sort_pass pass)
+{
+    static const sweep_kernels narrow[] = {
+        {&rondo__count_all_narrow, &rondo__sweep_4, NARROW_SWEEP_RUN},
+        {&rondo__count_all_narrow, &rondo__sweep_4_4, PAIRS_SWEEP_RUN},
+        {&rondo__count_all_narrow, &rondo__sweep_4_8, WIDE_SWEEP_RUN}};
+    static const sweep_kernels wide = {&rondo__count_all_wide, &rondo__sweep_8_any, WIDE_SWEEP_RUN};
+    return pass.key_bytes == 8 ? wide : narrow[pass.value_bytes / 4];
+}
+
+static void onesweep(rondo__pass_builder *builder, const sorting *job, const sorting *spare)
+{
+    sort_pass pass = first_pass(job);
+    const sweep_kernels kernels = sweep_kernels_for(pass);
+    const rondo__spans tiles = {.count = job->count, .length = kernels.run * DIGITS};
+    const size_t total_count = job->count ? pass.key_bytes * DIGITS : 0;
+
+    /* The tickets, the totals and the states lie together, so that one fill clears them. */
+    const size_t words = job->count ? DIGITS + total_count + rondo__span_count(tiles) * DIGITS : 0;
+    uint64_t *tickets = rondo__pass_builder_scratch(builder, words * sizeof *tickets);
+    uint64_t *totals = tickets ? tickets + DIGITS : NULL;
+    uint64_t *states = tickets ? totals + total_count : NULL;
+    rondo__pass_builder_zero(builder, tickets, words * sizeof *tickets);
+
+    pass.spans = rondo__pass_builder_spans(builder, job->count, rondo__counting_tiling);
+    rondo__pass_builder_launch_described(builder, rondo__span_count(pass.spans), kernels.count,
+                                         (const void *const[]){&pass, &job->keys, &totals, NULL},
                                          NULL);
-    rondo__scan_counts(builder, table, spans * DIGITS);
-    rondo__pass_builder_launch_described(builder, spans, kernels.scatter,
-                                         (const void *const[]){&pass, &table, &job->keys,
-                                                               &job->keys_to, &job->values,
-                                                               &job->values_to, NULL},
-                                         NULL);
+    rondo__scan_few_counts(builder, totals, total_count);
+    pass.spans = tiles;
+    for (uint32_t byte = 0; byte < pass.key_bytes; byte++) {
+        const sorting step = digit_step(job, spare, byte);
+        pass.shift = 8 * byte;
+        rondo__pass_builder_launch_described(
+            builder, rondo__span_count(tiles), kernels.sweep,
+            (const void *const[]){&pass, &totals, &step.keys, &step.keys_to, &step.values,
+                                  &step.values_to, &tickets, &states, NULL},
+            NULL);
+    }
 }
 
 static void sort_passes(rondo__pass_builder *builder, const void *data)
 {
     const sorting *job = data;
-    sort_pass pass;
-    memset(&pass, 0, sizeof pass); /* its padding too, so that equal arguments compare equal */
-    pass.spans = rondo__pass_builder_spans(builder, job->count, rondo__sort_tiling);
-    pass.key_bytes = rondo__type_element(job->type).bytes;
-    pass.value_bytes = job->value_bytes;
-    void *spare_keys = rondo__pass_builder_scratch(builder, job->count * pass.key_bytes);
-    void *spare_values = rondo__pass_builder_scratch(builder, job->count * pass.value_bytes);
-    uint64_t *table = rondo__pass_builder_scratch(builder, rondo__span_count(pass.spans) * DIGITS *
-                                                               sizeof *table);
-
-    sorting current = *job;
-    for (uint32_t byte = 0; byte < pass.key_bytes; byte++) {
-        current.keys_to = byte % 2 ? job->keys_to : spare_keys;
-        current.values_to = byte % 2 ? job->values_to : spare_values;
-        set_digit(&pass, job, byte);
-        digit_passes(builder, pass, table, &current);
-        current.keys = current.keys_to;
-        current.values = current.values_to;
-    }
+    sorting spare = *job;
+    spare.keys_to =
+        rondo__pass_builder_scratch(builder, job->count * rondo__type_element(job->type).bytes);
+    spare.values_to = rondo__pass_builder_scratch(builder, job->count * job->value_bytes);
+    (builder->looks_back ? onesweep : count_and_scatter)(builder, job, &spare);
 }
 
 static rondo_status sort(rondo__pass_builder *builder, const sorting *job)

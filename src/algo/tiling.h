@@ -13,12 +13,22 @@ typedef struct rondo__tiling {
 
 enum { RONDO__CPU_SPANS_PER_UNIT = 4 }; /* at most, under a driver */
 
-/* For reduce, scan, and min and max element. On the host a span is some 3 microseconds of summing:
- * enough to be worth a worker, and still evenly shared out. An H100 reads 3% faster with 256 spans
- * for each unit than with 32. With 1,024 it scans 32 bits 2% faster, but 64 bits 2% slower. */
+/* For reduce-then-scan, and min and max element. On the host a span is some 3 microseconds of
+ * summing: enough to be worth a worker, and still evenly shared out. An H100 reads 3% faster with
+ * 256 spans for each unit than with 32. With 1,024 it scans 32 bits 2% faster, but 64 bits 2%
+ * slower. */
 static inline rondo__tiling rondo__fold_tiling(size_t element_bytes)
 {
     return (rondo__tiling){(64 << 10) / element_bytes, RONDO__TILE(element_bytes), 256};
+}
+
+/* A plain reduction interleaves its groups' tiles, and then reads as fast with fewer groups. An
+ * H200 takes 4 microseconds less to combine their totals. */
+static inline rondo__tiling rondo__reduce_tiling(size_t element_bytes)
+{
+    rondo__tiling tiling = rondo__fold_tiling(element_bytes);
+    tiling.gpu_spans_per_unit = 64;
+    return tiling;
 }
 
 /* For transform, combine and predicates. With an element for each item, an H200 starts groups too
@@ -35,5 +45,8 @@ static const rondo__tiling rondo__histogram_tiling = {256 << 10, HISTOGRAM_TILE,
  * tile, so that groups which run together write next to each other, and the cache merges their
  * short runs: an H100 then scatters in 1.6 ms what otherwise takes it 2.4. */
 static const rondo__tiling rondo__sort_tiling = {64 << 10, SORT_TILE, UINT32_MAX};
+
+/* For Onesweep's first pass, whose spans each clear and add a table too. */
+static const rondo__tiling rondo__counting_tiling = {256 << 10, COUNTING_TILE, 32};
 
 #endif

@@ -35,7 +35,7 @@ typedef struct rondo_operator {
     rondo__element element;
     uint32_t type, operation; /* of a built-in one, whose kernels are NULL: the library has them */
     const rondo_kernel *reduce[RONDO__FORMS], *scan[RONDO__FORMS], *combine[RONDO__FORMS];
-    const rondo_kernel *segmented_scan[RONDO__FORMS];
+    const rondo_kernel *segmented_scan[RONDO__FORMS], *single_pass_scan;
     uint32_t shape;
 } rondo_operator;
 
@@ -71,7 +71,7 @@ typedef struct rondo_function {
         {&rondo__serial_scan_##op, &rondo__tiled_scan_##op},                                       \
         {&rondo__each_##op, &rondo__tiled_combine_##op},                                           \
         {&rondo__serial_segmented_scan_##op, &rondo__tiled_segmented_scan_##op},                   \
-        RONDO__SHAPE(RONDO__T(op))};
+        &rondo__single_pass_scan_##op, RONDO__SHAPE(RONDO__T(op))};
 
 /* The typedef and the function are what RONDO_ARGS looks for. */
 /* NOLINTBEGIN(readability-non-const-parameter): as in kernel/host.h */
@@ -97,7 +97,7 @@ typedef struct rondo_function {
 #define RONDO__DESCRIBE_BUILTIN(op, T, type, operation)                                            \
     __attribute__((unused)) static const rondo_operator op = {                                     \
         sizeof(rondo_operator), #op, RONDO__ELEMENT(T), type, operation,                           \
-        {NULL, NULL}, {NULL, NULL}, {NULL, NULL}, {NULL, NULL},                                    \
+        {NULL, NULL}, {NULL, NULL}, {NULL, NULL}, {NULL, NULL}, NULL,                              \
         RONDO__SHAPE(T) | (type >= RONDO_F32 || operation == RONDO__MIN || operation == RONDO__MAX \
                                ? 0 : RONDO__INTEGER)};
 

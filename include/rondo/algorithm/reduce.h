@@ -14,15 +14,16 @@
         return x_;                                                                                 \
     }
 
-/* One item's share: every RONDO__GROUP-th element, with a run of loads in flight at once. */
+/* One item's share: every RONDO__GROUP-th element of tiles `stride` apart, with a run of loads in
+ * flight at once. */
 #define RONDO__DEFINE_STRIDED_FOLD(name, From, op, ...)                                            \
-    RONDO__INLINE RONDO__T(op)                                                                     \
-        rondo__strided_fold_##name(uint32_t variant_, RONDO_GLOBAL_SPACE const From *from_,        \
-                                   size_t i_, size_t end_ RONDO__PARAMS(__VA_ARGS__))              \
+    RONDO__INLINE RONDO__T(op) rondo__strided_fold_##name(                                         \
+        uint32_t variant_, RONDO_GLOBAL_SPACE const From *from_, size_t i_, size_t end_,           \
+        size_t stride_ RONDO__PARAMS(__VA_ARGS__))                                                 \
     {                                                                                              \
         RONDO__T(op) total_ = rondo__identity_##op(variant_);                                      \
         const size_t tile_ = RONDO__TILE(sizeof total_);                                           \
-        for (; i_ + tile_ - RONDO__GROUP < end_; i_ += tile_) {                                    \
+        for (; i_ + tile_ - RONDO__GROUP < end_; i_ += stride_) {                                  \
             RONDO__T(op) run_[RONDO__RUN(sizeof total_)];                                          \
             RONDO__UNROLL                                                                          \
             for (size_t k_ = 0; k_ < RONDO__RUN(sizeof total_); k_++) {                            \
@@ -61,11 +62,16 @@
     {                                                                                              \
         RONDO_LOCAL(RONDO__T(op), totals_[RONDO__GROUP]);                                          \
         const RONDO__T(op) identity_ = rondo__identity_##op(spans_.variant);                       \
-        const size_t begin_ = rondo__span_begin(spans_, RONDO_GROUP_ID(0));                        \
-        const size_t end_ = rondo__span_end(spans_, RONDO_GROUP_ID(0));                            \
+        const size_t tile_ = RONDO__TILE(sizeof identity_);                                        \
+        const bool interleaved_ = spans_.mode & RONDO__INTERLEAVED;                                \
+        const size_t begin_ = RONDO_GROUP_ID(0) * (interleaved_ ? tile_ : spans_.length);          \
+        const size_t end_ =                                                                        \
+            interleaved_ ? spans_.count : rondo__span_end(spans_, RONDO_GROUP_ID(0));              \
+        const size_t stride_ = interleaved_ ? RONDO_GROUP_COUNT(0) * tile_ : tile_;                \
         RONDO_FOR_EACH_ITEM(i_) {                                                                  \
-            SPECIALISE(totals_[RONDO__ITEM] = rondo__strided_fold_##name(                          \
-                           variant_, from_, begin_ + RONDO__ITEM, end_ RONDO__PASS(__VA_ARGS__))); \
+            SPECIALISE(totals_[RONDO__ITEM] =                                                      \
+                           rondo__strided_fold_##name(variant_, from_, begin_ + RONDO__ITEM, end_, \
+                                                      stride_ RONDO__PASS(__VA_ARGS__)));          \
         }                                                                                          \
         RONDO_FOR_EACH_ITEM(i_) {                                                                  \
             if (RONDO__ITEM < RONDO__SIDE) {                                                       \

@@ -22,7 +22,7 @@
                                          uint32_t length_)                                         \
     {                                                                                              \
         T total_ = rondo__identity_##op(variant_);                                                 \
-        RONDO__UNROLL                                                                              \
+        RONDO__UNROLL_BY_8                                                                         \
         for (uint32_t k_ = 0; k_ < length_; k_++) {                                                \
             total_ = rondo__combine_##op(variant_, total_, run_[k_]);                              \
         }                                                                                          \
@@ -31,7 +31,7 @@
     RONDO__INLINE T rondo__run_scan_##op(uint32_t variant_, T total_, RONDO_LOCAL_SPACE T *run_,   \
                                          uint32_t length_, bool exclusive_)                        \
     {                                                                                              \
-        RONDO__UNROLL                                                                              \
+        RONDO__UNROLL_BY_8                                                                         \
         for (uint32_t k_ = 0; k_ < length_; k_++) {                                                \
             const T before_ = total_;                                                              \
             total_ = rondo__combine_##op(variant_, total_, run_[k_]);                              \
@@ -46,7 +46,6 @@
     RONDO_LOCAL(RONDO__T(op), tile_[RONDO__GROUP * (run)]);                                        \
     RONDO_LOCAL(RONDO__T(op), sums_[RONDO__PADDED(RONDO__GROUP)]);                                 \
     RONDO_LOCAL(RONDO__T(op), rows_[RONDO__SIDE]);                                                 \
-    RONDO_LOCAL(RONDO__T(op), carry_);                                                             \
     enum { run_length_ = (run), tile_length_ = RONDO__GROUP * (run) }
 
 /* Neighbouring items move neighbouring elements. The last argument is the element at `place_`. */
@@ -131,6 +130,7 @@
                        RONDO__SPAN_PARAMS(RONDO__T(op), RONDO__T(op)))                             \
     {                                                                                              \
         RONDO__DECLARE_TILE(op, RONDO__RUN(sizeof(RONDO__T(op))));                                 \
+        RONDO_LOCAL(RONDO__T(op), carry_);                                                         \
         const size_t span_ = RONDO__SCANNED_SPAN;                                                  \
         RONDO_LEADER {                                                                             \
             carry_ = RONDO__SCAN_START(op, span_);                                                 \

@@ -14,8 +14,8 @@
 
 #define RONDO__HAS_CARRY(span) (spans_.mode & RONDO__FROM_CARRIES && (span) > 0)
 
-/* The head fills a pair's padding for OpenCL. clang would copy three bytes of padding as an integer
- * of 24 bits, which SPIR-V lacks. */
+/* GPU compilers copy a pair's padding, and three bytes of it badly. For OpenCL they become an
+ * integer of 24 bits, which SPIR-V lacks, so there the head is as wide as the value's alignment. */
 #ifdef __OPENCL_C_VERSION__
 #define RONDO__HEAD(T)                                                                             \
     __typeof__(__builtin_choose_expr(                                                              \
@@ -23,7 +23,7 @@
         __builtin_choose_expr(__alignof__(T) == 2, (ushort)0,                                      \
                               __builtin_choose_expr(__alignof__(T) == 4, 0U, 0UL))))
 #else
-#define RONDO__HEAD(T) uint8_t
+#define RONDO__HEAD(T) uint32_t
 #endif
 
 /* A segmented scan is a plain scan of (value, head) pairs, under an operator that is associative if
@@ -59,6 +59,7 @@
                        RONDO__SEGMENT_PARAMS(RONDO__T(op), RONDO__T(op)))                          \
     {                                                                                              \
         RONDO__DECLARE_TILE(rondo__pair_##op, RONDO__RUN(sizeof(RONDO__T(rondo__pair_##op))));     \
+        RONDO_LOCAL(RONDO__T(rondo__pair_##op), carry_);                                           \
         const size_t span_ = RONDO__SCANNED_SPAN;                                                  \
         const RONDO__T(op) start_ = RONDO__INITIAL(op);                                            \
         RONDO_LEADER {                                                                             \
@@ -75,7 +76,7 @@
         RONDO_LEADER {                                                                             \
             if (spans_.mode & RONDO__TOTALS_ONLY) {                                                \
                 to_[span_] = carry_.value;                                                         \
-                span_heads_[span_] = carry_.head;                                                  \
+                span_heads_[span_] = (uint8_t)carry_.head;                                         \
             }                                                                                      \
         }                                                                                          \
     }

@@ -16,11 +16,13 @@
 #include <rondo/algorithm/descriptions.h>
 #define RONDO__ON_HOST(...) __VA_ARGS__
 #define RONDO__UNROLL
+#define RONDO__UNROLL_BY_8
 #define RONDO__SHORT
 #else
 #define RONDO__ON_HOST(...)
 #define RONDO__UNROLL _Pragma("unroll")
-#define RONDO__SHORT _Pragma("unroll 1") /* before a loop that seldom repeats */
+#define RONDO__UNROLL_BY_8 _Pragma("unroll 8") /* where more would only take time to compile */
+#define RONDO__SHORT _Pragma("unroll 1")       /* before a loop that seldom repeats */
 #endif
 
 #if !defined(__OPENCL_C_VERSION__) || defined(cl_khr_fp64) || defined(__opencl_c_fp64)
@@ -50,6 +52,8 @@ enum {
     RONDO__FROM_CARRIES = 2, /* or from its entry in `carries`; else from the identity */
     RONDO__EXCLUSIVE = 4,
     RONDO__TOTALS_ONLY = 8, /* a scan writes only each span's total, as a reduction does */
+    RONDO__INTERLEAVED =
+        16, /* a reduction's groups may take the tiles in turn, in place of spans */
 };
 
 typedef struct rondo__spans {

@@ -96,10 +96,8 @@ RONDO_FUNCTION void add_to_bin(RONDO_GLOBAL_SPACE uint32_t *halves, size_t bin, 
         const uint32_t local_bins = job.bins <= LOCAL_BINS ? job.bins : 0;                         \
         const size_t begin = rondo__span_begin(job.spans, RONDO_GROUP_ID(0));                      \
         const size_t end = rondo__span_end(job.spans, RONDO_GROUP_ID(0));                          \
-        RONDO_FOR_EACH_ITEM(i) {                                                                   \
-            for (uint32_t bin = RONDO__ITEM; bin < local_bins; bin += RONDO__GROUP) {              \
-                table[bin] = 0;                                                                    \
-            }                                                                                      \
+        RONDO_FOR_EACH_INDEX(bin, local_bins) {                                                    \
+            table[bin] = 0;                                                                        \
         }                                                                                          \
         RONDO_FOR_EACH_ITEM(i) {                                                                   \
             for (size_t at = begin + RONDO__ITEM; at < end; at += HISTOGRAM_TILE) {                \
@@ -121,10 +119,8 @@ RONDO_FUNCTION void add_to_bin(RONDO_GLOBAL_SPACE uint32_t *halves, size_t bin, 
                 }                                                                                  \
             }                                                                                      \
         }                                                                                          \
-        RONDO_FOR_EACH_ITEM(i) {                                                                   \
-            for (uint32_t bin = RONDO__ITEM; bin < local_bins; bin += RONDO__GROUP) {              \
-                add_to_bin(halves, bin, table[bin]);                                               \
-            }                                                                                      \
+        RONDO_FOR_EACH_INDEX(bin, local_bins) {                                                    \
+            add_to_bin(halves, bin, table[bin]);                                                   \
         }                                                                                          \
     }
 

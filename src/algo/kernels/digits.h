@@ -12,31 +12,31 @@ typedef struct sort_pass {
     uint32_t key_bytes, value_bytes; /* the latter is zero with no values */
     uint32_t shift;
 
-    /* These make a digit rise with the order. The second is also applied if the top bit is set. */
-    uint32_t flip, negative_flip;
+    /* These make a key's bits rise with the order. The second is also applied if the top bit is
+     * set. */
+    uint64_t flip, negative_flip;
 
-    /* The top word of -0, which takes the digits of +0 so that the two tie. Zero for integers. */
-    uint32_t negative_zero;
+    uint64_t negative_zero; /* it takes the digits of +0, so that the two tie; zero for integers */
+    uint64_t last_key;      /* of the order, for filling up a tile */
 } sort_pass;
 
 /* With a branch on the top bit, the host took four times as long over random keys. */
-RONDO__INLINE uint32_t digit_of(sort_pass pass, uint32_t word, uint32_t top_word)
-{
-    const uint32_t flip = pass.flip ^ (pass.negative_flip & (0 - (top_word >> 31)));
-    return (word >> pass.shift % 32 ^ flip) & (DIGITS - 1);
-}
+/* NOLINTBEGIN(bugprone-macro-parentheses): Key is a type. */
+#define DEFINE_DIGITS(width, Key)                                                                  \
+    RONDO__INLINE Key width##_ordered(sort_pass pass, Key key)                                     \
+    {                                                                                              \
+        key = key == (Key)pass.negative_zero ? 0 : key;                                            \
+        return key ^ (Key)pass.flip ^                                                              \
+               ((Key)pass.negative_flip & (0 - (key >> (8 * sizeof key - 1))));                    \
+    }                                                                                              \
+    RONDO__INLINE uint32_t width##_digit(sort_pass pass, Key key)                                  \
+    {                                                                                              \
+        return (uint32_t)(width##_ordered(pass, key) >> pass.shift) & (DIGITS - 1);                \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-RONDO__INLINE uint32_t narrow_digit(sort_pass pass, uint32_t key)
-{
-    key = key == pass.negative_zero ? 0 : key;
-    return digit_of(pass, key, key);
-}
-
-RONDO__INLINE uint32_t wide_digit(sort_pass pass, uint64_t key)
-{
-    key = key == (uint64_t)pass.negative_zero << 32 ? 0 : key;
-    return digit_of(pass, (uint32_t)(key >> (pass.shift & 32)), (uint32_t)(key >> 32));
-}
+DEFINE_DIGITS(narrow, uint32_t)
+DEFINE_DIGITS(wide, uint64_t)
 
 /* The table has a row for each digit and a column for each span, so its scan gives the places. */
 #define COUNT_PARAMS                                                                               \

@@ -11,19 +11,6 @@ typedef struct candidate {
     uint64_t rank, index;
 } candidate;
 
-/* Of `best`, and every `stride`-th of the `count` candidates. */
-RONDO_FUNCTION candidate best_of(candidate best, RONDO_LOCAL_SPACE const candidate *others,
-                                 uint32_t count, uint32_t stride)
-{
-    for (uint32_t i = 0; i < count; i += stride) {
-        const candidate other = others[i];
-        if (other.rank < best.rank || (other.rank == best.rank && other.index < best.index)) {
-            best = other;
-        }
-    }
-    return best;
-}
-
 RONDO_FUNCTION candidate best_key(key_format format, uint64_t flip,
                                   RONDO_GLOBAL_SPACE const uint8_t *keys, size_t i, size_t end)
 {
@@ -45,21 +32,18 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__locate_extreme, RONDO_VALUE(rondo__spa
                    RONDO_VALUE(uint64_t, flip), RONDO_IN(uint8_t, extremes),
                    RONDO_IN(uint8_t, keys), RONDO_OUT(uint64_t, index))
 {
-    RONDO_LOCAL(candidate, bests[RONDO__GROUP]);
+    RONDO_SUB_GROUPS(32);
+    RONDO_PRIVATE(candidate, own);
     size_t found = 0;
     for (uint32_t round = extreme_count > 0 ? 0 : 1; round < 2; round++) {
         const size_t begin = round ? rondo__span_begin(spans, found) : 0;
         const size_t end = round ? rondo__span_end(spans, found) : extreme_count;
         RONDO_FOR_EACH_ITEM(i) {
-            bests[i] = best_key(format, flip, round ? keys : extremes, begin + i, end);
+            RONDO_MINE(own) = best_key(format, flip, round ? keys : extremes, begin + i, end);
         }
-        RONDO_FOR_EACH_ITEM(i) {
-            if (i < RONDO__SIDE) {
-                bests[i] = best_of(bests[i], &bests[i], RONDO__GROUP, RONDO__SIDE);
-            }
-        }
-        RONDO_BARRIER();
-        const uint64_t best = best_of(bests[0], bests, RONDO__SIDE, 1).index;
+        const uint64_t rank = RONDO_GROUP_REDUCE(MIN, RONDO_MINE(own).rank);
+        const uint64_t best = RONDO_GROUP_REDUCE(
+            MIN, RONDO_MINE(own).rank == rank ? RONDO_MINE(own).index : NO_INDEX);
         found = best == NO_INDEX ? 0 : best;
     }
     RONDO_LEADER {

@@ -82,6 +82,7 @@ RONDO__WITH_DOUBLE(RONDO__DEFINE_EXTREMES(f64, double, ~(uint64_t)0))
     RONDO__DEFINE_PLAIN_READ(family)                                                               \
     RONDO__DEFINE_TILED_REDUCE(family, T, family, RONDO__##KIND##_VARIANTS, x)                     \
     RONDO__DEFINE_TILED_SCAN(family, RONDO__##KIND##_VARIANTS)                                     \
+    RONDO__DEFINE_SINGLE_PASS_SCAN(family, RONDO__##KIND##_VARIANTS)                               \
     RONDO__DEFINE_TILED_SEGMENTED_SCAN(family, RONDO__##KIND##_VARIANTS)                           \
     RONDO__DEFINE_TILED_COMBINE(family, T, RONDO__##KIND##_VARIANTS)
 

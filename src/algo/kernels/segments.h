@@ -5,12 +5,15 @@
 #include "keys.h"
 #include "units.h"
 
-/* It also flags the place past the last key, so `heads + 1` flags the ends of the runs. */
-RONDO_KERNEL(rondo__flag_runs, RONDO_OUT(uint8_t, heads), RONDO_IN(uint8_t, keys),
-             RONDO_VALUE(uint64_t, count), RONDO_VALUE(key_format, format))
+/* The spans include the place past the last key, so `heads + 1` flags the ends of the runs. */
+RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__flag_runs, RONDO_VALUE(rondo__spans, spans),
+                   RONDO_OUT(uint8_t, heads), RONDO_IN(uint8_t, keys),
+                   RONDO_VALUE(key_format, format))
 {
-    RONDO_FOR_EACH_ITEM(i) {
-        bool is_head = i == 0 || i == count;
+    const size_t begin = rondo__span_begin(spans, RONDO_GROUP_ID(0));
+    RONDO_FOR_EACH_INDEX(place, rondo__span_end(spans, RONDO_GROUP_ID(0)) - begin) {
+        const size_t i = begin + place;
+        bool is_head = i == 0 || i + 1 == spans.count;
         if (!is_head) {
             const uint64_t key = key_at(format, keys, i);
             const uint64_t before = key_at(format, keys, i - 1);

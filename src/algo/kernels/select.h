@@ -3,7 +3,7 @@
 #ifndef RONDO_ALGO_KERNELS_SELECT_H
 #define RONDO_ALGO_KERNELS_SELECT_H
 
-#include "tally.h"
+#include "keys.h"
 #include "tiles.h"
 #include "units.h"
 
@@ -57,20 +57,15 @@ typedef struct selection {
     uint32_t unit_bytes, units;
 } selection;
 
-/* The flags of the item's run, a bit each. Posts their number. */
-RONDO__INLINE uint32_t gather_flags(RONDO_LOCAL_SPACE tally *sums,
-                                    RONDO_GLOBAL_SPACE const uint8_t *flags, uint32_t count,
+/* The flags of the item's run, a bit each. */
+RONDO__INLINE uint32_t gather_flags(RONDO_GLOBAL_SPACE const uint8_t *flags, uint32_t count,
                                     uint32_t item)
 {
     uint32_t bits = 0;
-    uint32_t set = 0;
     RONDO__UNROLL
     for (uint32_t k = 0; k < SELECT_RUN; k++) {
-        const uint32_t flag = item * SELECT_RUN + k < count ? flags[item * SELECT_RUN + k] : 0;
-        bits |= flag << k;
-        set += flag;
+        bits |= (item * SELECT_RUN + k < count ? flags[item * SELECT_RUN + k] : 0U) << k;
     }
-    tally_post(sums, item, set);
     return bits;
 }
 
@@ -79,41 +74,34 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__tiled_select, RONDO_VALUE(selection, j
                    RONDO_IN(uint8_t, flags), RONDO_IN(uint64_t, starts), RONDO_IN(uint8_t, from),
                    RONDO_OUT(uint8_t, to), RONDO_OUT(uint64_t, kept))
 {
-    RONDO_LOCAL(tally, sums);
+    RONDO_SUB_GROUPS(32);
     RONDO_LOCAL(uint16_t, places[SELECT_TILE]); /* of the kept elements, in the tile */
-    RONDO_LOCAL(uint64_t, next);                /* where the tile's first goes */
     RONDO_PRIVATE(uint32_t, bits);
+    RONDO_PRIVATE(uint32_t, rank);
     const size_t span = RONDO_GROUP_ID(0);
     const size_t end = rondo__span_end(job.spans, span);
-    RONDO_LEADER {
-        next = span > 0 ? starts[span] : 0;
-    }
+    uint64_t next = span > 0 ? starts[span] : 0; /* where the tile's first goes */
     size_t at = rondo__span_begin(job.spans, span);
     do { /* one tile of the span at a time */
         const uint32_t count = rondo__tile_count(at, end, SELECT_TILE);
         RONDO_FOR_EACH_ITEM(i) {
-            RONDO_MINE(bits) = gather_flags(&sums, flags + at, count, RONDO__ITEM);
+            RONDO_MINE(bits) = gather_flags(flags + at, count, RONDO__ITEM);
         }
-        TALLY_UP(&sums);
+        const uint32_t total =
+            RONDO_GROUP_SCAN(ADD, RONDO_MINE(rank), rondo_count_ones(RONDO_MINE(bits)));
         RONDO_FOR_EACH_ITEM(i) {
-            uint32_t rank = tally_before(&sums, RONDO__ITEM);
             for (uint32_t k = 0; k < SELECT_RUN; k++) {
                 if (RONDO_MINE(bits) >> k & 1) {
-                    places[rank++] = (uint16_t)(RONDO__ITEM * SELECT_RUN + k);
+                    places[RONDO_MINE(rank)++] = (uint16_t)(RONDO__ITEM * SELECT_RUN + k);
                 }
             }
         }
-        RONDO_FOR_EACH_ITEM(i) {
-            for (uint32_t u = RONDO__ITEM; u < sums.total * job.units; u += RONDO__GROUP) {
-                const uint32_t rank = job.units == 1 ? u : u / job.units;
-                copy_unit(to, next * job.units + u, from,
-                          (at + places[rank] - rank) * job.units + u, job.unit_bytes);
-            }
+        RONDO_FOR_EACH_INDEX(u, (size_t)total * job.units) {
+            const uint32_t nth = job.units == 1 ? (uint32_t)u : (uint32_t)u / job.units;
+            copy_unit(to, next * job.units + u, from, (at + places[nth] - nth) * job.units + u,
+                      job.unit_bytes);
         }
-        RONDO_LEADER {
-            next += sums.total;
-        }
-        RONDO_BARRIER();
+        next += total;
         at += SELECT_TILE;
     } while (at < end);
     RONDO_LEADER {

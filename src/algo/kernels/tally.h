@@ -1,5 +1,6 @@
 /* An exclusive prefix sum across a work-group. Each item posts its count, the group runs TALLY_UP,
- * and then each item can read the sum of the counts before its own. */
+ * and then each item can read the sum of the counts before its own. Unlike
+ * RONDO_GROUP_SCAN on OpenCL, it leaves the sort within the 32 KiB that every such device has. */
 #ifndef RONDO_ALGO_KERNELS_TALLY_H
 #define RONDO_ALGO_KERNELS_TALLY_H
 

@@ -1,5 +1,5 @@
-set(topics commands custom exhaustion folds mismatches policies refusals repeats searches segments
-           sorts)
+set(topics commands custom exhaustion folds look_back mismatches policies refusals repeats searches
+           segments sorts)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE topic_sources)
 
 rondo_test_program(algorithms trials.c numbers.c ${topic_sources})
@@ -7,7 +7,8 @@ target_link_libraries(algorithms PRIVATE conformance_harness m)
 rondo_add_kernels(algorithms functions.h)
 
 # Each has its own copy of functions.h, which is slow to optimise. custom.c stands for a user's build.
-set_source_files_properties(commands.c mismatches.c refusals.c segments.c PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(commands.c look_back.c mismatches.c refusals.c segments.c
+                            PROPERTIES COMPILE_OPTIONS -O0)
 if(RONDO_SANITIZE)
     set_source_files_properties(custom.c PROPERTIES COMPILE_OPTIONS -O0)
 endif()

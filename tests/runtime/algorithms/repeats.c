@@ -18,7 +18,8 @@ static float term(size_t i)
 /* Several spans on any device. `shift` moves the arrays, which must not matter either. */
 static outcome add_up(size_t shift)
 {
-    const size_t count = device_is_host() ? 100000 : 12000;
+    const bool looks_back = strstr(rondo_device_id(device), "cuda"); /* past a window of tiles */
+    const size_t count = looks_back ? 3000000 : device_is_host() ? 100000 : 12000;
     float *x = (float *)new_host_memory((count + shift) * sizeof *x) + shift;
     float *sums = (float *)new_host_memory((count + shift) * sizeof *sums) + shift;
     double *wide = (double *)new_host_memory((count + shift) * sizeof *wide) + shift;

@@ -20,7 +20,8 @@ rondo_queue *open_policy(void);
 void close_policy(void);
 
 /* Calls `trial` with counts of 0, 1 and around each boundary, and at least `least_trials` times.
- * `turn` counts up from a random start, so that it can choose a type or an operator. */
+ * `turn` counts up from a random start, so that it can choose a type or an operator. Where the
+ * single-pass kernels can run, half of a case's runs use them. */
 void run_trials(void (*trial)(size_t count, size_t turn), rondo__tiling cut, size_t least_trials);
 
 uint64_t random_bits(void);
