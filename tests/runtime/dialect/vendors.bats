@@ -8,7 +8,8 @@ setup() {
     cd "$SOURCE" || return
     hiprtc=${RONDO_HIP_PREFIX:-$SOURCE/build/hip}/lib/libhiprtc.so
     quick_headers=(tests/runtime/dialect/every_feature.h tests/runtime/conformance/kernels/names.h)
-    all_headers=(src/algo/kernels/{any_type,family_[fu]{32,64},sort}.h examples/*{kernel,kernels,functions}.h
+    all_headers=(src/algo/kernels/{any_type,family_[fu]{32,64},onesweep,sort}.h
+        examples/*{kernel,kernels,functions}.h
         examples/*/kernels.h bench/kernels.h stress/harness/kernels.h tests/runtime/dialect/every_feature.h
         tests/runtime/conformance/kernels/{atomics,dialect,names}.h)
 }
