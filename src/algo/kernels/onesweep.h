@@ -97,12 +97,14 @@ RONDO__INLINE void store_value(void *values, size_t i, uint32_t bytes, uint64_t 
                     run[k] = k * DIGITS < left ? keys[at + (size_t)k * DIGITS] : 0;                \
                 }                                                                                  \
                 RONDO__UNROLL                                                                      \
-                for (uint32_t k = 0; k < COUNTING_RUN && k * DIGITS < left; k++) {                 \
+                for (uint32_t k = 0; k < COUNTING_RUN; k++) {                                      \
                     const Key bits = width##_ordered(pass, run[k]);                                \
                     RONDO__UNROLL                                                                  \
                     for (uint32_t byte = 0; byte < sizeof(Key); byte++) {                          \
-                        RONDO_ATOMIC_ADD(&counts[byte * DIGITS + (uint8_t)(bits >> 8 * byte)],     \
-                                         1U);                                                      \
+                        if (k * DIGITS < left) {                                                   \
+                            RONDO_ATOMIC_ADD(&counts[byte * DIGITS + (uint8_t)(bits >> 8 * byte)], \
+                                             1U);                                                  \
+                        }                                                                          \
                     }                                                                              \
                 }                                                                                  \
             }                                                                                      \

@@ -17,7 +17,7 @@ RONDO_SIZED_KERNEL((RONDO__GROUP), rondo__flag_runs, RONDO_VALUE(rondo__spans, s
         if (!is_head) {
             const uint64_t key = key_at(format, keys, i);
             const uint64_t before = key_at(format, keys, i - 1);
-            is_head = key_is_nan(format, key) | (key_rank(format, key) != key_rank(format, before));
+            is_head = key_is_nan(format, key) || key_rank(format, key) != key_rank(format, before);
         }
         heads[i] = is_head;
     }

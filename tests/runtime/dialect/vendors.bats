@@ -26,11 +26,12 @@ hand_over() {
     dialect_handover "$SCRATCH/forms.so" "$SCRATCH/out" "$@"
 }
 
-# expect_entries FILE: the code has an entry point for every kernel that the host would look for.
+# expect_entries FILE [PREFIX]: the code has an entry point for every kernel that the host would look
+# for. Those that start with rondo__PREFIX are left out.
 expect_entries() {
     local name count=0
     for name in $(nm "$SCRATCH/forms.so" | sed -n 's/.* rondo__forms_//p'); do
-        [[ $name =~ ^rondo__(serial|each)_ ]] || grep -qa "${name}__rondo" "$1" ||
+        [[ $name =~ ^rondo__(serial|each${2:+|$2})_ ]] || grep -qa "${name}__rondo" "$1" ||
             fail "the code lacks the kernel $name"
         ((++count))
     done
@@ -74,7 +75,9 @@ run_ocloc() {
 }
 
 # DEVICE, or DEVICE/source for OpenCL C. A device without `double` gets the SPIR-V that has none.
+# OpenCL promises no forward progress, and so has none of the kernels that look back.
 with_ocloc() {
+    [[ $header != */onesweep.h ]] || return 0
     if [[ $1 == */source ]]; then
         hand_over source
         run_ocloc "${1%/*}" || fail "$(cat "$SCRATCH/log")"
@@ -88,7 +91,7 @@ with_ocloc() {
             return
         }
     fi
-    expect_entries "$SCRATCH/code"
+    expect_entries "$SCRATCH/code" single_pass
 }
 
 # expect_loops OBJECT: in global memory the five are compare-and-swap, and in local memory native.
