@@ -1,6 +1,7 @@
 #include "sim/kernel/shadow.h"
 
 #include "protocol/splitmix.h"
+#include "sim/kernel/unwritten.h"
 #include "sim/process/raw_system.h"
 
 enum { BLOCK_BYTES = 128, REGION_BLOCKS = 64, WORD_SHIFT = 2, WORD_BYTES = 1 << WORD_SHIFT };
@@ -201,7 +202,10 @@ uint64_t rondo__sim_shadow_hash_written(const sim_shadow *shadow)
     for (const block *in = shadow->newest; in; in = in->older) {
         for (size_t offset = 0; offset < BLOCK_BYTES; offset++) {
             const uint8_t *byte = (const uint8_t *)(in->number * BLOCK_BYTES + offset);
-            hash += is_written(in, offset) ? sim_mix((uintptr_t)byte << 8 | *byte) : 0;
+            if (is_written(in, offset)) {
+                const uint8_t value = rondo__sim_unwritten_is_filling(*byte) ? 0 : *byte;
+                hash += sim_mix((uintptr_t)byte << 8 | value);
+            }
         }
     }
     return hash;

@@ -60,7 +60,8 @@ bool rondo__sim_shadow_is_written(sim_shadow *shadow, uintptr_t address, size_t 
 /* What has been released to the atomic at `address`. The caller may change it. */
 sim_item_clock *rondo__sim_shadow_released(sim_shadow *shadow, uintptr_t address);
 
-/* A hash of the addresses and the present values of all bytes that have been written. */
+/* A hash of the addresses and the present values of all bytes that have been written. The bytes of
+ * a new allocation's filling count as zeros, so that a mere copy of them changes nothing. */
 uint64_t rondo__sim_shadow_hash_written(const sim_shadow *shadow);
 
 /* The first forgets the accesses to some bytes. The second forgets all, and frees the memory. */

@@ -4,7 +4,8 @@
  * it changes the result, which differential execution decides. The process forks two *twins*. Each
  * runs the rest of the work-group alone, one with the memory's filling and one with zeros wherever
  * this site reads unwritten bytes. If they leave different values in global memory, or only one of
- * them faults, the result depends on the read. Needs the run token. */
+ * them faults, the result depends on the read. As for Valgrind and MemorySanitizer, copying
+ * unwritten global memory is no use of it. Needs the run token. */
 #ifndef RONDO_SIM_KERNEL_UNINITIALISED_H
 #define RONDO_SIM_KERNEL_UNINITIALISED_H
 

@@ -6,8 +6,11 @@
 enum {
     PAGE_BYTES = SIM_UNWRITTEN_PAGE_BYTES,
     LINE_BYTES = 64, /* that one word of a bitmap stands for */
+    WORD_BYTES = sizeof(uint64_t),
     MAX_PAGES = (128 << 20) / PAGE_BYTES,
 };
+
+typedef uint64_t __attribute__((may_alias)) any_word;
 
 /* The bitmaps are relaxed: only a program that races can miss a change to one. */
 typedef struct sim_unwritten_page {
@@ -91,29 +94,51 @@ void rondo__sim_unwritten_remove(uintptr_t address, size_t bytes)
     }
 }
 
-static bool is_marked(uintptr_t address)
+static uint8_t filling_at(uintptr_t address)
 {
-    page *in = find(address);
-    return in && atomic_load_explicit(line_of(in, address), memory_order_relaxed) &
-                     mask_of(address, address + 1);
+    const uint64_t word = atomic_load_explicit(&filling, memory_order_relaxed);
+    return (uint8_t)(word >> address % WORD_BYTES * 8);
+}
+
+bool rondo__sim_unwritten_is_filling(uint8_t byte)
+{
+    bool is_found = false;
+    for (uintptr_t at = 0; at < WORD_BYTES; at++) {
+        is_found |= byte == filling_at(at);
+    }
+    return is_found;
 }
 
 /* A twin has put zeros in some bytes. */
 static bool holds_filling(uintptr_t address)
 {
-    const uint64_t word = atomic_load_explicit(&filling, memory_order_relaxed);
     const uint8_t byte = *(const uint8_t *)address;
-    return byte == (uint8_t)(word >> address % sizeof word * 8) ||
-           (byte == 0 && rondo__sim_is_twin());
+    return byte == filling_at(address) || (byte == 0 && rondo__sim_is_twin());
 }
 
-/* The rest of each word is compared too, so that a short value is not mistaken for the filling. */
+/* For the bytes of the range that lie in one word. The rest of the word is compared too, so that a
+ * short value is not mistaken for the filling. */
+static bool is_unwritten_in(uintptr_t word, uintptr_t address, uintptr_t end)
+{
+    page *in = find(word);
+    if (!in || *(const any_word *)word == atomic_load_explicit(&filling, memory_order_relaxed)) {
+        return in != NULL;
+    }
+    const uint64_t marks = atomic_load_explicit(line_of(in, word), memory_order_relaxed);
+    const uint64_t read =
+        mask_of(address > word ? address : word, end) & mask_of(word, word + WORD_BYTES);
+    bool is_unwritten = (marks & read) == read;
+    for (uintptr_t at = word; is_unwritten && at < word + WORD_BYTES; at++) {
+        is_unwritten = !(marks & mask_of(at, at + 1)) || holds_filling(at);
+    }
+    return is_unwritten;
+}
+
 bool rondo__sim_unwritten_has(uintptr_t address, size_t bytes)
 {
-    const uintptr_t end = next_multiple(address + bytes - 1, sizeof filling);
-    for (uintptr_t at = address - address % sizeof filling; at < end; at++) {
-        const bool is_read = at - address < bytes;
-        if (is_marked(at) ? !holds_filling(at) : is_read) {
+    for (uintptr_t word = address - address % WORD_BYTES; word < address + bytes;
+         word += WORD_BYTES) {
+        if (!is_unwritten_in(word, address, address + bytes)) {
             return false;
         }
     }

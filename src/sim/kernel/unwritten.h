@@ -1,7 +1,8 @@
 /* The bytes of Rondo's allocations that nothing has written: a bitmap for each page, in a hash
  * table. Every instrumented write removes its bytes, whichever thread makes it. Since the C library
  * and other uninstrumented code write unseen, bytes count as unwritten only while their word also
- * holds what the runtime filled it with.
+ * holds what the runtime filled it with. A word that holds all of that filling counts in any case,
+ * since only a copy of unwritten bytes puts it there.
  *
  * A program may allocate and write on several threads before it calls rondo_sim_explore, so this
  * needs no run token. A page's record is never removed, and serves each block that lies there. */
@@ -19,6 +20,9 @@ extern struct sim_unwritten_page *_Atomic rondo__sim_unwritten_buckets[SIM_UNWRI
 
 void rondo__sim_unwritten_remove(uintptr_t address, size_t bytes);
 bool rondo__sim_unwritten_has(uintptr_t address, size_t bytes);
+
+/* Whether some byte of the filling has this value. */
+bool rondo__sim_unwritten_is_filling(uint8_t byte);
 
 static inline struct sim_unwritten_page *_Atomic *sim_unwritten_bucket(uintptr_t address)
 {

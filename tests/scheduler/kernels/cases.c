@@ -318,12 +318,12 @@ static void own_tile(void)
 
 /* Unwritten global memory */
 
-/* It reads all of `in`, but uses only the cells whose number is a multiple of `stride`. */
+/* It reads all of `in`, but uses only every `stride`-th cell, and merely copies the others. */
 RONDO_KERNEL(gather, RONDO_IN(int, in), RONDO_INOUT(int, out), RONDO_VALUE(size_t, stride))
 {
     RONDO_FOR_EACH_ITEM(i) {
         const int value = ((const volatile int *)in)[i]; /* gathers */
-        out[i] = i % stride == 0 ? value : 0;
+        out[i] = value + (i % stride == 0);
     }
 }
 
@@ -337,16 +337,30 @@ static int *gather_from_new(size_t stride, void (*prepare)(int *block))
     return block;
 }
 
-/* It writes some cells unseen, and some with the values that they already have. */
+/* It writes half of them unseen. */
 static void write_even_cells(int *block)
 {
     for (int i = fixed ? 0 : 2; i < ITEMS; i += 2) {
         if (i % 4 == 0) {
             write_unseen(&block[i]);
         } else {
-            ((volatile int *)block)[i] = block[i];
+            block[i] = i;
         }
     }
+}
+
+/* A write of what was itself unwritten initialises nothing. */
+static void copy_unwritten(int *block)
+{
+    memset(block, 0, BYTES / 2);
+    memcpy(block, (char *)block + BYTES / 2, fixed ? 0 : BYTES / 2);
+}
+
+static void copied_cell(void)
+{
+    int *block = gather_from_new(1, copy_unwritten);
+    finish();
+    MUST(rondo_free(device, block));
 }
 
 static void unwritten_cell(void)
@@ -515,7 +529,7 @@ static const struct {
     CASE(unseen_write), CASE(library_calls),   CASE(constant_copy), CASE(loop),
     CASE(plane),        CASE(ignored_garbage), CASE(own_tile),      CASE(mutex),
     CASE(heap),         CASE(fill_after_free), CASE(after_graph),   CASE(reused_block),
-    CASE(sub_groups),   CASE(unwritten_cell),  CASE(late_write),
+    CASE(sub_groups),   CASE(unwritten_cell),  CASE(copied_cell),   CASE(late_write),
 };
 
 int main(int argc, char **argv)

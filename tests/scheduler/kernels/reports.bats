@@ -141,6 +141,8 @@ races() {
     reports "$CASES" unwritten_cell '^rondo: use of uninitialised memory in kernel gather' \
         "item 0 .* reads at $(line_of '/* gathers' cases.c)" \
         "bytes: +0 to 3 .* behind in, made at $(line_of 'makes the block' cases.c)"
+    without_lines
+    reports "$CASES" copied_cell '^rondo: use of uninitialised memory'
 }
 
 @test "a read that comes before its write is a race, whose report names the writer" {

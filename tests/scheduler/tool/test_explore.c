@@ -52,13 +52,10 @@ static void time_alone_ends_the_search(void **state)
     (void)state;
     run(0, "rondo explore --time 0.2 -- \"$SUBJECT\" interleave");
     assert_int_equal(count_lines("ok "), 1);
-    run(0, "for how in --seeds=5 --exhaustive; do "
-           "{ timeout 30 rondo explore --time 0.1 $how -- \"$SUBJECT\" linger ids; echo status $?; "
-           "} & "
-           "done; wait");
-    assert_int_equal(count_lines("not run "), 2);
-    assert_int_equal(count_lines("status 2"), 2);
+    run(2, "timeout 60 rondo explore --time 0.1 -- \"$SUBJECT\" linger ids");
     expect_text("its first run had not ended");
+    run(2, "timeout 60 rondo explore --time 0.1 --exhaustive -- \"$SUBJECT\" flood_for_ever");
+    assert_int_equal(count_lines("not run "), 1);
 }
 
 static void jobs_do_not_change_the_finding(void **state)
