@@ -50,6 +50,9 @@ struct exception_state;
 class exception : public virtual std::exception
 {
   public:
+    exception() : exception(errc::invalid) /* as in DPC++ */
+    {
+    }
     exception(std::error_code code, const std::string &what);
     exception(std::error_code code, const char *what);
     exception(std::error_code code);

@@ -282,8 +282,7 @@ RONDO_SYCL_INFO(num_args, uint32_t);
 RONDO_SYCL_INFO(attributes, std::string);
 } // namespace info::kernel
 
-/* Every kernel has the limits of its device. The compiler drops the attributes that would give a
- * kernel sizes of its own. */
+/* Every kernel has the limits of its device. Its name does not lead to its attributes. */
 namespace info::kernel_device_specific
 {
 using subject = sycl::device;

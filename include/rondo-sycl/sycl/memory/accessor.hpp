@@ -109,14 +109,15 @@ class accessor : public detail::accessor_base<T, Dimensions, Mode, Target>
     using base::get_property;
     using base::has_property;
 
+    /* Without their parameter, clang would let these two hide those of the base. */
     template <typename Property, typename = typename Property::template instance<>>
-    static constexpr bool has_property()
+    static constexpr bool has_property(std::nullptr_t = nullptr)
     {
         return Properties::template lists<Property>;
     }
 
     template <typename Property, typename Instance = typename Property::template instance<>>
-    static constexpr Instance get_property()
+    static constexpr Instance get_property(std::nullptr_t = nullptr)
     {
         static_assert(has_property<Property>(), "the accessor does not have this property");
         return {};

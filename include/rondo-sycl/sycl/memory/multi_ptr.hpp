@@ -185,6 +185,14 @@ multi_ptr<T, Space, Decorated> make_ptr(T *raw)
     return multi_ptr<T, Space, Decorated>(raw);
 }
 
+/* In legacy code, even a read-only accessor gives a pointer to mutable elements. */
+template <typename T, addrspace Space, access::decorated Decorated = access::decorated::legacy,
+          std::enable_if_t<!std::is_const_v<T> && Decorated == access::decorated::legacy, int> = 0>
+multi_ptr<T, Space, Decorated> make_ptr(const T *raw)
+{
+    return const_cast<T *>(raw);
+}
+
 template <addrspace Space, access::decorated Decorated, typename T>
 multi_ptr<T, Space, Decorated> address_space_cast(T *raw)
 {
