@@ -37,6 +37,10 @@ peer(OpenCL opencl.c OpenCL::OpenCL "install Debian's ocl-icd-opencl-dev")
 
 find_package(OpenMP QUIET COMPONENTS C)
 peer(OpenMP openmp.c OpenMP::OpenMP_C "use a C compiler that has it")
+if(TARGET OpenMP)
+    target_compile_options(OpenMP PRIVATE -march=native)
+    target_link_libraries(OpenMP PRIVATE m)
+endif()
 
 # Only on request, since nvcc takes ten seconds over it. CUB is tuned for each architecture.
 set(CUB_ARCHITECTURE sm_90 CACHE STRING "The GPU that the CUB peer is built for")
@@ -46,6 +50,11 @@ if(NVCC)
                        COMMAND ${NVCC} -O3 -std=c++17 -arch=${CUB_ARCHITECTURE} -o CUB
                                ${PROJECT_SOURCE_DIR}/cub.cu $<TARGET_FILE:harness>)
     add_custom_target(cub_peer DEPENDS CUB)
+    add_custom_command(OUTPUT matvec DEPENDS matvec.cu ../../examples/decoder/kernels.h harness VERBATIM
+                       COMMAND ${NVCC} -O3 -std=c++17 -arch=${CUB_ARCHITECTURE} -o matvec
+                               -I${PROJECT_SOURCE_DIR}/../../include ${PROJECT_SOURCE_DIR}/matvec.cu
+                               $<TARGET_FILE:harness>)
+    add_custom_target(matvec_peer DEPENDS matvec)
 else()
     add_custom_target(cub_peer COMMAND ${CMAKE_COMMAND} -E echo "CUB is absent: install nvcc")
 endif()

@@ -8,31 +8,8 @@
 
 enum {
     GROUP = 128,
-    LANES = 16, /* items that share a row of a matrix */
-    RUN = 4,    /* neighbours that a lane takes at once, which a CPU does as one vector */
+    LANES = 8, /* items that share a row of a matrix */
 };
-
-RONDO_FUNCTION float sum_of(RONDO_LOCAL_SPACE const float *values, size_t count)
-{
-    float sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += values[i];
-    }
-    return sum;
-}
-
-RONDO_FUNCTION size_t place_of_greatest(RONDO_LOCAL_SPACE const float *values, size_t count)
-{
-    size_t place = 0;
-    float greatest = values[0];
-    for (size_t i = 1; i < count; i++) {
-        if (values[i] > greatest) {
-            greatest = values[i];
-            place = i;
-        }
-    }
-    return place;
-}
 
 /* Over the width. */
 RONDO_SIZED_KERNEL((HEAD), embed, RONDO_VALUE(uint32_t, position), RONDO_IN(choice, choices),
@@ -47,43 +24,61 @@ RONDO_SIZED_KERNEL((HEAD), embed, RONDO_VALUE(uint32_t, position), RONDO_IN(choi
 RONDO_SIZED_KERNEL((GROUP), rms_norm, RONDO_VALUE(uint32_t, width), RONDO_IN(float, gain),
                    RONDO_IN(float, x), RONDO_OUT(float, y))
 {
-    RONDO_LOCAL(float, squares[GROUP]);
+    RONDO_SUB_GROUPS(32);
+    RONDO_PRIVATE(float, squares);
     RONDO_FOR_EACH_ITEM(me) {
-        float sum = 0;
-        for (size_t i = me; i < width; i += GROUP) {
-            sum += x[i] * x[i];
-        }
-        squares[me] = sum;
+        RONDO_MINE(squares) = 0;
     }
-    RONDO_BARRIER();
-    const float scale = 1 / sqrtf(sum_of(squares, GROUP) / (float)width + 1e-5f);
-    RONDO_FOR_EACH_ITEM(me) {
-        for (size_t i = me; i < width; i += GROUP) {
-            y[i] = x[i] * scale * gain[i];
+    RONDO_FOR_EACH_INDEX(i, width) {
+        RONDO_MINE(squares) += x[i] * x[i];
+    }
+    const float mean = RONDO_GROUP_REDUCE(ADD, RONDO_MINE(squares)) / (float)width;
+    const float scale = 1 / sqrtf(mean + 1e-5f);
+    RONDO_FOR_EACH_INDEX(i, width) {
+        y[i] = x[i] * scale * gain[i];
+    }
+}
+
+/* Its alignment lets a GPU load it at once, and a CPU keeps it in one vector. */
+typedef struct __attribute__((aligned(16))) quad {
+    float at[4];
+} quad;
+
+RONDO_FUNCTION void add_block(float sums[4], float scale, block weights,
+                              RONDO_GLOBAL_SPACE const quad *x, uint32_t stride)
+{
+    for (uint32_t s = 0; s < BLOCK / 4; s++) {
+        const quad part = x[s * stride];
+        for (int k = 0; k < 4; k++) {
+            const int nibble = (int)(weights.words[k] >> 4 * s & 15);
+            sums[k] += ((float)nibble * scale - 8 * scale) * part.at[k];
         }
     }
 }
 
 typedef enum outcome { REPLACE, ADD } outcome;
 
-/* y = matrix * x, or y += that. Over (LANES, rows). */
-RONDO_SIZED_KERNEL((LANES, GROUP / LANES), multiply, RONDO_VALUE(uint32_t, columns),
-                   RONDO_IN(float, matrix), RONDO_IN(float, x), RONDO_VALUE(outcome, how),
-                   RONDO_INOUT(float, y))
+/* y = matrix * x, or y += that. A row has `length` blocks. Over (LANES, rows). */
+RONDO_SIZED_KERNEL((LANES, GROUP / LANES), multiply, RONDO_VALUE(uint32_t, length),
+                   RONDO_IN(block, blocks), RONDO_IN(rondo_half, scales), RONDO_IN(quad, x),
+                   RONDO_VALUE(outcome, how), RONDO_INOUT(float, y))
 {
-    RONDO_LOCAL(float, parts[GROUP]);
-    RONDO_FOR_EACH_ITEM(lane, row) {
-        float sums[RUN] = {0};
-        for (size_t i = lane * RUN; i < columns; i += (size_t)LANES * RUN) {
-            for (size_t k = 0; k < RUN; k++) {
-                sums[k] += matrix[row * columns + i + k] * x[i + k];
-            }
+    RONDO_SUB_GROUPS(LANES);
+    RONDO_PRIVATE(float, sums[4]);
+    RONDO_FOR_EACH_LANE(lane, row) {
+        float *own = RONDO_MINE(sums);
+        own[0] = own[1] = own[2] = own[3] = 0;
+        const size_t first = row * length;
+        for (uint32_t i = (uint32_t)RONDO_LANE; i < length; i += LANES) {
+            add_block(own, rondo_half_to_float(scales[first + i]), blocks[first + i], &x[i],
+                      length);
         }
-        parts[RONDO_LOCAL_INDEX] = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+        own[0] = (own[0] + own[2]) + (own[1] + own[3]);
     }
-    RONDO_FOR_EACH_ITEM(lane, row) {
-        if (lane == 0) {
-            y[row] = (how == ADD ? y[row] : 0) + sum_of(&parts[RONDO_LOCAL_INDEX], LANES);
+    RONDO_SUB_GROUP_REDUCE(ADD, RONDO_MINE(sums)[0], RONDO_MINE(sums)[0]);
+    RONDO_FOR_EACH_LANE(lane, row) {
+        if (RONDO_LANE == 0) {
+            y[row] = (how == ADD ? y[row] : 0) + RONDO_MINE(sums)[0];
         }
     }
 }
@@ -114,51 +109,44 @@ RONDO_SIZED_KERNEL((HEAD / 2), rotate_and_cache, RONDO_VALUE(uint32_t, position)
 enum { SLICES = GROUP / HEAD };
 
 /* One group for each head mixes the cached values, by the softmax of how well their keys match the
- * query. Over (width, SLICES). */
-RONDO_SIZED_KERNEL((HEAD, SLICES), attend, RONDO_VALUE(uint32_t, position), RONDO_IN(float, query),
+ * query. Over (SLICES, width). */
+RONDO_SIZED_KERNEL((SLICES, HEAD), attend, RONDO_VALUE(uint32_t, position), RONDO_IN(float, query),
                    RONDO_IN(float, keys), RONDO_IN(float, values), RONDO_OUT(float, mixed))
 {
+    RONDO_SUB_GROUPS(SLICES);
     RONDO_LOCAL(float, weights[MOST_POSITIONS]);
-    RONDO_LOCAL(float, peaks[GROUP]);
-    RONDO_LOCAL(float, sums[HEAD][SLICES]);
-    RONDO_LOCAL(float, totals[SLICES]);
-    const size_t width = RONDO_RANGE_SIZE(0);
-    const size_t head = RONDO_GROUP_ID(0) * HEAD;
+    RONDO_PRIVATE(float, part);
+    const size_t width = RONDO_RANGE_SIZE(1);
+    const size_t head = RONDO_GROUP_ID(1) * HEAD;
 
-    RONDO_FOR_EACH_ITEM(i, slice) {
-        float greatest = -INFINITY;
-        for (size_t t = RONDO_LOCAL_INDEX; t <= position; t += GROUP) {
-            float dot = 0;
-            for (size_t k = head; k < head + HEAD; k++) {
-                dot += query[k] * keys[t * width + k];
-            }
-            weights[t] = dot / sqrtf((float)HEAD);
-            greatest = weights[t] > greatest ? weights[t] : greatest;
-        }
-        peaks[RONDO_LOCAL_INDEX] = greatest;
+    RONDO_FOR_EACH_LANE(slice) {
+        RONDO_MINE(part) = -INFINITY;
     }
-    RONDO_BARRIER();
-    const float peak = peaks[place_of_greatest(peaks, GROUP)];
-    RONDO_FOR_EACH_ITEM(i, slice) {
-        for (size_t t = RONDO_LOCAL_INDEX; t <= position; t += GROUP) {
-            weights[t] = expf(weights[t] - peak);
+    RONDO_FOR_EACH_INDEX(t, position + 1) {
+        float dot = 0;
+        for (size_t k = head; k < head + HEAD; k++) {
+            dot += query[k] * keys[t * width + k];
         }
+        weights[t] = dot / sqrtf((float)HEAD);
+        RONDO_MINE(part) = fmaxf(RONDO_MINE(part), weights[t]);
     }
-    RONDO_FOR_EACH_ITEM(i, slice) {
-        float sum = 0;
-        float total = 0;
+    const float peak = RONDO_GROUP_REDUCE(MAX, RONDO_MINE(part));
+    RONDO_FOR_EACH_INDEX(t, position + 1) {
+        weights[t] = expf(weights[t] - peak);
+    }
+    RONDO_PRIVATE(float, total);
+    RONDO_FOR_EACH_ITEM(slice, i) {
+        RONDO_MINE(part) = RONDO_MINE(total) = 0;
         for (size_t t = slice; t <= position; t += SLICES) {
-            sum += weights[t] * values[t * width + i];
-            total += weights[t];
-        }
-        sums[i - head][slice] = sum;
-        if (i == head) {
-            totals[slice] = total;
+            RONDO_MINE(part) += weights[t] * values[t * width + i];
+            RONDO_MINE(total) += weights[t];
         }
     }
-    RONDO_FOR_EACH_ITEM(i, slice) {
+    RONDO_SUB_GROUP_REDUCE(ADD, RONDO_MINE(total), RONDO_MINE(total));
+    RONDO_SUB_GROUP_REDUCE(ADD, RONDO_MINE(part), RONDO_MINE(part) / RONDO_MINE(total));
+    RONDO_FOR_EACH_LANE(slice, i) {
         if (slice == 0) {
-            mixed[i] = sum_of(sums[i - head], SLICES) / sum_of(totals, SLICES);
+            mixed[i] = RONDO_MINE(part);
         }
     }
 }
@@ -176,23 +164,22 @@ RONDO_SIZED_KERNEL((GROUP), choose, RONDO_VALUE(uint32_t, position),
                    RONDO_VALUE(uint32_t, vocabulary), RONDO_IN(float, logits),
                    RONDO_OUT(choice, choices))
 {
-    RONDO_LOCAL(float, peaks[GROUP]);
-    RONDO_LOCAL(uint32_t, tokens[GROUP]);
+    RONDO_SUB_GROUPS(32);
+    RONDO_PRIVATE(choice, best);
     RONDO_FOR_EACH_ITEM(me) {
-        choice best = {0, -INFINITY};
-        for (uint32_t token = (uint32_t)me; token < vocabulary; token += GROUP) {
-            if (logits[token] > best.logit) {
-                best.token = token;
-                best.logit = logits[token];
-            }
-        }
-        tokens[me] = best.token;
-        peaks[me] = best.logit;
+        const choice none = {0, -INFINITY};
+        RONDO_MINE(best) = none;
     }
+    RONDO_FOR_EACH_INDEX(token, vocabulary) {
+        const choice next = {(uint32_t)token, logits[token]};
+        RONDO_MINE(best) = next.logit > RONDO_MINE(best).logit ? next : RONDO_MINE(best);
+    }
+    choice made;
+    made.logit = RONDO_GROUP_REDUCE(MAX, RONDO_MINE(best).logit);
+    made.token = RONDO_GROUP_REDUCE(
+        MIN, RONDO_MINE(best).logit < made.logit ? vocabulary : RONDO_MINE(best).token);
     RONDO_LEADER {
-        const size_t winner = place_of_greatest(peaks, GROUP);
-        choices[position + 1].token = tokens[winner];
-        choices[position + 1].logit = peaks[winner];
+        choices[position + 1] = made;
     }
 }
 

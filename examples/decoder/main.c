@@ -147,13 +147,13 @@ int main(int argc, char **argv)
 
     rondo_device *device = choose_device();
     a.queue = new_queue(device, "decoder", RONDO_QUEUE_IN_ORDER);
-    float *weights = new_array(weight_count(s), sizeof *weights);
+    void *weights = new_array(model_bytes(s), 1);
     a.model = model_in(weights, s);
     seed_weights(&a.model, seed);
     a.decoder = new_decoder(a.queue, weights, s, a.tokens);
     a.raw = ptx_file ? new_raw_graph(device, ptx_file, &a.decoder) : NULL;
     const size_t kernels = record_token(&a);
-    printf("%zu weights and %zu kernels a token, on %s (%s)\n", weight_count(s), kernels,
+    printf("%zu bytes of weights and %zu kernels a token, on %s (%s)\n", model_bytes(s), kernels,
            rondo_device_id(device), rondo_device_name(device));
 
     way ways[] = {{"live", .run = run_live},

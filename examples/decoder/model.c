@@ -4,54 +4,70 @@
 
 #include <math.h>
 
-static size_t weights_per_layer(shape s)
+static size_t matrix_bytes(size_t rows, size_t columns)
 {
-    return (size_t)s.width * (2 + 4 * s.width + 3 * s.hidden);
+    return rows * columns / BLOCK * (sizeof(block) + sizeof(rondo_half));
 }
 
-size_t weight_count(shape s)
+static size_t layer_bytes(shape s)
 {
-    return (size_t)s.width * (2 * s.vocabulary + 1) + s.layers * weights_per_layer(s);
+    return 2 * sizeof(float) * s.width + matrix_bytes(4 * s.width + 3 * s.hidden, s.width);
 }
 
-static float *take(float **next, size_t rows, size_t columns)
+size_t model_bytes(shape s)
 {
-    float *taken = *next;
-    *next += rows * columns;
+    return sizeof(float) * s.width * (s.vocabulary + 1) + matrix_bytes(s.vocabulary, s.width) +
+           s.layers * layer_bytes(s);
+}
+
+static void *take(char **next, size_t count, size_t bytes)
+{
+    void *taken = *next;
+    *next += count * bytes;
     return taken;
 }
 
-model model_in(float *weights, shape s)
+static matrix take_matrix(char **next, uint32_t rows, uint32_t columns)
 {
-    model m = {.shape = s};
-    m.embedding = take(&weights, s.vocabulary, s.width);
-    m.final_gain = take(&weights, 1, s.width);
-    m.unembedding = take(&weights, s.vocabulary, s.width);
-    m.layers = weights;
+    const size_t count = (size_t)rows * columns / BLOCK;
+    block *blocks = take(next, count, sizeof *blocks);
+    return (matrix){rows, columns, blocks, take(next, count, sizeof(rondo_half))};
+}
+
+model model_in(void *weights, shape s)
+{
+    model m = {.shape = s, .layers = weights};
+    m.embedding = take(&m.layers, (size_t)s.vocabulary * s.width, sizeof(float));
+    m.final_gain = take(&m.layers, s.width, sizeof(float));
+    m.unembedding = take_matrix(&m.layers, s.vocabulary, s.width);
     return m;
 }
 
 layer layer_of(const model *m, uint32_t index)
 {
-    const size_t width = m->shape.width;
-    const size_t hidden = m->shape.hidden;
-    float *next = m->layers + index * weights_per_layer(m->shape);
+    const shape s = m->shape;
+    char *next = m->layers + index * layer_bytes(s);
     layer l;
-    l.attention_gain = take(&next, 1, width);
-    l.qkv = take(&next, 3 * width, width);
-    l.out = take(&next, width, width);
-    l.network_gain = take(&next, 1, width);
-    l.up = take(&next, 2 * hidden, width);
-    l.down = take(&next, width, hidden);
+    l.attention_gain = take(&next, s.width, sizeof(float));
+    l.qkv = take_matrix(&next, 3 * s.width, s.width);
+    l.out = take_matrix(&next, s.width, s.width);
+    l.network_gain = take(&next, s.width, sizeof(float));
+    l.up = take_matrix(&next, 2 * s.hidden, s.width);
+    l.down = take_matrix(&next, s.width, s.hidden);
     return l;
 }
 
-/* The matrix keeps the variance of its input, so that every layer has its say in the logits. */
-static void seed_matrix(float *matrix, size_t rows, size_t columns, uint64_t *state)
+/* The matrix keeps the variance of its input, so that every layer has its say in the logits. The
+ * mean square of the numbers from -8 to 7 is 21.5. */
+static void seed_matrix(matrix m, uint64_t *state)
 {
-    const float scale = sqrtf(3 / (float)columns);
-    for (size_t i = 0; i < rows * columns; i++) {
-        matrix[i] = scale * next_random(state);
+    const float scale = sqrtf(3 / 21.5f / (float)m.columns);
+    for (size_t i = 0; i < (size_t)m.rows * m.columns / BLOCK; i++) {
+        m.scales[i] = rondo_half_from_float(scale * next_random(state));
+        for (int k = 0; k < 4; k++) {
+            next_random(state);
+            m.blocks[i].words[k] = (uint32_t)(*state >> 32);
+        }
     }
 }
 
@@ -65,17 +81,16 @@ static void seed_around(float mean, float spread, float *values, size_t count, u
 void seed_weights(const model *m, uint64_t seed)
 {
     const size_t width = m->shape.width;
-    const size_t hidden = m->shape.hidden;
     seed_around(0, 4, m->embedding, m->shape.vocabulary * width, &seed);
     seed_around(1, 0.25f, m->final_gain, width, &seed);
-    seed_matrix(m->unembedding, m->shape.vocabulary, width, &seed);
+    seed_matrix(m->unembedding, &seed);
     for (uint32_t i = 0; i < m->shape.layers; i++) {
         const layer l = layer_of(m, i);
         seed_around(1, 0.25f, l.attention_gain, width, &seed);
-        seed_matrix(l.qkv, 3 * width, width, &seed);
-        seed_matrix(l.out, width, width, &seed);
+        seed_matrix(l.qkv, &seed);
+        seed_matrix(l.out, &seed);
         seed_around(1, 0.25f, l.network_gain, width, &seed);
-        seed_matrix(l.up, 2 * hidden, width, &seed);
-        seed_matrix(l.down, width, hidden, &seed);
+        seed_matrix(l.up, &seed);
+        seed_matrix(l.down, &seed);
     }
 }

@@ -3,21 +3,28 @@
 #ifndef DECODER_MODEL_H
 #define DECODER_MODEL_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "layout.h"
+
+#include <rondo/kernel.h>
 
 typedef struct shape {
     uint32_t layers, width, hidden, vocabulary;
 } shape;
 
-/* A matrix has a row for each output, and each comment gives its rows and columns. */
+/* It has a row for each output, and a scale for each block. */
+typedef struct matrix {
+    uint32_t rows, columns;
+    block *blocks;
+    rondo_half *scales;
+} matrix;
+
 typedef struct layer {
     float *attention_gain;
-    float *qkv; /* 3 * width x width: the query, the key and the value */
-    float *out; /* width x width */
+    matrix qkv; /* the query, the key and the value */
+    matrix out;
     float *network_gain;
-    float *up;   /* 2 * hidden x width: the gates, and what they let through */
-    float *down; /* width x hidden */
+    matrix up; /* the gates, and what they let through */
+    matrix down;
 } layer;
 
 /* Where the weights lie in one array, which may be the host's or a device's. */
@@ -25,12 +32,12 @@ typedef struct model {
     shape shape;
     float *embedding; /* vocabulary x width */
     float *final_gain;
-    float *unembedding; /* vocabulary x width */
-    float *layers;
+    matrix unembedding;
+    char *layers;
 } model;
 
-size_t weight_count(shape s);
-model model_in(float *weights, shape s);
+size_t model_bytes(shape s);
+model model_in(void *weights, shape s);
 layer layer_of(const model *m, uint32_t index);
 
 void seed_weights(const model *m, uint64_t seed);

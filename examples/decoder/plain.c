@@ -11,22 +11,25 @@ enum { HEAD_WIDTH = 32 };
 /* Logits are about 3. Single precision is off by about 2e-6 after 32 layers. */
 static const double tolerance = 2e-4;
 
-static void add_product(double *y, const float *matrix, const double *x, size_t rows,
-                        size_t columns)
+static void add_product(double *y, matrix m, const double *x)
 {
-    for (size_t row = 0; row < rows; row++) {
+    const size_t length = m.columns / BLOCK;
+    for (size_t i = 0; i < m.rows * length; i++) {
         double sum = 0;
-        for (size_t column = 0; column < columns; column++) {
-            sum += matrix[row * columns + column] * x[column];
+        for (size_t s = 0; s < BLOCK / 4; s++) {
+            for (size_t k = 0; k < 4; k++) {
+                sum += ((m.blocks[i].words[k] >> 4 * s) % 16 - 8.0) *
+                       x[4 * (s * length + i % length) + k];
+            }
         }
-        y[row] += sum;
+        y[i / length] += sum * rondo_half_to_float(m.scales[i]);
     }
 }
 
 /* Gives a new array: matrix * rms_norm(x). */
-static double *project(const float *matrix, size_t rows, const float *gain, const double *x,
-                       size_t width)
+static double *project(matrix m, const float *gain, const double *x)
 {
+    const size_t width = m.columns;
     double mean_square = 0;
     for (size_t i = 0; i < width; i++) {
         mean_square += x[i] * x[i] / (double)width;
@@ -35,8 +38,8 @@ static double *project(const float *matrix, size_t rows, const float *gain, cons
     for (size_t i = 0; i < width; i++) {
         normed[i] = gain[i] * x[i] / sqrt(mean_square + 1e-5);
     }
-    double *y = new_array(rows, sizeof *y);
-    add_product(y, matrix, normed, rows, width);
+    double *y = new_array(m.rows, sizeof *y);
+    add_product(y, m, normed);
     free(normed);
     return y;
 }
@@ -54,7 +57,7 @@ static void rotate(double *pairs, size_t count, uint32_t position)
 /* `history` has this layer's query, key and value of each position, and gains this one's. */
 static void add_attention(double *x, layer w, size_t width, double **history, uint32_t position)
 {
-    double *query = history[position] = project(w.qkv, 3 * width, w.attention_gain, x, width);
+    double *query = history[position] = project(w.qkv, w.attention_gain, x);
     rotate(query, 2 * width, position);
 
     double *mixed = new_array(width, sizeof *mixed);
@@ -74,17 +77,17 @@ static void add_attention(double *x, layer w, size_t width, double **history, ui
             }
         }
     }
-    add_product(x, w.out, mixed, width, width);
+    add_product(x, w.out, mixed);
     free(mixed);
 }
 
-static void add_network(double *x, layer w, size_t width, size_t hidden)
+static void add_network(double *x, layer w, size_t hidden)
 {
-    double *h = project(w.up, 2 * hidden, w.network_gain, x, width);
+    double *h = project(w.up, w.network_gain, x);
     for (size_t i = 0; i < hidden; i++) {
         h[i] = h[i] / (1 + exp(-h[i])) * h[hidden + i];
     }
-    add_product(x, w.down, h, width, hidden);
+    add_product(x, w.down, h);
     free(h);
 }
 
@@ -94,7 +97,7 @@ static double check_choice(const model *m, const double *x, choice made, uint32_
     if (made.token >= s.vocabulary) {
         fail("position %u gave token %u, which is not in the vocabulary", position, made.token);
     }
-    double *logits = project(m->unembedding, s.vocabulary, m->final_gain, x, s.width);
+    double *logits = project(m->unembedding, m->final_gain, x);
     uint32_t best = 0;
     for (uint32_t token = 0; token < s.vocabulary; token++) {
         best = logits[token] > logits[best] ? token : best;
@@ -121,7 +124,7 @@ double check_plainly(const model *m, const choice *choices, uint32_t positions)
         }
         for (uint32_t i = 0; i < s.layers; i++) {
             add_attention(x, layer_of(m, i), s.width, history + (size_t)i * positions, position);
-            add_network(x, layer_of(m, i), s.width, s.hidden);
+            add_network(x, layer_of(m, i), s.hidden);
         }
         error = fmax(error, check_choice(m, x, choices[position + 1], position));
     }

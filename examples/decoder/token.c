@@ -14,11 +14,11 @@ static size_t cache_floats(const decoder *d, uint32_t layers)
     return (size_t)layers * d->positions * d->model.shape.width;
 }
 
-decoder new_decoder(rondo_queue *queue, const float *weights, shape s, uint32_t positions)
+decoder new_decoder(rondo_queue *queue, const void *weights, shape s, uint32_t positions)
 {
     rondo_device *device = rondo_queue_device(queue);
-    float *copy = device_array(device, weight_count(s), sizeof(float));
-    must(rondo_copy(queue, copy, weights, weight_count(s) * sizeof(float), NULL, NULL));
+    void *copy = device_array(device, model_bytes(s), 1);
+    must(rondo_copy(queue, copy, weights, model_bytes(s), NULL, NULL));
 
     decoder d = {.model = model_in(copy, s), .positions = positions};
     d.keys = device_array(device, cache_floats(&d, s.layers), sizeof(float));
@@ -43,6 +43,12 @@ void start_over(const decoder *d, rondo_queue *queue)
     d->choices[0].token = PROMPT;
 }
 
+static void submit_product(matrix m, const float *x, outcome how, float *y, sink to)
+{
+    LAUNCH(to, RONDO_RANGE(LANES, m.rows), multiply, m.columns / BLOCK, m.blocks, m.scales,
+           (const quad *)x, how, y);
+}
+
 static void submit_layer(const decoder *d, uint32_t index, uint32_t position, sink to)
 {
     const layer w = layer_of(&d->model, index);
@@ -52,16 +58,15 @@ static void submit_layer(const decoder *d, uint32_t index, uint32_t position, si
     float *values = d->values + cache_floats(d, index);
 
     LAUNCH(to, RONDO_RANGE(GROUP), rms_norm, width, w.attention_gain, d->x, d->normed);
-    LAUNCH(to, RONDO_RANGE(LANES, 3 * width), multiply, width, w.qkv, d->normed, REPLACE, d->qkv);
+    submit_product(w.qkv, d->normed, REPLACE, d->qkv, to);
     LAUNCH(to, RONDO_RANGE(width / 2), rotate_and_cache, position, d->qkv, keys, values);
-    LAUNCH(to, RONDO_RANGE(width, SLICES), attend, position, d->qkv, keys, values, d->mixed);
-    LAUNCH(to, RONDO_RANGE(LANES, width), multiply, width, w.out, d->mixed, ADD, d->x);
+    LAUNCH(to, RONDO_RANGE(SLICES, width), attend, position, d->qkv, keys, values, d->mixed);
+    submit_product(w.out, d->mixed, ADD, d->x, to);
 
     LAUNCH(to, RONDO_RANGE(GROUP), rms_norm, width, w.network_gain, d->x, d->normed);
-    LAUNCH(to, RONDO_RANGE(LANES, 2 * hidden), multiply, width, w.up, d->normed, REPLACE,
-           d->hidden);
+    submit_product(w.up, d->normed, REPLACE, d->hidden, to);
     LAUNCH(to, RONDO_RANGE(hidden), gate, d->hidden);
-    LAUNCH(to, RONDO_RANGE(LANES, width), multiply, hidden, w.down, d->hidden, ADD, d->x);
+    submit_product(w.down, d->hidden, ADD, d->x, to);
 }
 
 void submit_token(const decoder *d, uint32_t position, sink to)
@@ -74,7 +79,6 @@ void submit_token(const decoder *d, uint32_t position, sink to)
         submit_layer(d, i, position, to);
     }
     LAUNCH(to, RONDO_RANGE(GROUP), rms_norm, s.width, m->final_gain, d->x, d->normed);
-    LAUNCH(to, RONDO_RANGE(LANES, s.vocabulary), multiply, s.width, m->unembedding, d->normed,
-           REPLACE, d->logits);
+    submit_product(m->unembedding, d->normed, REPLACE, d->logits, to);
     LAUNCH(to, RONDO_RANGE(GROUP), choose, position, s.vocabulary, d->logits, d->choices);
 }

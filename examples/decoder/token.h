@@ -18,7 +18,7 @@ typedef struct decoder {
 
 /* Copies the weights to the queue's device. The sizes must keep to layout.h. The decoder lasts
  * until free_arrays. */
-decoder new_decoder(rondo_queue *queue, const float *weights, shape s, uint32_t positions);
+decoder new_decoder(rondo_queue *queue, const void *weights, shape s, uint32_t positions);
 
 /* Spoils what an earlier run has left, so that the next cannot pass by it, and sets the prompt. */
 void start_over(const decoder *d, rondo_queue *queue);
