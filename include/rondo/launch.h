@@ -105,7 +105,17 @@ RONDO_API rondo_status rondo_kernel_with_local(const rondo_kernel *kernel, size_
 
 #define RONDO__SIZES(...) RONDO__SIZES_3(__VA_ARGS__, 1, 1, ~)
 #define RONDO__SIZES_3(x, y, z, ...) (size_t)(x), (size_t)(y), (size_t)(z)
+
+/* In C++ the name may come with a namespace, so there the function also goes by a suffix. */
+#ifdef __cplusplus
+#define RONDO__PACK(...) RONDO__CAT(RONDO__NAME(__VA_ARGS__), __rondo_pack)(&__VA_ARGS__)
+#define RONDO__ALIAS_PACK(name)                                                                    \
+    __attribute__((unused)) static constexpr auto RONDO__CAT(name, __rondo_pack) =                 \
+        RONDO__NAMED(pack, name);
+#else
 #define RONDO__PACK(...) RONDO__NAMED(pack, __VA_ARGS__)(&__VA_ARGS__)
+#define RONDO__ALIAS_PACK(name)
+#endif
 
 static inline rondo_range rondo__range(size_t x, size_t y, size_t z)
 {

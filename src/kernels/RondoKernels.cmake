@@ -1,10 +1,12 @@
-# rondo_add_kernels(TARGET HEADER... [FORMS FORM...])
+# rondo_add_kernels(TARGET HEADER... [FORMS FORM...]
+#                   [CUDA_OPTIONS WORD...] [HIP_OPTIONS WORD...] [OPENCL_OPTIONS WORD...])
 #
 # Gives the kernels in each header their GPU forms, in a program or library. The headers see the
 # target's include directories and definitions. FORMS is as for `rondo kernels --forms`, and defaults
-# to the variable RONDO_KERNEL_FORMS. Call it in the directory that made the target.
+# to the variable RONDO_KERNEL_FORMS. The options go to those languages' compilers. Call it in the
+# directory that made the target.
 function(rondo_add_kernels target)
-    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" FORMS)
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "FORMS;CUDA_OPTIONS;HIP_OPTIONS;OPENCL_OPTIONS")
     if(NOT TARGET ${target} OR NOT ARG_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "rondo_add_kernels takes a target and then headers of kernels")
     endif()
@@ -12,6 +14,9 @@ function(rondo_add_kernels target)
         set(ARG_FORMS ${RONDO_KERNEL_FORMS})
     endif()
     list(JOIN ARG_FORMS "," forms)
+    list(TRANSFORM ARG_CUDA_OPTIONS PREPEND --cuda-option=)
+    list(TRANSFORM ARG_HIP_OPTIONS PREPEND --hip-option=)
+    list(TRANSFORM ARG_OPENCL_OPTIONS PREPEND --opencl-option=)
     get_property(program GLOBAL PROPERTY RONDO_KERNELS_PROGRAM)
     get_target_property(type ${target} TYPE)
     set(directories "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
@@ -37,6 +42,7 @@ function(rondo_add_kernels target)
             OUTPUT ${output}
             COMMAND ${program} ${header} -o ${output} --forms=${forms} --depfile ${output}.d
                     --anchor rondo__kernels_${name} ${compiler}
+                    ${ARG_CUDA_OPTIONS} ${ARG_HIP_OPTIONS} ${ARG_OPENCL_OPTIONS}
                     "$<$<BOOL:${directories}>:-I$<JOIN:${directories},;-I>>"
                     "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
             DEPENDS ${header} ${program}

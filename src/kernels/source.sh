@@ -122,6 +122,22 @@ by_language() {
     echo '#endif'
 }
 
+# compiles_as LANGUAGE: whether the host's compiler takes what OpenCL's would see.
+compiles_as() {
+    "${compiler[@]}" -x "$1" -fsyntax-only -w -I "$scratch/include" -include rondo/kernel.h \
+        -include rondo/operator.h "$scratch/plain.opencl" 2>/dev/null
+}
+
+# OpenCL C is C. A header that needs C++ is left out for it, and says so if a program tries.
+leave_out_cpp() {
+    if [[ $host_language == c++ ]] && ! compiles_as c && compiles_as c++; then
+        # shellcheck disable=SC2034 # rondo-kernels reads it
+        is_cpp=yes
+        echo "rondo kernels: note: \"$header\" is C++, so it gets no forms for OpenCL and Level Zero" >&2
+        echo '#error "these kernels are C++, which only the host, CUDA and HIP take"' >"$scratch/text.opencl"
+    fi
+}
+
 # Writes $scratch/host and $scratch/source, and lists in $scratch/read the files that they hold.
 write_sources() {
     local define language
@@ -151,6 +167,7 @@ write_sources() {
         renames "$language" >"$scratch/renames.$language"
     done
     sort -u "$scratch/notes" >&2
+    leave_out_cpp
 
     # Without the constants, the preprocessor shows those whose names are made by token pasting.
     preprocess -x c -undef -nostdinc -P -I "$scratch/no_dialect" "$header" \

@@ -31,8 +31,10 @@ translate() {
 # build_spirv OUTPUT. A GPU without `double` refuses a whole module for one use of it. So if only
 # some kernels use it, OUTPUT-without-double gets the others.
 build_spirv() {
+    local given
+    read -ra given <<<"${options[opencl]}"
     # A vectorised sum becomes an intrinsic that llvm-spirv refuses.
-    clang -cl-std=CL1.2 -target spir64 -O2 -fno-vectorize -fno-slp-vectorize -emit-llvm \
+    clang -cl-std=CL1.2 -target spir64 -O2 -fno-vectorize -fno-slp-vectorize -emit-llvm "${given[@]}" \
         -Xclang -finclude-default-header -S -o "$1.ll" -I "$rondo_include" -x cl "$scratch/source" &&
         translate "$1.ll" "$1" &&
         awk -f "$here/without_double.awk" "$1.ll" >"$1-without-double.ll" || return

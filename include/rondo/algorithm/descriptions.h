@@ -89,7 +89,8 @@ typedef struct rondo_function {
         args_.rondo__head.kernel = function_->kernels[RONDO__TILED];                               \
         RONDO__EACH(RONDO__STORE_ARGUMENT, __VA_ARGS__)                                            \
         return args_;                                                                              \
-    }
+    } \
+    RONDO__ALIAS_PACK(name)
 /* NOLINTEND(readability-non-const-parameter) */
 #define RONDO__STORE_ARGUMENT(x, access, type, name) args_.name = name;
 

@@ -27,6 +27,9 @@ typedef struct rondo__unit {
     const rondo__image *images; /* best first */
     size_t image_count;
     struct rondo__loaded_unit *loaded; /* the library's */
+
+    /* For compiling the source: a back end, a colon and its options in each. NULL ends the list. */
+    const char *const *options;
 } rondo__unit;
 
 typedef struct rondo__forms {

@@ -86,6 +86,7 @@
         Args rondo__args = {{rondo__kernel} RONDO__EACH(RONDO__ARGUMENT, __VA_ARGS__)};            \
         return rondo__args;                                                                        \
     }                                                                                              \
+    RONDO__ALIAS_PACK(RONDO__NAME(__VA_ARGS__))                                                    \
     RONDO__ASSERT_PLAIN(Args)                                                                      \
     static_assert(sizeof(Args) <= RONDO_MAX_ARGS_BYTES, "the kernel's arguments are too large");   \
     static_assert(__alignof__(Args) <= RONDO_MAX_ARGS_ALIGNMENT, "an argument is over-aligned")

@@ -5,7 +5,7 @@
 #ifndef RONDO_KERNEL_LANES_IN_REGISTERS_H
 #define RONDO_KERNEL_LANES_IN_REGISTERS_H
 
-#define RONDO__DECLARE_SLOTS __shared__ uint64_t rondo__slots[RONDO__WARP];
+#define RONDO__DECLARE_SLOTS __attribute__((unused)) __shared__ uint64_t rondo__slots[RONDO__WARP];
 #define RONDO__SUB_GROUP_BARRIER() rondo__warp_barrier()
 
 #ifdef __HIP__

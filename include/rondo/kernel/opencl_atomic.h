@@ -109,6 +109,24 @@ RONDO__IN_BOTH_SPACES(RONDO__ATOMICS_IN, atom, ulong)
 #ifdef cl_khr_fp64
 RONDO__IN_BOTH_SPACES(RONDO__ATOMIC_REAL_ADD, atom, double, ulong)
 #endif
+#else
+/* A call finds these only if it finds nothing above, and its error then says what is missing.
+ * The values are `bool`, which no argument fits better than it fits the others. */
+#define RONDO__LACKING(space, name, ...)                                                           \
+    __attribute__((overloadable, unavailable("the device has no 64-bit atomics"))) long name(      \
+        const volatile space void *__VA_ARGS__);
+/* clang-format off */
+#define RONDO__ALL_LACKING(space, T)                                                               \
+    RONDO__LACKING(space, RONDO_ATOMIC_ADD, p, T) RONDO__LACKING(space, RONDO_ATOMIC_MIN, p, T)    \
+    RONDO__LACKING(space, RONDO_ATOMIC_MAX, p, T) RONDO__LACKING(space, RONDO_ATOMIC_AND, p, T)    \
+    RONDO__LACKING(space, RONDO_ATOMIC_OR, p, T) RONDO__LACKING(space, RONDO_ATOMIC_XOR, p, T)     \
+    RONDO__LACKING(space, RONDO_ATOMIC_EXCHANGE, p, T)                                             \
+    RONDO__LACKING(space, RONDO_ATOMIC_CAS, p, T, T)                                               \
+    RONDO__LACKING(space, RONDO_ATOMIC_LOAD, p) RONDO__LACKING(space, RONDO_ATOMIC_STORE, p, T)    \
+    RONDO__LACKING(space, RONDO_ATOMIC_LOAD_ACQUIRE, p)                                            \
+    RONDO__LACKING(space, RONDO_ATOMIC_STORE_RELEASE, p, T)
+/* clang-format on */
+RONDO__IN_BOTH_SPACES(RONDO__ALL_LACKING, bool)
 #endif
 
 #endif

@@ -243,6 +243,12 @@ static rondo_status find_limits(const char *call, rondo_device *device, const ro
                                 limits *out_most)
 {
     *out_most = (limits){.device = device, .group_items = device->max_group_items};
+    if (rondo__kernel_lacks_size(kernel)) {
+        return RONDO_REFUSE(
+            "%s: kernel \"%s\" has dynamic local memory, but no size for it; launch "
+            "what rondo_kernel_with_local gives",
+            call, kernel->name);
+    }
     if (device->backend->loader) {
         const rondo__function *function;
         RONDO_TRY(rondo__function_load(call, device, kernel, &function));

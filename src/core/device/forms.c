@@ -129,6 +129,21 @@ static rondo__image image_in_turn(const loaded_unit *loaded, size_t turn)
     return unit->images[(first + turn) % unit->image_count];
 }
 
+/* What `rondo kernels` was given for the device's compiler, or NULL. */
+static const char *options_for(const loaded_unit *loaded)
+{
+    const rondo__unit *unit = loaded->unit;
+    const char *id = loaded->device->id;
+    const size_t prefix = strcspn(id, ":") + 1;
+    const bool has_options = unit->size > offsetof(rondo__unit, options);
+    for (const char *const *each = has_options ? unit->options : NULL; each && *each; each++) {
+        if (strncmp(*each, id, prefix) == 0) {
+            return *each + prefix;
+        }
+    }
+    return NULL;
+}
+
 /* Tries each image in turn, since one may be too new for the driver. Gives the most telling
  * failure. */
 static rondo_status load_unit(void *data)
@@ -146,8 +161,9 @@ static rondo_status load_unit(void *data)
             continue;
         }
         image.format = loaded->is_partial ? RONDO__SPIRV : image.format;
+        const char *options = image.format == RONDO__SOURCE ? options_for(loaded) : NULL;
         const rondo_status status =
-            rondo__image_load(loaded->device, &image, NULL, NULL, &loaded->module);
+            rondo__image_load(loaded->device, &image, options, NULL, &loaded->module);
         if (status == RONDO_OK) {
             rondo__error_restore(&before);
             return RONDO_OK;

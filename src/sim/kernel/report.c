@@ -462,6 +462,7 @@ void rondo__sim_report_divergence(const sim_group *group, uint32_t waiting, cons
         group,
         group->launch->kernel.is_sycl
             ? "a condition around a barrier or a group function must be the same for all items"
-            : "a condition around a barrier, an item loop or a leader block must be the "
+            : "a condition around a barrier, an item loop, a leader block or a group operation "
+              "must be the "
               "same for all items");
 }

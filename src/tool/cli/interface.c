@@ -236,6 +236,9 @@ static const option_spec kernel_options[] = {
      "Read the header with this compiler's preprocessor. The default is cc, or c++ for C++ output. "
      "Repeat the option for a command of several words.",
      FOREIGN},
+    {"--cuda-option", "WORD", "Pass WORD to nvcc and NVRTC. It may be repeated.", FOREIGN},
+    {"--hip-option", "WORD", "Likewise, to hipcc and hiprtc.", FOREIGN},
+    {"--opencl-option", "WORD", "Likewise, to clang for spirv, and to OpenCL's compiler.", FOREIGN},
     {"--depfile", "FILE", "Also write the list of files that were read, for make or ninja.",
      FOREIGN},
     {"--anchor", "SYMBOL",

@@ -1,4 +1,4 @@
-/* The dialect's group operations and group functions, against plain loops. */
+/* The dialect's group operations, group functions and dynamic local memory. */
 #include "kernels/groups.h"
 #include "fixture.h"
 
@@ -154,5 +154,56 @@ CASE(group_functions_have_loops_and_operations_and_call_others, SUBMIT_ONLY)
     for (int i = 0; i < 2 * CALLERS; i++) {
         assert_int_equal(cells[i], CALLERS - 1 - i % CALLERS);
         assert_int_equal(sums[i / CALLERS], CALLERS * (CALLERS - 1) / 2);
+    }
+}
+
+static const rondo_kernel *with_local(size_t bytes)
+{
+    const rondo_kernel *kernel;
+    assert_ok(rondo_kernel_with_local(&reverse_any, bytes, &kernel));
+    return kernel;
+}
+
+CASE(each_launch_has_its_own_size_of_dynamic_local_memory, SUBMIT_ONLY)
+{
+    static const uint32_t counts[] = {5, 3001, 0, 5};
+    for (size_t c = 0; c < COUNT_OF(counts); c++) {
+        const int count = (int)counts[c];
+        const rondo_kernel *kernel = with_local(counts[c] * sizeof(int));
+        int *cells = new_cells(2 * counts[c] + 1);
+        for (int i = 0; i < 2 * count; i++) {
+            cells[i] = i;
+        }
+        run(kernel, RONDO_GROUPED(RONDO_RANGE(32), 16),
+            RONDO_ARGS_FOR(kernel, reverse_any, counts[c], cells));
+        for (int i = 0; i < 2 * count; i++) {
+            assert_int_equal(cells[i], i - i % count + count - 1 - i % count);
+        }
+        assert_ptr_equal(kernel, with_local(counts[c] * sizeof(int)));
+    }
+}
+
+CASE(dynamic_local_memory_needs_a_size_that_fits, SUBMIT_ONLY)
+{
+    rondo_queue *queue = new_queue();
+    const rondo_kernel *kernel;
+    assert_int_equal(rondo_launch(queue, &reverse_any, RONDO_RANGE(1),
+                                  RONDO_ARGS(reverse_any, 0, NULL), NULL, NULL),
+                     RONDO_ERR_INVALID);
+    assert_message("reverse_any.*rondo_kernel_with_local");
+    assert_int_equal(rondo_kernel_with_local(&deal, 4, &kernel), RONDO_ERR_INVALID);
+    assert_message("deal.*no RONDO_DYNAMIC_LOCAL");
+    assert_int_equal(rondo_kernel_with_local(with_local(4), 8, &kernel), RONDO_ERR_INVALID);
+    assert_int_equal(rondo_kernel_with_local(&reverse_any, SIZE_MAX, &kernel), RONDO_ERR_LIMIT);
+    assert_null(kernel);
+
+    uint64_t most;
+    assert_ok(rondo_device_query(device, RONDO_DEVICE_LOCAL_MEMORY_BYTES, &most));
+    if (most < 256 << 10) { /* a CUDA kernel may have up to 227 KiB */
+        kernel = with_local(1 << 20);
+        assert_int_equal(rondo_launch(queue, kernel, RONDO_RANGE(1),
+                                      RONDO_ARGS_FOR(kernel, reverse_any, 0, NULL), NULL, NULL),
+                         RONDO_ERR_LIMIT);
+        assert_message("reverse_any.*1048576.*local memory");
     }
 }

@@ -57,6 +57,27 @@ refuses() {
     done
 }
 
+# bats test_tags=group_misuse
+@test "a group operation is refused where only some items could reach it" {
+    for mistake in {REDUCE,SHUFFLE,CALL}_IN_ITEM_LOOP; do
+        refuses "$mistake" 'not_allowed_in_an_item_loop'
+    done
+}
+
+# bats test_tags=group_misuse
+@test "what some form cannot have is refused in the others too" {
+    refuses LANES=64 'error.*size must be 1, 2, 4, 8, 16 or 32'
+    refuses NO_SUB_GROUPS 'error.*rondo_sub_groups_must_be_declared'
+    refuses LOCAL_IN_GROUP_FUNCTION 'not_allowed_in_a_group_function'
+}
+
+# bats test_tags=opencl_misuse
+@test "a device without 64-bit atomics says so" {
+    compiler+=(-Xclang -cl-ext=-cl_khr_int64_extended_atomics)
+    refuses LANES=32 'error.*RONDO_ATOMIC_ADD.*no 64-bit atomics'
+    (($(grep -c error: log) == 1)) || fail "there should be no other error: $(cat log)"
+}
+
 # bats test_tags=misuse
 @test "item-level constructs are refused outside an item loop" {
     refuses MINE_OUTSIDE_ITEM_LOOP 'error.*rondo__item_'
@@ -82,7 +103,7 @@ refuses() {
 # bats test_tags=host_misuse
 @test "a launch with an argument of the wrong type is refused" {
     for mistake in POINTER_FOR_VALUE WRONG_POINTER_TYPE CONST_FOR_OUT; do
-        refuses "$mistake" 'error.*(incompatible|discards|conver|no matching function)'
+        refuses "$mistake" 'error.*(incompatible|discards|conver|cannot initialize|no matching function)'
     done
 }
 
@@ -95,6 +116,13 @@ refuses() {
     grep -E "$packed" out
     compile -O0 -S saxpy.c
     refute grep -E "$packed" out
+}
+
+# bats test_tags=vectorises
+@test "loops over indices and a group's reduction are vectorised at -O2" {
+    printf '#include "../../../bench/rms_norm_kernel.h"\nconst rondo_kernel *kept = &normalise_rows;\n' >norm.c
+    compile -O2 -S norm.c
+    (($(grep -cE 'addps|f(add|mla)\s+v[0-9]+\.4s' out) >= 2)) || fail "the two sums should be vector loops"
 }
 
 # bats test_tags=runs_on_cuda

@@ -38,6 +38,40 @@ RONDO_KERNEL(copy, RONDO_VALUE(float, scale), RONDO_IN(float, from), RONDO_OUT(f
 #endif
 }
 
+#ifndef LANES
+#define LANES 32
+#endif
+
+RONDO_GROUP_FUNCTION(float, sum_of, RONDO_PRIVATE_PARAMETER(float, value))
+{
+#ifdef LOCAL_IN_GROUP_FUNCTION
+    RONDO_LOCAL(float, tile[4]);
+#endif
+    return RONDO_GROUP_REDUCE(ADD, RONDO_MINE(value));
+}
+
+RONDO_KERNEL(share, RONDO_INOUT(float, values), RONDO_INOUT(uint64_t, count))
+{
+#ifndef NO_SUB_GROUPS
+    RONDO_SUB_GROUPS(LANES);
+#endif
+    RONDO_PRIVATE(float, value);
+    RONDO_FOR_EACH_ITEM(i) {
+        RONDO_MINE(value) = values[i];
+#if defined(REDUCE_IN_ITEM_LOOP)
+        values[i] = RONDO_GROUP_REDUCE(ADD, RONDO_MINE(value));
+#elif defined(SHUFFLE_IN_ITEM_LOOP)
+        RONDO_SUB_GROUP_SHUFFLE(values[i], RONDO_MINE(value), 0);
+#elif defined(CALL_IN_ITEM_LOOP)
+        values[i] = RONDO_CALL(sum_of, RONDO_PASS(value));
+#endif
+    }
+    const float sum = RONDO_CALL(sum_of, RONDO_PASS(value));
+    RONDO_LEADER {
+        RONDO_ATOMIC_ADD(count, (uint64_t)sum);
+    }
+}
+
 #ifdef RONDO_ARGS
 rondo_status launch(rondo_queue *queue, const float *from, float *to);
 

@@ -182,6 +182,59 @@ END
     builds 'ptx, sm_90' nvcc 3
 }
 
+# bats test_tags=builds_a_cpp_header
+@test "it builds a C++ header for the forms that take it, and says which it leaves out" {
+    needs nvcc llvm-spirv-14
+    local tests=$SOURCE/tests/runtime/forms
+    rondo kernels "$tests/namespaces.hpp" --forms ptx,spirv -o forms.cpp 2>log
+    grep -q 'namespaces.hpp" is C++, so it gets no forms for OpenCL' log || fail "it said: $(cat log)"
+    grep -q RONDO__PTX forms.cpp
+    refute grep RONDO__SPIRV forms.cpp
+    c++ -std=c++17 "${strict[@]}" forms.cpp "$tests/namespaces.cpp" -o app \
+        -L "$BUILD/lib" -lrondo "-Wl,-rpath,$BUILD/lib"
+    ./app host:0
+    if rondo devices | grep -q opencl:0; then
+        exits 134 ./app opencl:0
+        says 'these kernels are C\+\+'
+    fi
+
+    rondo kernels scale.h -I far -DFACTOR=3 --forms spirv -o forms.cpp 2>log
+    [[ ! -s log ]] && grep -q RONDO__SPIRV forms.cpp || fail "a header in C should keep its SPIR-V"
+}
+
+# bats test_tags=passes_options_to_the_compilers
+@test "it passes options to the compilers, here and at the first launch" {
+    needs nvcc llvm-spirv-14
+    printf '#ifndef FACTOR\n#define FACTOR no_factor\n#endif\n' >>far/offset.h
+    refused 'as ptx' scale.h -I far --forms ptx --opencl-option -DFACTOR=3 -o out.c
+    refused 'as spirv' scale.h -I far --forms spirv --cuda-option -DFACTOR=3 -o out.c
+    refused 'has a space' scale.h --hip-option '-a -b' -o out.c
+    rondo kernels scale.h -I far --forms ptx,spirv -o forms.c --cuda-option -DFACTOR=3 \
+        --opencl-option -w --opencl-option -DFACTOR=5
+
+    rondo devices | grep -q opencl:0 || skip "there is no OpenCL device"
+    cat >app.c <<'END'
+#include "runtime/inspect/must.h"
+#include "scale.h"
+int main(void)
+{
+    rondo_device *device;
+    rondo_queue *queue;
+    void *memory;
+    MUST(rondo_device_select("opencl:0", &device));
+    MUST(rondo_queue_create(device, RONDO_QUEUE_IN_ORDER, &queue));
+    MUST(rondo_malloc(device, RONDO_MEMORY_HOST, 4, &memory));
+    *(int32_t *)memory = 10;
+    MUST(rondo_launch(queue, &scale, RONDO_RANGE(1), RONDO_ARGS(scale, memory), NULL, NULL));
+    MUST(rondo_queue_wait(queue));
+    REQUIRE(*(int32_t *)memory == 10 * 5 + OFFSET);
+}
+END
+    cc -I "$SOURCE/include" -I "$SOURCE/tests" -I far -DFACTOR=3 forms.c app.c -o app \
+        -L "$BUILD/lib" -lrondo "-Wl,-rpath,$BUILD/lib"
+    ./app
+}
+
 # bats test_tags=refuses_wrong_use
 @test "it refuses wrong use, names the cause and writes nothing" {
     refused absent.h absent.h -o out.c

@@ -115,4 +115,16 @@ RONDO_SIZED_KERNEL((CALLERS), call_helpers, RONDO_INOUT(int, cells), RONDO_OUT(i
     }
 }
 
+/* The group's `count` cells pass through local memory, and come back reversed. */
+RONDO_KERNEL(reverse_any, RONDO_VALUE(uint32_t, count), RONDO_DYNAMIC_LOCAL(int, room),
+             RONDO_INOUT(int, cells))
+{
+    RONDO_FOR_EACH_INDEX(i, count) {
+        room[i] = cells[RONDO_GROUP_ID(0) * count + i];
+    }
+    RONDO_FOR_EACH_INDEX(i, count) {
+        cells[RONDO_GROUP_ID(0) * count + i] = room[count - 1 - i];
+    }
+}
+
 #endif
