@@ -84,6 +84,7 @@ static void count_cleanup(void *cell)
 CASE(it_waits_for_its_list_and_cleans_up_once, BOTH_KINDS)
 {
     open_policy();
+    look_back_if(queue_kind);
     for (int turn = 0; turn < 2 * ALGORITHMS; turn++) {
         const size_t count = turn % 2 ? COUNT : 0;
         const buffers b = new_buffers(count);
@@ -107,6 +108,7 @@ CASE(it_waits_for_its_list_and_cleans_up_once, BOTH_KINDS)
 CASE(after_a_failure_it_is_skipped_and_frees_its_scratch, BOTH_KINDS)
 {
     rondo_queue *queue = open_policy();
+    look_back_if(queue_kind);
     const buffers b = new_buffers(COUNT);
     rondo_event *failed = new_failed_event("no input");
     for (int which = 0; which < ALGORITHMS; which++) {
@@ -141,6 +143,7 @@ static void replay(rondo_queue *queue, rondo_exec *exec)
 CASE(a_graph_launches_it_again_and_updates_it_to_any_count, BOTH_KINDS)
 {
     rondo_queue *queue = open_policy();
+    look_back_if(queue_kind);
     for (int which = 0; which < ALGORITHMS; which++) {
         rondo_exec *exec = finalize(record(queue, which, new_buffers(3), 3, NULL));
         const size_t counts[] = {COUNT, 0, 5};
@@ -257,6 +260,7 @@ static void *submit_all(void *data)
 CASE(threads_share_a_policy, EVERY_WAY)
 {
     open_policy();
+    look_back_if(queue_kind);
     user users[3];
     for (size_t i = 0; i < COUNT_OF(users); i++) {
         users[i] = (user){.count = COUNT - i};
@@ -283,6 +287,7 @@ CASE(threads_share_a_policy, EVERY_WAY)
 CASE(a_count_of_zero_takes_any_pointers, EVERY_WAY)
 {
     open_policy();
+    look_back_if(queue_kind);
     uint64_t *results = new_host_memory(sizeof *results * 2 * ALGORITHMS);
     uint32_t ordinary;
     for (int turn = 0; turn < 2 * ALGORITHMS; turn++) {

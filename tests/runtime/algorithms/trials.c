@@ -9,6 +9,7 @@ enum { GUARD_BYTES = 64, GUARD = 0xA5, MOST_ARRAYS = 16 };
 
 rondo_policy *policy;
 
+static bool promises_progress, is_overridden; /* see look_back_if */
 static uint64_t state;
 static struct {
     uint64_t seed;
@@ -49,12 +50,27 @@ static void free_arrays(void)
 rondo_queue *open_policy(void)
 {
     rondo_queue *queue = new_queue();
+    if (!is_overridden) {
+        promises_progress = device->groups_make_progress;
+    }
     assert_ok(rondo_policy_from_queue(queue, &policy));
     return queue;
 }
 
+/* The host and the virtual device promise nothing, but do keep a started work-group running. */
+void look_back_if(bool is_wanted)
+{
+    const bool can = promises_progress || device_is_host() || strstr(device->id, "virtual");
+    device->groups_make_progress = can && is_wanted;
+    is_overridden = true;
+}
+
 void close_policy(void)
 {
+    if (is_overridden) {
+        device->groups_make_progress = promises_progress;
+        is_overridden = false;
+    }
     free_arrays();
     rondo_policy_release(policy);
 }
@@ -142,12 +158,6 @@ static size_t list_counts(rondo__tiling cut, size_t counts[])
     return listed;
 }
 
-/* The host and the virtual device promise nothing, but do keep a started work-group running. */
-static bool groups_may_wait(void)
-{
-    return device->groups_make_progress || device_is_host() || strstr(device->id, "virtual");
-}
-
 static uint64_t setting(const char *name, uint64_t otherwise)
 {
     const char *text = getenv(name);
@@ -164,8 +174,6 @@ void run_trials(void (*trial)(size_t count, size_t turn), rondo__tiling cut, siz
     const bool shims = !device_is_host() && !fixed_count;
     const uint32_t units = device->compute_units;
     const rondo__device_type type = device->type;
-    const bool promises = device->groups_make_progress;
-    const bool may_wait = groups_may_wait();
     if (shims) {
         device->compute_units = 1;
         device->type = RONDO__CPU;
@@ -179,13 +187,12 @@ void run_trials(void (*trial)(size_t count, size_t turn), rondo__tiling cut, siz
         current.turn = random_below(1000);
         for (size_t i = 0; i < trials; i++, current.turn++) {
             current.count = fixed_count ? fixed_count : i < listed ? counts[i] : random_below(600);
-            device->groups_make_progress =
-                may_wait && (fixed_count ? promises || random_below(2) : recorded == !queue_kind);
+            look_back_if(fixed_count ? promises_progress || random_below(2)
+                                     : recorded == !queue_kind);
             trial(current.count, current.turn);
             free_arrays();
         }
     }
-    device->groups_make_progress = promises;
     if (shims) {
         device->compute_units = units;
         device->type = type;

@@ -19,6 +19,9 @@ extern rondo_policy *policy; /* of the running case */
 rondo_queue *open_policy(void);
 void close_policy(void);
 
+/* Between those two, chooses whether scans and sorts take the single-pass kernels, if they can. */
+void look_back_if(bool is_wanted);
+
 /* Calls `trial` with counts of 0, 1 and around each boundary, and at least `least_trials` times.
  * `turn` counts up from a random start, so that it can choose a type or an operator. Where the
  * single-pass kernels can run, half of a case's runs use them. */
