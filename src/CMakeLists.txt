@@ -63,6 +63,10 @@ if(RONDO_LTO)
     rondo_compile_runtime(rondo_shared)
     target_compile_definitions(rondo_shared PRIVATE RONDO__STATIC_TLS)
     target_compile_options(rondo_shared PRIVATE -ftls-model=initial-exec -fno-plt)
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+        # gcc clears a request with `rep stos`, which alone takes a fifth of a submission's time.
+        target_compile_options(rondo_shared PRIVATE -mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign)
+    endif()
     set_target_properties(rondo_shared PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
     # Across files, gcc finds paths on which a tail that cannot be NULL is, and warns of them.
     target_link_options(rondo_shared PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)

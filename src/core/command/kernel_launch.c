@@ -1,5 +1,6 @@
 /* rondo_launch: checks a kernel, its arguments and its range against the device's limits, and
  * chooses a work-group size if the caller gave none. */
+#include "base/inlining.h"
 #include "base/least.h"
 #include "core/command/footprint.h"
 #include "core/device/device.h"
@@ -32,7 +33,7 @@ bool rondo__kernels_share_params(const rondo_kernel *a, const rondo_kernel *b)
     return same;
 }
 
-bool rondo__kernel_is_copy(const rondo_kernel *a, const rondo_kernel *b)
+RONDO__OUT_OF_LINE bool rondo__kernel_is_copy(const rondo_kernel *a, const rondo_kernel *b)
 {
     return a->line == b->line && strcmp(a->name, b->name) == 0 &&
            memcmp(a->group, b->group, sizeof a->group) == 0 && rondo__kernels_share_params(a, b);
@@ -91,8 +92,9 @@ static size_t max_group_size(const limits *most, int d)
     return most->device->max_group_size[d] ? most->device->max_group_size[d] : most->group_items;
 }
 
-static rondo_status refuse_memory(const char *call, const rondo_device *device,
-                                  const rondo_kernel *kernel, uint32_t items_that_fit)
+RONDO__OUT_OF_LINE static rondo_status refuse_memory(const char *call, const rondo_device *device,
+                                                     const rondo_kernel *kernel,
+                                                     uint32_t items_that_fit)
 {
     const rondo__kernel_memory memory = rondo__kernel_memory_of(kernel);
     return RONDO_FAIL(RONDO_ERR_LIMIT,
@@ -167,8 +169,10 @@ static void choose_group(const limits *most, const size_t items[3], size_t group
     }
 }
 
-static rondo_status plan_range(const char *call, const limits *most, const rondo_kernel *kernel,
-                               const rondo_range *range, rondo__kernel_work *out_work)
+RONDO__OUT_OF_LINE static rondo_status plan_range(const char *call, const limits *most,
+                                                  const rondo_kernel *kernel,
+                                                  const rondo_range *range,
+                                                  rondo__kernel_work *out_work)
 {
     const size_t *items = range->items;
     if (!fits(items, RONDO_MAX_RANGE_ITEMS)) {
@@ -219,7 +223,8 @@ static bool is_single_task(const rondo_kernel *kernel, const rondo_range *range)
 
 /* A CPU keeps a work-group's local and private memory on a thread's stack. An OpenCL driver for a
  * CPU has local memory elsewhere, and checks its size itself. */
-static rondo_status limit_to_stack(const char *call, const rondo_kernel *kernel, limits *most)
+RONDO__OUT_OF_LINE static rondo_status limit_to_stack(const char *call, const rondo_kernel *kernel,
+                                                      limits *most)
 {
     rondo__kernel_memory memory = rondo__kernel_memory_of(kernel);
     if (most->device->backend->loader) {
@@ -264,7 +269,9 @@ static rondo_status find_limits(const char *call, rondo_device *device, const ro
             "module",
             call, kernel->name, device->id);
     }
-    return limit_to_stack(call, kernel, out_most);
+    const rondo__kernel_memory memory = rondo__kernel_memory_of(kernel);
+    return memory.local_bytes || memory.private_bytes ? limit_to_stack(call, kernel, out_most)
+                                                      : RONDO_OK;
 }
 
 rondo_status rondo__kernel_prepare(const char *call, rondo_device *device,
@@ -294,18 +301,20 @@ rondo_status rondo__request_kernel(rondo__request *request, rondo_device *device
     /* It is the copy in the arguments that runs. */
     RONDO_TRY(find_limits(request->call, device, args ? args->kernel : kernel, &most));
     if (is_single_task(kernel, range)) {
-        request->work.kernel = (rondo__kernel_work){{1, 1, 1}, {1, 1, 1}};
+        /* Copied whole, since the next copy of narrower stores would stall the processor. */
+        static const rondo__work single_task = {.kernel = {{1, 1, 1}, {1, 1, 1}}};
+        memcpy(&request->work, &single_task, sizeof single_task);
         return RONDO_OK;
     }
     return plan_range(request->call, &most, kernel, range, &request->work.kernel);
 }
 
-rondo_status rondo_launch(rondo_queue *queue, const rondo_kernel *kernel, rondo_range range,
-                          const rondo_args *args, const rondo_options *options,
-                          rondo_event **out_event)
+RONDO__FLATTEN rondo_status rondo_launch(rondo_queue *queue, const rondo_kernel *kernel,
+                                         rondo_range range, const rondo_args *args,
+                                         const rondo_options *options, rondo_event **out_event)
 {
     RONDO_TRY(rondo__submit_enter(__func__, queue, out_event));
     rondo__request request = rondo__request_of(__func__, RONDO__KERNEL);
     RONDO_TRY(rondo__request_kernel(&request, queue->device, kernel, &range, args));
-    return rondo__submit(queue, &request, options, out_event);
+    return rondo__submit_kernel(queue, &request, options, out_event);
 }
