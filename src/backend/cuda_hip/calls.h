@@ -25,6 +25,10 @@
       (void **pointer, size_t bytes, unsigned flags))                                              \
     X(free_device, cuMemFree_v2, hipFree, (void *pointer))                                         \
     X(free_host, cuMemFreeHost, hipHostFree, (void *pointer))                                      \
+    X(pin, cuMemHostRegister_v2, hipHostRegister, (void *start, size_t bytes, unsigned flags))     \
+    X(unpin, cuMemHostUnregister, hipHostUnregister, (void *start))                                \
+    X(prefetch, cuMemPrefetchAsync, hipMemPrefetchAsync,                                           \
+      (const void *start, size_t bytes, int device, void *stream))                                 \
     X(priority_range, cuCtxGetStreamPriorityRange, hipDeviceGetStreamPriorityRange,                \
       (int *lowest, int *highest))                                                                 \
     X(stream_create, cuStreamCreateWithPriority, hipStreamCreateWithPriority,                      \
@@ -117,6 +121,10 @@ typedef struct rondo__gpu_compiler {
     X(UNTIMED, 2, CU_EVENT_DISABLE_TIMING, hipEventDisableTiming)                                  \
     X(PORTABLE, 1, CU_MEMHOSTALLOC_PORTABLE, hipHostMallocPortable)                                \
     X(MAPPED, 2, CU_MEMHOSTALLOC_DEVICEMAP, hipHostMallocMapped)                                   \
+    X(PIN_PORTABLE, 1, CU_MEMHOSTREGISTER_PORTABLE, hipHostRegisterPortable)                       \
+    X(PIN_MAPPED, 2, CU_MEMHOSTREGISTER_DEVICEMAP, hipHostRegisterMapped)                          \
+    /* From HIP 6 on, this bit is also hipHostRegisterReadOnly. */                                 \
+    X(PIN_READ_ONLY, 8, CU_MEMHOSTREGISTER_READ_ONLY, hipExtHostRegisterCoarseGrained)             \
     X(ATTACH_GLOBAL, 1, CU_MEM_ATTACH_GLOBAL, hipMemAttachGlobal)                                  \
     X(FUNCTION_ITEMS, 0, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,                                  \
       HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)                                                    \

@@ -54,6 +54,7 @@ static int identify(rondo__gpu *gpu)
     gpu->most_local_bytes = (uint32_t)values[2];
     gpu->base.device.has_native_graphs = true;
     gpu->base.device.groups_make_progress = true;
+    gpu->base.device.has_native_conditionals = version >= 12040; /* which nests them */
     gpu->base.batching = &batching;
     gpu->overlaps_kernels =
         values[0] >= 9 && version >= 12030; /* which can capture such a launch */

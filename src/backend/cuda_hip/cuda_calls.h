@@ -40,6 +40,17 @@ typedef struct rondo__cuda_launch_config {
     unsigned attribute_count;
 } rondo__cuda_launch_config;
 
+/* CUgraphNodeParams, for a conditional node */
+typedef struct rondo__cuda_conditional_node {
+    int node_type, reserved[3];
+    unsigned long long handle;
+    int type;
+    unsigned body_count;
+    void **bodies; /* set by the driver */
+    void *context;
+    long long zeros[26];
+} rondo__cuda_conditional_node;
+
 /* X(field, symbol, whether a driver may lack it, parameters) */
 #define RONDO__CUDA_CALLS(X)                                                                       \
     X(describe, cuGetErrorString, false, (int error, const char **text))                           \
@@ -65,6 +76,13 @@ typedef struct rondo__cuda_launch_config {
     X(update_exec, cuGraphExecUpdate, false, (void *exec, void *graph, void **node, int *result))  \
     X(launch_with, cuLaunchKernelEx, true,                                                         \
       (const rondo__cuda_launch_config *config, void *function, void **values, void **extra))      \
+    X(create_handle, cuGraphConditionalHandleCreate, true,                                         \
+      (unsigned long long *handle, void *graph, void *context, unsigned initial, unsigned flags))  \
+    X(add_node, cuGraphAddNode, true,                                                              \
+      (void **node, void *graph, void *const *after, size_t count,                                 \
+       rondo__cuda_conditional_node *values))                                                      \
+    X(capture_into, cuStreamBeginCaptureToGraph, true,                                             \
+      (void *stream, void *graph, void *const *after, const void *edges, size_t count, int mode))  \
     X(free_in_stream, cuMemFreeAsync, true, (void *pointer, void *stream))                         \
     X(parameter, cuFuncGetParamInfo, true,                                                         \
       (void *function, size_t index, size_t *offset, size_t *bytes))
@@ -83,6 +101,9 @@ typedef struct rondo__cuda_launch_config {
     X(POINTER_IS_MANAGED, 8, CU_POINTER_ATTRIBUTE_IS_MANAGED)                                      \
     X(DEVICE_MEMORY, 2, CU_MEMORYTYPE_DEVICE)                                                      \
     X(ANY_MEMORY, 4, CU_MEMORYTYPE_UNIFIED)                                                        \
+    X(CONDITIONAL_NODE, 13, CU_GRAPH_NODE_TYPE_CONDITIONAL)                                        \
+    X(IF, 0, CU_GRAPH_COND_TYPE_IF)                                                                \
+    X(WHILE, 1, CU_GRAPH_COND_TYPE_WHILE)                                                          \
     X(LOG, 5, CU_JIT_ERROR_LOG_BUFFER)                                                             \
     X(LOG_BYTES, 6, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)                                            \
     X(LINK_FAULT, 220, CUDA_ERROR_NVLINK_UNCORRECTABLE)                                            \

@@ -71,6 +71,7 @@ static int describe(rondo__gpu *gpu)
     device->max_group_items = attribute(gpu, RONDO__GPU_GROUP_ITEMS, 0, &error);
     device->sub_group_items = attribute(gpu, RONDO__GPU_WARP_ITEMS, 0, &error);
     device->pins_shared_memory = !attribute(gpu, RONDO__GPU_CONCURRENT_MANAGED, 0, &error);
+    device->migrates_shared_memory = !device->pins_shared_memory;
     device->local_memory_bytes = gpu->most_local_bytes =
         attribute(gpu, RONDO__GPU_LOCAL_BYTES, 0, &error);
     for (int d = 0; d < 3; d++) {
@@ -202,6 +203,28 @@ void rondo__gpu_deallocate(rondo_device *device, rondo_memory_kind kind, void *p
     if (rondo__gpu_enter(device, &scope) == RONDO_OK) {
         (kind == RONDO_MEMORY_HOST ? scope.gpu->calls->free_host
                                    : scope.gpu->calls->free_device)(pointer);
+        rondo__gpu_leave(scope, RONDO_OK);
+    }
+}
+
+rondo_status rondo__gpu_free_memory(rondo_device *device, uint64_t *out_bytes)
+{
+    size_t all_bytes;
+    RONDO__GPU_RETURN(device, memory_info(out_bytes, &all_bytes));
+}
+
+rondo_status rondo__gpu_pin(rondo_device *device, void *start, size_t bytes, bool is_read_only)
+{
+    const unsigned flags = RONDO__GPU_PIN_PORTABLE | RONDO__GPU_PIN_MAPPED |
+                           (is_read_only ? RONDO__GPU_PIN_READ_ONLY : 0);
+    RONDO__GPU_RETURN(device, pin(start, bytes, flags));
+}
+
+void rondo__gpu_unpin(rondo_device *device, void *start)
+{
+    rondo__gpu_scope scope;
+    if (rondo__gpu_enter(device, &scope) == RONDO_OK) {
+        scope.gpu->calls->unpin(start);
         rondo__gpu_leave(scope, RONDO_OK);
     }
 }

@@ -104,6 +104,9 @@ struct rondo__gpu {
     rondo__once has_free_stream;
     void *free_stream; /* for frees that do not wait; CUDA only */
 
+    rondo__once has_setter;
+    rondo__function setter; /* see cuda_conditional.c */
+
     /* See clock.c. Guard: clock_lock */
     rondo__lock clock_lock;
     void *clock_stream, *anchors[2];
@@ -118,6 +121,8 @@ extern const rondo__loader rondo__gpu_loader;
     RONDO__STREAM_BACKEND, .open = rondo__stream_open, .allocate = rondo__gpu_allocate,            \
                            .deallocate = rondo__gpu_deallocate, .loader = &rondo__gpu_loader,      \
                            .native_device = rondo__gpu_native, .reaches = rondo__gpu_reaches,      \
+                           .free_memory = rondo__gpu_free_memory, .pin = rondo__gpu_pin,           \
+                           .unpin = rondo__gpu_unpin,                                              \
                            .exchange_capture_mode = rondo__gpu_exchange_capture_mode
 
 static inline rondo__gpu *rondo__gpu_of(const rondo_device *device)
@@ -133,6 +138,9 @@ rondo_status rondo__gpu_open(rondo__gpu *gpu); /* sets `context`, once */
 rondo_status rondo__gpu_allocate(rondo_device *device, rondo_memory_kind kind, size_t bytes,
                                  void **out_pointer);
 void rondo__gpu_deallocate(rondo_device *device, rondo_memory_kind kind, void *pointer);
+rondo_status rondo__gpu_free_memory(rondo_device *device, uint64_t *out_bytes);
+rondo_status rondo__gpu_pin(rondo_device *device, void *start, size_t bytes, bool is_read_only);
+void rondo__gpu_unpin(rondo_device *device, void *start);
 void rondo__gpu_exchange_capture_mode(rondo_device *device, int *mode);
 rondo_status rondo__gpu_native(rondo_device *device, void **out_device, void **out_context);
 

@@ -1,7 +1,10 @@
 /* Native graphs for CUDA and HIP. They are built by stream capture, which accepts any work that a
  * stream does, on both vendors. One stream captures every node, and its capture dependencies are
- * set to each node's predecessors first. */
-#include "backend/cuda_hip/gpu.h"
+ * set to each node's predecessors first.
+ *
+ * Only CUDA is given conditionals. The body of each is a graph of its own, which is captured after
+ * the graph around it. */
+#include "backend/cuda_hip/cuda_driver.h"
 
 #include <stdlib.h>
 
@@ -9,7 +12,8 @@
 typedef struct captured_node {
     void *last; /* the driver's node that its successors follow, or NULL if they follow nothing */
     rondo__kind kind;
-    bool starts_early; /* its edge is programmatic */
+    bool starts_early;                   /* its edge is programmatic */
+    rondo__cuda_conditional conditional; /* for a RONDO__CONDITION */
 } captured_node;
 
 typedef struct graph {
@@ -60,6 +64,11 @@ static rondo_status join(const capture *c, void *const *nodes, size_t count, voi
 }
 
 /* A programmatic edge has a kernel at both ends. */
+static bool follows_one_kernel(const capture *c, const rondo__graph_node *node)
+{
+    return node->pred_count == 1 && c->captured[node->preds[0]].kind == RONDO__KERNEL;
+}
+
 static rondo_status capture_work(const capture *c, const rondo__graph_node *node,
                                  captured_node *out_captured)
 {
@@ -68,32 +77,119 @@ static rondo_status capture_work(const capture *c, const rondo__graph_node *node
     }
     rondo__gpu_launch launch;
     rondo__gpu_launch_of(c->gpu, node->work, &launch);
-    launch.may_start_early &=
-        node->pred_count == 1 && c->captured[node->preds[0]].kind == RONDO__KERNEL;
+    launch.may_start_early &= follows_one_kernel(c, node);
     out_captured->starts_early = launch.may_start_early;
     return rondo__gpu_check(c->gpu, rondo__gpu_launch_kernel(c->gpu, &launch, c->stream));
+}
+
+/* Makes the stream's next work follow the node's predecessors. */
+static rondo_status move_behind(const capture *c, const rondo__graph_node *node)
+{
+    const size_t count = gather(c, node);
+    if (count == 1 && c->after[0] == c->position) {
+        return RONDO_OK;
+    }
+    return rondo__gpu_check(c->gpu,
+                            c->gpu->calls->capture_follow(c->stream, count ? c->after : NULL, count,
+                                                          RONDO__GPU_FOLLOW_ONLY));
+}
+
+/* Gives the driver's node that stands for all the work that has just been captured. */
+static rondo_status find_last(capture *c, void **out_last)
+{
+    int state;
+    void *const *ends;
+    size_t count;
+    RONDO_TRY(rondo__gpu_check(
+        c->gpu, c->gpu->calls->capture_info(c->stream, &state, NULL, NULL, &ends, &count)));
+    c->position = count == 1 ? ends[0] : NULL;
+    return join(c, ends, count, out_last);
 }
 
 static rondo_status capture_node(capture *c, const rondo__graph_node *node,
                                  captured_node *out_captured)
 {
-    const rondo__gpu_calls *calls = c->gpu->calls;
-    size_t count = gather(c, node);
     out_captured->kind = node->kind;
     if (node->kind == RONDO__BARRIER) {
-        return join(c, c->after, count, &out_captured->last);
+        return join(c, c->after, gather(c, node), &out_captured->last);
     }
-    if (count != 1 || c->after[0] != c->position) {
-        RONDO_TRY(rondo__gpu_check(c->gpu, calls->capture_follow(c->stream, count ? c->after : NULL,
-                                                                 count, RONDO__GPU_FOLLOW_ONLY)));
-    }
+    RONDO_TRY(move_behind(c, node));
     RONDO_TRY(capture_work(c, node, out_captured));
-    int state;
-    void *const *ends;
-    RONDO_TRY(rondo__gpu_check(c->gpu,
-                               calls->capture_info(c->stream, &state, NULL, NULL, &ends, &count)));
-    c->position = count == 1 ? ends[0] : NULL;
-    return join(c, ends, count, &out_captured->last);
+    return find_last(c, &out_captured->last);
+}
+
+/* The RONDO__WHILE or RONDO__IF that belongs to a RONDO__CONDITION. */
+static uint32_t end_of_conditional(const rondo__graph_node *nodes, uint32_t condition)
+{
+    uint32_t index = condition;
+    for (int depth = 1; depth > 0;) {
+        const rondo__kind kind = nodes[++index].kind;
+        depth += (kind == RONDO__CONDITION) - rondo__kind_is_conditional(kind);
+    }
+    return index;
+}
+
+static rondo_status capture_setter(const capture *c, const rondo__cuda_conditional *conditional,
+                                   const rondo__graph_node *node)
+{
+    RONDO_TRY(move_behind(c, node));
+    return rondo__cuda_launch_setter(c->gpu, c->stream, conditional, node,
+                                     follows_one_kernel(c, node));
+}
+
+/* The condition's `last` stays NULL, so the body's first nodes follow nothing. */
+static rondo_status capture_conditional(capture *c, const rondo__graph_node *nodes, uint32_t first,
+                                        uint32_t end)
+{
+    rondo__cuda_conditional *conditional = &c->captured[first].conditional;
+    c->captured[first].kind = RONDO__CONDITION;
+    c->captured[end].kind = nodes[end].kind;
+    conditional->work = &nodes[first].work->condition;
+    void *setter;
+    RONDO_TRY(rondo__cuda_create_handle(c->gpu, c->source, conditional));
+    RONDO_TRY(capture_setter(c, conditional, &nodes[first]));
+    RONDO_TRY(find_last(c, &setter));
+    return rondo__cuda_add_conditional(c->gpu, c->source, setter, conditional,
+                                       &c->captured[end].last);
+}
+
+/* Captures the nodes [first, end), but for the bodies of their conditionals. */
+static rondo_status capture_level(capture *c, const rondo__graph_node *nodes, uint32_t first,
+                                  uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++) {
+        if (nodes[i].kind == RONDO__CONDITION) {
+            const uint32_t condition = i;
+            i = end_of_conditional(nodes, condition);
+            RONDO_TRY(capture_conditional(c, nodes, condition, i));
+        } else {
+            RONDO_TRY(capture_node(c, &nodes[i], &c->captured[i]));
+        }
+    }
+    return RONDO_OK;
+}
+
+/* If the capture has been invalidated, CUDA frees the body but leaves it in its node, and
+ * destroying the outermost graph would crash. That graph is then abandoned. */
+static rondo_status capture_body(capture *outermost, const rondo__graph_node *nodes,
+                                 uint32_t condition)
+{
+    const rondo__cuda_conditional *conditional = &outermost->captured[condition].conditional;
+    const uint32_t end = end_of_conditional(nodes, condition);
+    capture c = *outermost;
+    c.source = conditional->body;
+    c.position = NULL;
+    RONDO_TRY(rondo__gpu_check(c.gpu, rondo__cuda.capture_into(c.stream, c.source, NULL, NULL, 0,
+                                                               RONDO__GPU_CAPTURE_RELAXED)));
+    rondo_status status = capture_level(&c, nodes, condition + 1, end);
+    if (status == RONDO_OK && nodes[end].kind == RONDO__WHILE) {
+        status = capture_setter(&c, conditional, &nodes[end]);
+    }
+    const int error = c.gpu->calls->capture_end(c.stream, &c.source);
+    if (error) {
+        outermost->source = NULL;
+    }
+    return status == RONDO_OK ? rondo__gpu_check(c.gpu, error) : status;
 }
 
 static rondo_status capture_nodes(capture *c, const rondo__graph_node *nodes, uint32_t count)
@@ -104,14 +200,18 @@ static rondo_status capture_nodes(capture *c, const rondo__graph_node *nodes, ui
     int state;
     rondo_status status = rondo__gpu_check(
         c->gpu, calls->capture_info(c->stream, &state, NULL, &c->source, NULL, NULL));
-    for (uint32_t i = 0; status == RONDO_OK && i < count; i++) {
-        status = capture_node(c, &nodes[i], &c->captured[i]);
-    }
+    status = status == RONDO_OK ? capture_level(c, nodes, 0, count) : status;
     const int error = calls->capture_end(c->stream, &c->source);
     if (error) {
         c->source = NULL; /* HIP stores an uninitialised pointer */
     }
-    return status == RONDO_OK ? rondo__gpu_check(c->gpu, error) : status;
+    status = status == RONDO_OK ? rondo__gpu_check(c->gpu, error) : status;
+    for (uint32_t i = 0; status == RONDO_OK && i < count; i++) {
+        if (nodes[i].kind == RONDO__CONDITION) {
+            status = capture_body(c, nodes, i);
+        }
+    }
+    return status;
 }
 
 static void destroy(const rondo__gpu *gpu, graph *self)
@@ -214,6 +314,9 @@ static rondo_status update(rondo__gpu *gpu, graph *self, const rondo__graph_node
     /* A native command may become another number of kernels, which shifts the others. */
     for (uint32_t i = 0; i < count; i++) {
         const rondo__graph_node *node = &nodes[i];
+        if (node->kind == RONDO__CONDITION) {
+            return RONDO_FAIL(RONDO_ERR_UNSUPPORTED, "a conditional node cannot get a new handle");
+        }
         self->nodes_match &= !node->changed || node->kind != RONDO__NATIVE;
     }
     return capture_again(gpu, self, nodes, count);

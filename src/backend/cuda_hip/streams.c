@@ -90,6 +90,10 @@ static int launch(const rondo__gpu *gpu, void *stream, const rondo__work *work)
 
 static rondo_status copy(rondo__gpu *gpu, void *stream, const rondo__work *work)
 {
+    if (work->copy.is_prefetch) {
+        return rondo__gpu_check(
+            gpu, gpu->calls->prefetch(work->copy.to, work->copy.bytes, gpu->ordinal, stream));
+    }
     if (!work->copy.is_box) {
         return rondo__gpu_check(
             gpu, gpu->vendor->copy(work->copy.to, work->copy.from, work->copy.bytes, stream));

@@ -48,6 +48,9 @@ template <typename... Ours> struct ours<int(Ours...)> {
 
 RONDO__CUDA_CALLS(OWN_CALL)
 RONDO__CUDA_CONSTANTS(OWN_CONSTANT)
+CHECK_FIELD(rondo__cuda_conditional_node, handle, CUgraphNodeParams, conditional.handle)
+CHECK_FIELD(rondo__cuda_conditional_node, body_count, CUgraphNodeParams, conditional.size)
+CHECK_FIELD(rondo__cuda_conditional_node, context, CUgraphNodeParams, conditional.ctx)
 CHECK_FIELD(rondo__cuda_box, from.memory_type, CUDA_MEMCPY3D, srcMemoryType)
 CHECK_FIELD(rondo__cuda_box, from.pointer, CUDA_MEMCPY3D, srcDevice)
 CHECK_FIELD(rondo__cuda_box, from.row_bytes, CUDA_MEMCPY3D, srcPitch)

@@ -169,3 +169,34 @@ CASE(cublas_runs_live_and_in_a_graph_that_is_updated, ONCE)
         assert_cuda(cublasDestroy(p.blas));
     }
 }
+
+typedef struct clearing {
+    uint32_t *condition;
+    bool waits; /* which no capture allows */
+} clearing;
+
+static int enqueue_clearing(void *stream, const void *data)
+{
+    const clearing *c = data;
+    return cudaMemsetAsync(c->condition, 0, sizeof *c->condition, stream) ||
+           (c->waits && cudaStreamSynchronize(stream));
+}
+
+CASE(a_loop_takes_a_native_command_even_if_that_invalidates_its_capture, ONCE)
+{
+    for (int waits = 0; waits < 2; waits++) {
+        const clearing c = {new_memory(RONDO_MEMORY_DEVICE, sizeof(uint32_t)), waits};
+        float *values = new_host_memory(BYTES);
+        rondo_graph *body = new_graph();
+        rondo_queue *chain = new_chain(body);
+        submit_add(chain, 1, values);
+        assert_ok(rondo_native_command(chain, enqueue_clearing, &c, sizeof c, RONDO_NATIVE_CAPTURE,
+                                       NULL, NULL));
+        rondo_graph *graph = new_graph();
+        chain = new_chain(graph);
+        assert_ok(rondo_fill(chain, c.condition, "\1", 1, sizeof(uint32_t), NULL, NULL));
+        assert_ok(rondo_while(chain, c.condition, finalize(body), NULL, NULL));
+        run_graph(graph);
+        assert_all(values, 1);
+    }
+}

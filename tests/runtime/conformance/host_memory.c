@@ -21,8 +21,9 @@ CASE(free_memory_is_part_of_the_total_and_falls_with_an_allocation, ONCE)
     assert_ok(rondo_device_trim_pool(device));
     const uint64_t before = query(RONDO_DEVICE_FREE_MEMORY_BYTES);
     assert_in_range(before, TAKEN, query(RONDO_DEVICE_MEMORY_BYTES));
-    if (device_is_host()) {
-        return; /* every other process changes the host's figure too */
+    const char *id = rondo_device_id(device);
+    if (device_is_host() || strstr(id, "cuda") || strstr(id, "hip")) {
+        return; /* other processes change their figures too; the mock drivers cover the last two */
     }
     void *block;
     assert_ok(rondo_malloc(device, RONDO_MEMORY_DEVICE, TAKEN, &block));

@@ -150,6 +150,7 @@ static const char *query_memory(rondo__ze_device *self)
     self->uses_shared_memory = self->shares_concurrently ||
                                can.sharedSingleDeviceAllocCapabilities &
                                    ~can.hostAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
+    self->base.device.migrates_shared_memory = self->uses_shared_memory;
     return can.hostAllocCapabilities & can.deviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW
                ? NULL
                : "lacks the unified memory that Rondo needs, in which kernels reach both host and "
@@ -200,6 +201,7 @@ static uint32_t add_devices(ze_driver_handle_t driver, rondo__ze_device *devices
         *self = (rondo__ze_device){.base = {.device.has_native_graphs = true,
                                             .driver = &rondo__ze_driver,
                                             .lock = RONDO_LOCK_INIT(RONDO__RANK_POLLER)},
+                                   .driver = driver,
                                    .context = context,
                                    .native = natives[i],
                                    .has_in_order_lists = graph_launch != RONDO__ZE_ON_QUEUE ||
@@ -304,4 +306,5 @@ const rondo__backend rondo__level_zero_backend = {
     .allocate = rondo__ze_allocate, .deallocate = rondo__ze_deallocate,
     .reaches = rondo__ze_reaches,   .classify = rondo__ze_classify,
     .loader = &rondo__ze_loader,    .native_device = native_device,
+    .pin = rondo__ze_pin,           .unpin = rondo__ze_unpin,
 };

@@ -30,6 +30,7 @@
     X(zeCommandListDestroy) X(zeCommandListAppendBarrier) X(zeCommandListAppendWaitOnEvents)       \
     X(zeCommandListAppendMemoryCopy) X(zeCommandListAppendMemoryCopyRegion)                        \
     X(zeCommandListAppendMemoryFill) X(zeCommandListAppendLaunchKernel)                            \
+    X(zeCommandListAppendMemoryPrefetch) X(zeDriverGetExtensionFunctionAddress)                    \
     X(zeEventPoolCreate) X(zeEventCreate) X(zeEventHostReset) X(zeEventHostSynchronize)            \
     X(zeEventQueryStatus) X(zeEventQueryKernelTimestamp)                                           \
     X(zeFenceCreate) X(zeFenceHostSynchronize) X(zeFenceReset) X(zeFenceDestroy)                   \
@@ -63,6 +64,7 @@ typedef enum rondo__ze_graph_launch {
 
 typedef struct rondo__ze_device {
     rondo__stream_device base;
+    ze_driver_handle_t driver;
     ze_context_handle_t context;
     ze_device_handle_t native;
     char name[256];
@@ -131,6 +133,8 @@ static inline rondo_status rondo__ze_check(ze_result_t result)
 rondo_status rondo__ze_allocate(rondo_device *device, rondo_memory_kind kind, size_t bytes,
                                 void **out_pointer);
 void rondo__ze_deallocate(rondo_device *device, rondo_memory_kind kind, void *pointer);
+rondo_status rondo__ze_pin(rondo_device *device, void *start, size_t bytes, bool is_read_only);
+void rondo__ze_unpin(rondo_device *device, void *start);
 bool rondo__ze_reaches(const rondo_device *device, const rondo_device *owner,
                        rondo_memory_kind kind);
 rondo__pointer_kind rondo__ze_classify(const rondo_device *device, const void *pointer);

@@ -39,6 +39,32 @@ void rondo__ze_deallocate(rondo_device *device, rondo_memory_kind kind, void *po
     rondo__ze.zeMemFree(rondo__ze_of(device)->context, pointer);
 }
 
+/* Intel's driver imports host memory through an extension. With any other, nothing is pinned. */
+static bool find_extension(const rondo_device *device, const char *name, void *out_function)
+{
+    return !rondo__ze.zeDriverGetExtensionFunctionAddress(rondo__ze_of(device)->driver, name,
+                                                          out_function);
+}
+
+rondo_status rondo__ze_pin(rondo_device *device, void *start, size_t bytes, bool is_read_only)
+{
+    ze_result_t (*import)(ze_driver_handle_t driver, void *start, size_t bytes);
+    (void)is_read_only;
+    RONDO__UNLESS_EXITING(RONDO_ERR_DEVICE);
+    return find_extension(device, "zexDriverImportExternalPointer", &import)
+               ? rondo__ze_check(import(rondo__ze_of(device)->driver, start, bytes))
+               : RONDO_OK;
+}
+
+void rondo__ze_unpin(rondo_device *device, void *start)
+{
+    ze_result_t (*release)(ze_driver_handle_t driver, void *start);
+    RONDO__UNLESS_EXITING();
+    if (find_extension(device, "zexDriverReleaseImportedPointer", &release)) {
+        release(rondo__ze_of(device)->driver, start);
+    }
+}
+
 /* Shared memory is shared with the host and one device only. */
 bool rondo__ze_reaches(const rondo_device *device, const rondo_device *owner,
                        rondo_memory_kind kind)

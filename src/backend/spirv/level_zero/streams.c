@@ -157,6 +157,9 @@ static ze_result_t copy(const rondo_device *device, const rondo__ze_stream *stre
 {
     ze_command_list_handle_t list = stream->list;
     const rondo__copy_work *sides = &work->copy;
+    if (sides->is_prefetch) {
+        return rondo__ze.zeCommandListAppendMemoryPrefetch(list, sides->to, sides->bytes);
+    }
     if (!sides->is_box && !may_block(device, stream, sides)) {
         return rondo__ze.zeCommandListAppendMemoryCopy(list, sides->to, sides->from, sides->bytes,
                                                        NULL, 0, NULL);

@@ -12,11 +12,16 @@ struct textureReference;
 #define cudaBindTexture2D(...) cudaErrorNotSupported
 #define cudaGetTextureAlignmentOffset(...) cudaErrorNotSupported
 #define cudaMemAdvise(...) cudaErrorNotSupported
-#define cudaMemPrefetchAsync(...) cudaErrorNotSupported
 #define cudaChooseDevice(...) cudaErrorNotSupported
 #undef cuCtxCreate
 #define cuCtxCreate(...) CUDA_ERROR_NOT_SUPPORTED
 #define cudaDevAttrCooperativeMultiDeviceLaunch cudaDevAttrReserved96
+
+/* CUDA 13 takes a location in the place of a device's ordinal. */
+#define cudaMemPrefetchAsync(start, bytes, device, stream)                                         \
+    cudaMemPrefetchAsync((start), (bytes),                                                         \
+                         (struct cudaMemLocation){cudaMemLocationTypeDevice, (device)}, 0,         \
+                         (stream))
 
 /* The five fields that CUDA 13 dropped read as 0. The first member needs -fms-extensions. */
 struct old_properties {

@@ -1,7 +1,8 @@
 # Mocks of the vendors' libraries, which are never installed, and the cases that run on them.
 set(directory ${CMAKE_CURRENT_BINARY_DIR}/lib)
 
-rondo_test_program(mock_cases cases/captures.c cases/compilers.c cases/faults.c cases/graphs.c
+rondo_test_program(mock_cases cases/captures.c cases/compilers.c cases/conditionals.c
+                   cases/faults.c cases/graphs.c
                    cases/launches.c cases/memory.c cases/rig.c cases/sharing.c)
 target_link_libraries(mock_cases PRIVATE conformance_harness ${CMAKE_DL_LIBS})
 target_include_directories(mock_cases PRIVATE .)

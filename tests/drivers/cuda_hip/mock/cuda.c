@@ -93,10 +93,10 @@ int mock_module_variable(void **pointer, size_t *bytes, void *module, const char
 int mock_launch_with(const rondo__cuda_launch_config *config, void *function, void **values,
                      void **extra)
 {
-    mock.early_launches += config->attributes[0].id == RONDO__CUDA_START_EARLY;
-    return mock_launch(function, config->groups[0], config->groups[1], config->groups[2],
-                       config->group[0], config->group[1], config->group[2], config->local_bytes,
-                       config->stream, values, extra);
+    RETURN_ON_ERROR(begin_call("mock_launch", false));
+    const bool is_early = config->attributes[0].id == RONDO__CUDA_START_EARLY;
+    mock.early_launches += is_early;
+    return launch_kernel(config->stream, is_early ? "early" : "kernel");
 }
 
 int mock_set_kernel_node(void *exec, void *node, const rondo__cuda_kernel_node *values)
@@ -104,6 +104,43 @@ int mock_set_kernel_node(void *exec, void *node, const rondo__cuda_kernel_node *
     BEGIN_CALL();
     mock.kernel_nodes_set++;
     mock.updates_before_upload += !is_uploaded(exec);
+    return 0;
+}
+
+/* A handle names its graph. */
+int mock_create_handle(unsigned long long *handle, void *graph, void *context, unsigned initial,
+                       unsigned flags)
+{
+    BEGIN_CALL();
+    *handle = (uintptr_t)graph + (unsigned)((graph_state *)graph)->handle_count++;
+    return context == current_context ? 0 : INVALID_VALUE;
+}
+
+int mock_add_node(void **node, void *graph, void *const *after, size_t count,
+                  rondo__cuda_conditional_node *values)
+{
+    BEGIN_CALL();
+    graph_state *parent = graph;
+    if (values->node_type != RONDO__CUDA_CONDITIONAL_NODE || values->body_count != 1 ||
+        values->handle != (uintptr_t)graph + (unsigned)parent->body_count) {
+        crash("a node is no conditional, or has no handle of its own");
+    }
+    if (parent->body_count == MAX_BODIES) {
+        crash("a graph has too many conditionals; raise MAX_BODIES");
+    }
+    graph_state *body = new_graph_state();
+    body->is_body = true;
+    values->bodies = &parent->bodies[parent->body_count++];
+    values->bodies[0] = body;
+    *node = add_node(parent, values->type == RONDO__CUDA_WHILE ? "while" : "if", after, count);
+    return 0;
+}
+
+int mock_capture_into(void *stream, void *graph, void *const *after, const void *edges,
+                      size_t count, int mode)
+{
+    BEGIN_CALL();
+    stream_of(stream)->capture = graph;
     return 0;
 }
 
@@ -115,7 +152,17 @@ int mock_upload_exec(void *exec, void *stream)
     return 0;
 }
 
-TRIVIAL_CALL(pointer_attributes,
-             (unsigned count, int *attributes, void **values, const void *pointer))
+int mock_pointer_attributes(unsigned count, int *attributes, void **values, const void *pointer)
+{
+    enum { HOST_MEMORY = 1 };
+    BEGIN_CALL();
+    for (unsigned i = 0; i < count; i++) {
+        if (attributes[i] == RONDO__CUDA_POINTER_TYPE && is_host_memory(pointer)) {
+            *(unsigned *)values[i] = HOST_MEMORY;
+        }
+    }
+    return 0;
+}
+
 TRIVIAL_CALL(set_function_attribute, (void *function, int attribute, int value))
 TRIVIAL_CALL(update_exec, (void *exec, void *graph, void **node, int *result))

@@ -1,10 +1,15 @@
-/* Captures and graphs. A graph only counts its nodes, and a launch does none of their work. */
+/* Captures and graphs. A graph only notes its shape, and a launch does none of their work. */
 #include "library.h"
 
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum { CAPTURE_INVALIDATED = 901 };
 
 typedef struct executable {
-    node_counts nodes;
+    graph_state nodes;
     int argument_blocks;
     atomic_bool was_launched, was_uploaded;
 } executable;
@@ -31,53 +36,110 @@ static void *checked(void *handle)
     return handle;
 }
 
+static void append(char *shape, const char *text)
+{
+    const size_t length = strlen(shape);
+    *(char *)mempcpy(shape + length, text, strnlen(text, MOCK_SHAPE_BYTES - 1 - length)) = '\0';
+}
+
+graph_state *new_graph_state(void)
+{
+    return allocate(sizeof(graph_state));
+}
+
+void *add_node(graph_state *graph, const char *name, void *const *after, size_t count)
+{
+    append(graph->shape, graph->node_count ? " " : "");
+    append(graph->shape, name);
+    for (size_t i = 0; i < count; i++) {
+        if ((uintptr_t)after[i] - 1 >= graph->node_count) {
+            crash("a node follows one that is not in its graph");
+        }
+        char number[24];
+        snprintf(number, sizeof number, "<%zu", (size_t)after[i]);
+        append(graph->shape, number);
+    }
+    return (void *)++graph->node_count;
+}
+
+void capture_node(stream_state *stream, const char *name)
+{
+    stream->ends[0] = add_node(stream->capture, name, stream->ends, stream->end_count);
+    stream->end_count = 1;
+}
+
 int mock_capture_begin(void *stream, int mode)
 {
     BEGIN_CALL();
-    stream_of(stream)->capture = allocate(sizeof(node_counts));
+    stream_of(stream)->capture = new_graph_state();
     return answer(0);
 }
 
 int mock_capture_info(void *stream, int *state, unsigned long long *id, void **graph,
                       void *const **nodes, size_t *count)
 {
-    static char node;
-    static void *const ends[] = {&node};
     BEGIN_CALL();
     if (graph) {
         *graph = stream_of(stream)->capture;
     }
     if (nodes) {
-        *nodes = ends;
-        *count = 1;
+        *nodes = stream_of(stream)->ends;
+        *count = stream_of(stream)->end_count;
     }
     return answer(0);
 }
 
+static void destroy_graph(graph_state *graph)
+{
+    if (graph->is_dangling) {
+        crash("the body that a failed capture has freed was freed again");
+    }
+    for (int i = 0; i < graph->body_count; i++) {
+        destroy_graph(graph->bodies[i]);
+    }
+    free(graph);
+}
+
 int mock_capture_end(void *stream, void **graph)
 {
-    *graph = stream_of(stream)->capture;
+    graph_state *captured = *graph = stream_of(stream)->capture;
     stream_of(stream)->capture = NULL;
-    const int error = begin_call(__func__, false);
-    if (error) {
-        free(*graph);
+    stream_of(stream)->end_count = 0;
+    const int error = captured->is_body && setting("MOCK_GPU_SPOILS_BODIES", 0)
+                          ? CAPTURE_INVALIDATED
+                          : begin_call(__func__, false);
+    if (error && captured->is_body) {
+        captured->is_dangling = true;
+    } else if (error) {
+        destroy_graph(captured);
         *graph = &uninitialised;
     }
     return answer(error);
 }
 
-TRIVIAL_CALL(capture_follow, (void *stream, void **nodes, size_t count, unsigned flags))
+int mock_capture_follow(void *stream, void **nodes, size_t count, unsigned flags)
+{
+    BEGIN_CALL();
+    if (count > MAX_ENDS) {
+        crash("a node has too many predecessors; raise MAX_ENDS");
+    }
+    for (size_t i = 0; i < count; i++) {
+        stream_of(stream)->ends[i] = nodes[i];
+    }
+    stream_of(stream)->end_count = count;
+    return answer(0);
+}
 
 int mock_graph_add_empty(void **node, void *graph, void *const *after, size_t count)
 {
     BEGIN_CALL();
-    *node = graph;
+    *node = add_node(graph, "empty", after, count);
     return answer(0);
 }
 
 int mock_graph_destroy(void *graph)
 {
-    free(checked(graph));
+    destroy_graph(checked(graph));
     return answer(0);
 }
 
@@ -87,12 +149,32 @@ static void take_argument_blocks(executable *exec)
     mock.argument_blocks += exec->nodes.kernels;
 }
 
+static void append_graph(char *shape, const graph_state *graph)
+{
+    append(shape, graph->shape);
+    for (int i = 0; i < graph->body_count; i++) {
+        append(shape, " {");
+        append_graph(shape, graph->bodies[i]);
+        append(shape, "}");
+    }
+}
+
+static void publish_shape(const graph_state *graph)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    mock.shape[0] = '\0';
+    append_graph(mock.shape, graph);
+    pthread_mutex_unlock(&lock);
+}
+
 int mock_exec_create(void **exec, void *source, unsigned long long flags)
 {
     *exec = &uninitialised;
     BEGIN_UNSAFE_CALL();
     executable *created = *exec = allocate(sizeof *created);
-    created->nodes = *(node_counts *)checked(source);
+    created->nodes = *(graph_state *)checked(source);
+    publish_shape(source);
     take_argument_blocks(created);
     mock.execs_created++;
     return answer(0);
@@ -142,7 +224,7 @@ int hipGraphExecUpdate(void *exec, void *source, void **node, int *result);
 int hipGraphExecUpdate(void *exec, void *source, void **node, int *result)
 {
     executable *updated = checked(exec);
-    if (updated->nodes.boxes != ((node_counts *)checked(source))->boxes) {
+    if (updated->nodes.boxes != ((graph_state *)checked(source))->boxes) {
         crash("an update took the node of a plain copy for that of a box");
     }
     if (vendor_version() >= HIP_6_2) {

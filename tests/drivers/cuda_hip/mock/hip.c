@@ -67,8 +67,9 @@ int mock_enable_peer(int peer, unsigned flags)
 int mock_pointer(rondo__hip_pointer *attributes, const void *pointer)
 {
     BEGIN_CALL();
-    *attributes = (rondo__hip_pointer){0};
-    return answer(vendor_version() < 60000000 ? INVALID_VALUE : 0);
+    void *known = is_host_memory(pointer) ? (void *)pointer : NULL;
+    *attributes = (rondo__hip_pointer){.on_device = known, .on_host = known};
+    return answer(!known && vendor_version() < 60000000 ? INVALID_VALUE : 0);
 }
 
 int mock_peek_error(void)

@@ -6,6 +6,8 @@
 #include "backend/cuda_hip/calls.h"
 #include "mock.h"
 
+#include <stdint.h>
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): these are parts of a declarator. */
 #define DECLARE_OWN(field, symbol, optional, parameters)                                           \
     int mock_##field parameters __asm__(#symbol);
@@ -22,14 +24,24 @@ RONDO__GPU_COMPILER_CALLS(DECLARE)
 enum { MAX_DEVICES = 4, INVALID_VALUE = 1, INVALID_CONFIGURATION = 9, INVALID_HANDLE = 400 };
 enum { HIP_6_1 = 60100000, HIP_6_2 = 60200000, HIP_6_4 = 60400000, HIP_7 = 70000000 };
 
-typedef struct node_counts {
-    int kernels, copies, boxes;
-} node_counts;
+enum { MAX_BODIES = 4, MAX_ENDS = 8 };
+
+/* A node's handle is its number. */
+typedef struct graph_state {
+    int kernels, boxes;
+    uintptr_t node_count;
+    char shape[MOCK_SHAPE_BYTES];
+    void *bodies[MAX_BODIES];
+    int body_count, handle_count;
+    bool is_body, is_dangling; /* the second: a body that a failed capture has freed */
+} graph_state;
 
 typedef struct stream_state {
     atomic_bool is_live;
     int device;
-    node_counts *capture; /* NULL unless it is capturing */
+    graph_state *capture; /* NULL unless it is capturing */
+    void *ends[MAX_ENDS]; /* what its next captured node will follow */
+    size_t end_count;
 } stream_state;
 
 /* devices.c */
@@ -70,10 +82,13 @@ int begin_call(const char *function, bool is_unsafe);
 /* memory.c */
 
 int enable_access_to(int peer);
+bool is_host_memory(const void *pointer); /* that is pinned or managed */
 int enqueue_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width_bytes,
                  size_t rows, void *stream);
 
 /* streams.c */
+
+int launch_kernel(void *stream, const char *name);
 
 /* The first crashes on a handle that is not a live stream, and the second gives -1. */
 stream_state *stream_of(void *handle);
@@ -81,6 +96,9 @@ int device_of_stream(void *handle);
 
 /* graphs.c */
 
+graph_state *new_graph_state(void);
+void *add_node(graph_state *graph, const char *name, void *const *after, size_t count);
+void capture_node(stream_state *stream, const char *name);
 void upload(void *exec);
 bool is_uploaded(void *exec);
 void release_destroyed_execs(void);

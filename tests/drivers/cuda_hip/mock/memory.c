@@ -13,23 +13,33 @@ typedef struct allocation {
     void *start;
     size_t bytes;
     int owner;
+    bool is_managed;
 } allocation;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static allocation *allocations; /* Guard: lock */
 static atomic_bool has_access[MAX_DEVICES][MAX_DEVICES];
 
-static int allocate(void **pointer, size_t bytes, int owner)
+static int add(allocation model)
 {
     allocation *added = malloc(sizeof *added);
-    if (!added || posix_memalign(pointer, ALIGNMENT, bytes) != 0) {
+    if (!added) {
         crash("out of memory");
     }
     pthread_mutex_lock(&lock);
-    *added = (allocation){allocations, *pointer, bytes, owner};
+    *added = model;
+    added->next = allocations;
     allocations = added;
     pthread_mutex_unlock(&lock);
     return answer(0);
+}
+
+static int allocate(void **pointer, size_t bytes, int owner, bool is_managed)
+{
+    if (posix_memalign(pointer, ALIGNMENT, bytes) != 0) {
+        crash("out of memory");
+    }
+    return add((allocation){NULL, *pointer, bytes, owner, is_managed});
 }
 
 /* Gives the link to the allocation that holds `pointer`, or else the list's last link. */
@@ -42,7 +52,16 @@ static allocation **find_locked(const void *pointer)
     return link;
 }
 
-static int deallocate(void *pointer)
+static allocation find(const void *pointer)
+{
+    pthread_mutex_lock(&lock);
+    const allocation *found = *find_locked(pointer);
+    const allocation copy = found ? *found : (allocation){.owner = EVERY_DEVICE};
+    pthread_mutex_unlock(&lock);
+    return copy;
+}
+
+static void forget(void *pointer)
 {
     pthread_mutex_lock(&lock);
     allocation **link = find_locked(pointer);
@@ -52,8 +71,13 @@ static int deallocate(void *pointer)
     }
     *link = found->next;
     pthread_mutex_unlock(&lock);
-    free(pointer);
     free(found);
+}
+
+static int deallocate(void *pointer)
+{
+    forget(pointer);
+    free(pointer);
     return answer(0);
 }
 
@@ -66,7 +90,8 @@ int mock_device_memory(size_t *bytes, int device)
 int mock_memory_info(size_t *free_bytes, size_t *all_bytes)
 {
     BEGIN_CALL();
-    *free_bytes = *all_bytes = MEMORY_BYTES;
+    *all_bytes = MEMORY_BYTES;
+    *free_bytes = MEMORY_BYTES - (size_t)setting("MOCK_GPU_TAKEN_BYTES", 0);
     return answer(0);
 }
 
@@ -74,20 +99,20 @@ int mock_allocate_device(void **pointer, size_t bytes)
 {
     BEGIN_UNSAFE_CALL();
     return bytes > MEMORY_BYTES ? answer(RONDO__GPU_OUT_OF_MEMORY)
-                                : allocate(pointer, bytes, current_device);
+                                : allocate(pointer, bytes, current_device, false);
 }
 
 int mock_allocate_host(void **pointer, size_t bytes, unsigned flags)
 {
     BEGIN_UNSAFE_CALL();
-    return allocate(pointer, bytes, EVERY_DEVICE);
+    return allocate(pointer, bytes, EVERY_DEVICE, false);
 }
 
 int mock_allocate_shared(void **pointer, size_t bytes, unsigned flags)
 {
     BEGIN_UNSAFE_CALL();
     mock.managed_allocations++;
-    return allocate(pointer, bytes, EVERY_DEVICE);
+    return allocate(pointer, bytes, EVERY_DEVICE, true);
 }
 
 int mock_free_device(void *pointer)
@@ -100,6 +125,41 @@ int mock_free_host(void *pointer)
 {
     BEGIN_UNSAFE_CALL();
     return deallocate(pointer);
+}
+
+int mock_pin(void *start, size_t bytes, unsigned flags)
+{
+    BEGIN_UNSAFE_CALL();
+    mock.pinned_ranges++;
+    mock.pin_flags = (int)flags;
+    return add((allocation){NULL, start, bytes, EVERY_DEVICE, false});
+}
+
+int mock_unpin(void *start)
+{
+    BEGIN_UNSAFE_CALL();
+    mock.pinned_ranges--;
+    forget(start);
+    return answer(0);
+}
+
+bool is_host_memory(const void *pointer)
+{
+    const allocation found = find(pointer);
+    return found.start && found.owner == EVERY_DEVICE;
+}
+
+int mock_prefetch(const void *start, size_t bytes, int device, void *stream)
+{
+    BEGIN_CALL();
+    if (stream_of(stream)->capture) {
+        return answer(RONDO__GPU_REFUSED_IN_CAPTURE);
+    }
+    if (!find(start).is_managed || device != stream_of(stream)->device) {
+        return answer(INVALID_VALUE);
+    }
+    mock.prefetched_bytes += (int)bytes;
+    return answer(0);
 }
 
 int mock_can_access_peer(int *can_access, int device, int peer)
@@ -122,10 +182,7 @@ int enable_access_to(int peer)
 /* Whether the stream's device can touch the memory without going through the host. */
 static bool touch(const stream_state *stream, const void *pointer)
 {
-    pthread_mutex_lock(&lock);
-    const allocation *found = *find_locked(pointer);
-    const int owner = found ? found->owner : EVERY_DEVICE;
-    pthread_mutex_unlock(&lock);
+    const int owner = find(pointer).owner;
     if (owner == EVERY_DEVICE || owner == stream->device) {
         return true;
     }
@@ -138,9 +195,10 @@ static bool touch(const stream_state *stream, const void *pointer)
 int enqueue_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width_bytes,
                  size_t rows, void *stream)
 {
-    const stream_state *state = stream_of(stream);
+    stream_state *state = stream_of(stream);
     if (state->capture) {
-        ++*(rows > 1 ? &state->capture->boxes : &state->capture->copies);
+        state->capture->boxes += rows > 1;
+        capture_node(state, "copy");
         return answer(0);
     }
     touch(state, to);
@@ -153,9 +211,12 @@ int enqueue_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch,
 
 static int fill(void *to, const void *word, size_t word_bytes, size_t count, void *stream)
 {
-    const stream_state *state = stream_of(stream);
+    stream_state *state = stream_of(stream);
     if (!touch(state, to)) {
         return answer(INVALID_VALUE);
+    }
+    if (state->capture) {
+        capture_node(state, "fill");
     }
     for (size_t i = 0; !state->capture && i < count; i++) {
         memcpy((char *)to + i * word_bytes, word, word_bytes);

@@ -6,6 +6,8 @@
  *     MOCK_GPU_COUNT          of devices; 1
  *     MOCK_GPU_PEERS          whether the devices can have peer access; 1
  *     MOCK_GPU_CONCURRENT     whether the host may touch managed memory beside a kernel; 1
+ *     MOCK_GPU_TAKEN_BYTES    of each device's 1 GiB, that other processes have; 0
+ *     MOCK_GPU_SPOILS_BODIES  whether the capture of each conditional's body is invalidated; 0
  *     MOCK_GPU_ARCHITECTURE   CUDA's compute capability; 90
  *     MOCK_GPU_WAITS          whether modules have the mark of kernels that may start early; 1
  *
@@ -17,6 +19,8 @@
 #include <stdbool.h>
 
 #define MOCK_AMD_TARGET "gfx90a:sramecc+:xnack-"
+
+enum { MOCK_SHAPE_BYTES = 256 };
 
 typedef struct mock_state {
     /* Set by the test */
@@ -35,7 +39,14 @@ typedef struct mock_state {
     atomic_bool loaded_waiting_ptx; /* the last module was PTX with a wait that is no comment */
     atomic_int argument_blocks;     /* of device memory, that executable graphs hold */
     atomic_int managed_allocations;
+    atomic_int pinned_ranges, pin_flags; /* that are registered now, and of the latest */
+    atomic_int prefetched_bytes;
     atomic_int peer_accesses; /* copies and fills that went straight to another device's memory */
+
+    /* The latest executable's nodes, numbered from 1, each with those that it follows, and then the
+     * bodies of its conditionals in braces: "kernel kernel<1 while<2 {kernel}". An early kernel is
+     * "early". It is cut short if it is long. */
+    char shape[MOCK_SHAPE_BYTES];
 
     /* For the calling thread */
     int (*capture_mode)(void);

@@ -128,6 +128,18 @@ int mock_event_elapsed(float *ms, void *from, void *to)
 
 TRIVIAL_CALL(event_destroy, (void *event))
 
+int launch_kernel(void *stream, const char *name)
+{
+    stream_state *state = stream_of(stream);
+    if (state->capture) {
+        state->capture->kernels++;
+        capture_node(state, name);
+    } else {
+        mock.launches++;
+    }
+    return answer(0);
+}
+
 int mock_launch(void *function, unsigned groups_x, unsigned groups_y, unsigned groups_z,
                 unsigned group_x, unsigned group_y, unsigned group_z, unsigned local_bytes,
                 void *stream, void **values, void **extra)
@@ -136,11 +148,5 @@ int mock_launch(void *function, unsigned groups_x, unsigned groups_y, unsigned g
     if (!MOCK_IS_CUDA && (uint64_t)groups_x * group_x > UINT32_MAX) {
         return answer(INVALID_CONFIGURATION);
     }
-    node_counts *capture = stream_of(stream)->capture;
-    if (capture) {
-        capture->kernels++;
-    } else {
-        mock.launches++;
-    }
-    return answer(0);
+    return launch_kernel(stream, "kernel");
 }

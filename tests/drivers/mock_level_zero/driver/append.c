@@ -111,6 +111,16 @@ ze_result_t zeCommandListAppendMemoryCopy(ze_command_list_handle_t hCommandList,
     return append_copy(hCommandList, &copy, hSignalEvent, numWaitEvents, phWaitEvents);
 }
 
+ze_result_t zeCommandListAppendMemoryPrefetch(ze_command_list_handle_t hCommandList,
+                                              const void *ptr, size_t size)
+{
+    EXCLUSIVE_CALL(hCommandList, LIST);
+    const allocation *memory = soft_allocation_at(ptr);
+    REQUIRE(memory && memory->type == ZE_MEMORY_TYPE_SHARED, "only shared memory is prefetched");
+    check_region(hCommandList, (region){.start = (char *)ptr}, (size_t[]){size, 1, 1});
+    return soft_append(hCommandList, &(command){0}, NULL, 0, NULL);
+}
+
 static region region_of(const void *base, const ze_copy_region_t *box, size_t row_pitch,
                         size_t slice_pitch)
 {

@@ -141,3 +141,35 @@ ze_result_t zeMemGetAllocProperties(ze_context_handle_t hContext, const void *pt
     }
     return ZE_RESULT_SUCCESS;
 }
+
+/* Intel's extension for importing host memory, here for one range at a time. */
+
+static void *imported;
+
+static ze_result_t import_pointer(ze_driver_handle_t driver, void *start, size_t bytes)
+{
+    CALL(driver, DRIVER);
+    REQUIRE(!imported && bytes > 0, "a range is empty, or the last one was never released");
+    imported = start;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t release_pointer(ze_driver_handle_t driver, void *start)
+{
+    CALL(driver, DRIVER);
+    REQUIRE(start == imported, "the pointer was not imported");
+    imported = NULL;
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeDriverGetExtensionFunctionAddress(ze_driver_handle_t hDriver, const char *name,
+                                                void **ppFunctionAddress)
+{
+    CALL(hDriver, DRIVER);
+    void (*function)(void) =
+        strcmp(name, "zexDriverImportExternalPointer") == 0    ? (void (*)(void))import_pointer
+        : strcmp(name, "zexDriverReleaseImportedPointer") == 0 ? (void (*)(void))release_pointer
+                                                               : NULL;
+    memcpy(ppFunctionAddress, &function, sizeof function);
+    return function ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_INVALID_ARGUMENT;
+}

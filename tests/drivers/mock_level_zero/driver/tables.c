@@ -26,7 +26,7 @@
 TABLE(Global, global, HAS(, Init))
 TABLE(Driver, driver,
       HAS(Driver, Get) HAS(Driver, GetApiVersion) HAS(Driver, GetProperties)
-      HAS(Driver, GetExtensionProperties))
+      HAS(Driver, GetExtensionProperties) HAS(Driver, GetExtensionFunctionAddress))
 TABLE(Device, device,
       HAS(Device, Get) HAS(Device, GetProperties) HAS(Device, GetComputeProperties)
       HAS(Device, GetModuleProperties) HAS(Device, GetCommandQueueGroupProperties)
@@ -40,7 +40,7 @@ TABLE(CommandList, command_list,
       HAS(CommandList, Close) HAS(CommandList, Reset) HAS(CommandList, AppendBarrier)
       HAS(CommandList, AppendWaitOnEvents) HAS(CommandList, AppendMemoryCopy)
       HAS(CommandList, AppendMemoryCopyRegion) HAS(CommandList, AppendMemoryFill)
-      HAS(CommandList, AppendLaunchKernel))
+      HAS(CommandList, AppendMemoryPrefetch) HAS(CommandList, AppendLaunchKernel))
 TABLE(Fence, fence,
       HAS(Fence, Create) HAS(Fence, Destroy) HAS(Fence, HostSynchronize) HAS(Fence, Reset))
 TABLE(EventPool, event_pool, HAS(EventPool, Create) HAS(EventPool, Destroy))

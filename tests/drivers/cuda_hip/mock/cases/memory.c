@@ -1,4 +1,4 @@
-/* Shared memory, and the memory of a second device. */
+/* Shared and registered memory, and the memory of a second device. */
 #include "rig.h"
 
 /* Allocates shared memory in each of the three ways, and gives how often that was managed memory.
@@ -78,4 +78,69 @@ CASE(hip_uses_peer_access_that_the_program_has_enabled, FRESH_PROCESS)
     use_remote_memory();
     assert_int_equal(mock->peer_accesses, 2);
     assert_int_equal(VENDOR_CALL(hipGetLastError, (void))(), 0);
+}
+
+CASE(any_free_memory_is_what_the_driver_says, FRESH_PROCESS)
+{
+    start("MOCK_GPU_TAKEN_BYTES=4096");
+    uint64_t bytes;
+    assert_ok(rondo_device_query(device, RONDO_DEVICE_FREE_MEMORY_BYTES, &bytes));
+    assert_int_equal(bytes, (1 << 30) - 4096);
+    fail_next("memory_info", RONDO__GPU_OUT_OF_MEMORY);
+    assert_status(RONDO_ERR_NO_MEMORY,
+                  rondo_device_query(device, RONDO_DEVICE_FREE_MEMORY_BYTES, &bytes));
+    assert_message("does not tell its free memory");
+}
+
+CASE(any_prefetch_moves_only_managed_memory, FRESH_PROCESS)
+{
+    static char ordinary[64];
+    start("");
+    char *shared = new_memory(RONDO_MEMORY_SHARED, 1000);
+    rondo_queue *queue = new_queue();
+    assert_ok(rondo_prefetch(queue, shared + 100, 900, NULL, NULL));
+    assert_ok(rondo_prefetch(queue, new_memory(RONDO_MEMORY_HOST, 64), 64, NULL, NULL));
+    assert_ok(rondo_prefetch(queue, new_memory(RONDO_MEMORY_DEVICE, 64), 64, NULL, NULL));
+    assert_ok(rondo_prefetch(queue, ordinary, 64, NULL, NULL));
+    finish();
+    assert_int_equal(mock->prefetched_bytes, 900);
+
+    rondo_graph *graph = new_graph();
+    rondo_queue *chain = new_chain(graph);
+    assert_ok(rondo_prefetch(chain, shared, 1000, NULL, NULL));
+    assert_ok(try_kernel(chain, NULL));
+    run_graph(graph);
+    assert_int_equal(mock->graph_launches, 1);
+}
+
+/* A copy of ordinary memory would split the graph in two. */
+CASE(any_registered_memory_is_pinned_and_its_copies_join_the_drivers_graph, FRESH_PROCESS)
+{
+    static char ordinary[64];
+    start("");
+    fail_next("pin", RONDO__GPU_OUT_OF_MEMORY);
+    assert_status(RONDO_ERR_NO_MEMORY, rondo_memory_register(device, ordinary, 64, 0));
+    assert_message("cannot pin the 64 bytes");
+    assert_ok(rondo_memory_register(device, ordinary, 64, 0));
+    assert_int_equal(mock->pinned_ranges, 1);
+
+    rondo_graph *graph = new_graph();
+    rondo_queue *chain = new_chain(graph);
+    assert_ok(try_kernel(chain, NULL));
+    assert_ok(rondo_copy(chain, new_memory(RONDO_MEMORY_DEVICE, 64), ordinary, 64, NULL, NULL));
+    assert_ok(try_kernel(chain, NULL));
+    run_graph(graph);
+    assert_int_equal(mock->graph_launches, 1);
+
+    assert_ok(rondo_memory_unregister(device, ordinary));
+    assert_int_equal(mock->pinned_ranges, 0);
+}
+
+CASE(any_driver_is_told_that_a_registered_range_is_read_only, FRESH_PROCESS)
+{
+    static const char constant[64] = "constant";
+    start("");
+    assert_ok(rondo_memory_register(device, constant, 64, RONDO_REGISTER_READ_ONLY));
+    assert_true(mock->pin_flags & RONDO__GPU_PIN_READ_ONLY);
+    assert_ok(rondo_memory_unregister(device, constant));
 }
