@@ -1,7 +1,7 @@
 # The program behind `rondo bench`. The peers are a project of their own, which ./compare builds.
 function(bench_program name)
     add_executable(${name} ${ARGN} main.c harness.c problems.c fixture.c grid.c queues.c graphs.c
-                   triad.c algorithms.c keys.c footprint.c raw_cuda.c raw_driver.c)
+                   triad.c algorithms.c keys.c footprint.c raw_cuda.c raw_driver.c raw_loop.c)
     target_link_libraries(${name} PRIVATE rondo_shared Threads::Threads ${CMAKE_DL_LIBS})
     set_target_properties(${name} PROPERTIES
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})

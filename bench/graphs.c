@@ -1,6 +1,7 @@
 /* The cost of graphs, per node. Each replay is waited for, as in the peers. */
 #include "fixture.h"
 #include "grid.h"
+#include "kernels.h"
 #include "problems.h"
 #include "workloads.h"
 
@@ -108,6 +109,32 @@ double graph_chain_update(void)
 double graph_chain_update_tenth(void)
 {
     return update_chain(10);
+}
+
+/* An iteration of a while node whose body is one kernel. */
+double graph_loop(void)
+{
+    rondo_queue *queue = new_queue(RONDO_QUEUE_IN_ORDER);
+    uint32_t *left = new_memory(RONDO_MEMORY_DEVICE, sizeof *left);
+    uint32_t turns = GRAPH_LOOP_TURNS;
+    copy_now(queue, left, &turns, sizeof turns);
+    rondo_graph *graph = begin_graph(queue);
+    must(
+        rondo_launch(queue, &count_down, RONDO_RANGE(1), RONDO_ARGS(count_down, left), NULL, NULL));
+    rondo_exec *body = finalize(graph);
+    rondo_graph_release(graph);
+
+    graph = begin_graph(queue);
+    must(rondo_while(queue, left, body, NULL, NULL));
+    const double launch_ns = replay(queue, finalize(graph), 1);
+    rondo_graph_release(graph);
+    rondo_exec_release(body);
+
+    copy_now(queue, &turns, left, sizeof turns);
+    check_count(GRAPH_LOOP_TURNS - turns, GRAPH_LOOP_TURNS);
+    free_memory(left);
+    rondo_queue_release(queue);
+    return launch_ns / GRAPH_LOOP_TURNS;
 }
 
 /* Of a graph and its executable together, after a launch. */

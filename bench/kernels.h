@@ -23,6 +23,13 @@ RONDO_KERNEL(add_one, RONDO_INOUT(uint64_t, count))
     }
 EACH_TURN_KERNEL(TURN_KERNEL)
 
+RONDO_KERNEL(count_down, RONDO_INOUT(uint32_t, left))
+{
+    RONDO_LEADER {
+        --*left;
+    }
+}
+
 RONDO_KERNEL(nothing)
 {
 }

@@ -62,6 +62,8 @@ int main(int argc, char **argv)
         {"graph_grid_build", graph_grid_build, BENCH_REPEATED},
         {"graph_grid_first_build", graph_grid_build, BENCH_ONCE},
         {"graph_update", graph_update, BENCH_REPEATED},
+        {"graph_loop", graph_loop, BENCH_REPEATED},
+        {"raw_graph_loop", raw_graph_loop, BENCH_REPEATED},
         {"triad_GBps", triad, BENCH_REPEATED},
         {"raw_triad_GBps", raw_triad, BENCH_REPEATED},
         {"reduce", reduce, BENCH_ONCE},

@@ -28,6 +28,12 @@
     X(cuLaunchHostFunc, (void *stream, void (*task)(void *data), void *data))                      \
     X(cuStreamBeginCapture_v2, (void *stream, int mode))                                           \
     X(cuStreamEndCapture, (void *stream, void **graph))                                            \
+    X(cuGraphCreate, (void **graph, unsigned flags))                                               \
+    X(cuGraphConditionalHandleCreate,                                                              \
+      (unsigned long long *handle, void *graph, void *context, unsigned initial, unsigned flags))  \
+    X(cuGraphAddNode, (void **node, void *graph, void *const *after, size_t count, void *values))  \
+    X(cuStreamBeginCaptureToGraph,                                                                 \
+      (void *stream, void *graph, void *const *after, const void *edges, size_t count, int mode))  \
     X(cuGraphInstantiateWithFlags, (void **exec, void *graph, unsigned long long flags))           \
     X(cuGraphExecUpdate, (void *exec, void *graph, void **node, int *result))                      \
     X(cuGraphLaunch, (void *exec, void *stream))                                                   \

@@ -24,6 +24,7 @@ double graph_chain_update_tenth(void);
 double graph_grid_replay(void);
 double graph_grid_build(void);
 double graph_update(void);
+double graph_loop(void);
 double graph_node_bytes(void);
 
 /* triad.c */
@@ -49,6 +50,9 @@ double raw_graph_chain_build(void);
 double raw_graph_chain_update(void);
 double raw_graph_chain_update_tenth(void);
 double raw_triad(void);
+
+/* raw_loop.c */
+double raw_graph_loop(void);
 
 /* footprint.c */
 double pending_bytes(void);
