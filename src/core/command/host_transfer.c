@@ -4,6 +4,7 @@
 #include "base/least.h"
 #include "core/command/pieces.h"
 #include "core/device/device.h"
+#include "core/upcalls/hooks.h"
 #include "core/upcalls/replay.h"
 
 #include <stdlib.h>
@@ -82,8 +83,13 @@ static rondo_status read_condition(rondo_device *own, rondo__job *step,
 rondo__outcome rondo__host_transfer(rondo__job *job, rondo__kind kind, const rondo__work *work)
 {
     rondo_device *own = rondo__device_by_slot(job->device);
+    /* The scheduler's checks take the work for the command's, unless it uses this thread's memory.
+     */
+    const bool is_direct = kind == RONDO__FILL || (kind == RONDO__COPY && !work->copy.route.staged);
+    RONDO_HOOK(issuing, is_direct ? job : NULL);
     const rondo_status status = kind == RONDO__CONDITION
                                     ? read_condition(own, job, &work->condition)
                                     : run(own, kind, work);
+    RONDO_HOOK(issuing, NULL);
     return status == RONDO_OK ? 0 : rondo__outcome_make(status, "%s", rondo_last_error());
 }

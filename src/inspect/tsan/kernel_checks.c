@@ -67,8 +67,10 @@ static rondo__resource *on_recorded(const rondo__request *request, const rondo_o
     if (inner.recorded) {
         return inner.recorded(request, options);
     }
-    const bool is_needed =
-        (request->allocated || request->freed) && rondo__logical_threads_are_wanted();
+    /* Reports name the places where these nodes were recorded. */
+    const bool is_needed = (request->allocated || request->freed || request->kind == RONDO__COPY ||
+                            request->kind == RONDO__FILL) &&
+                           rondo__logical_threads_are_wanted();
     return is_needed ? rondo__note_create(request, options) : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "core/upcalls/replay.h"
 #include "core/upcalls/segment.h"
 #include "core/upcalls/view.h"
+#include "inspect/hazard/access.h"
 #include "inspect/report/wording.h"
 #include "inspect/tsan/fibers.h"
 
@@ -150,7 +151,11 @@ static void add_steps(const rondo_event *launch, const void *site)
     for (uint32_t i = 0; i < rondo__view_size(snapshot); i++) {
         const rondo__step_view step = rondo__view_step(snapshot, i);
         const rondo__logical_thread_name own = step_of(launch, i);
-        rondo__logical_thread_prepare(own, site);
+        /* A copy or a fill has no lines of its own, so only its recording tells it from the rest.
+         */
+        const bool is_transfer = step.kind == RONDO__COPY || step.kind == RONDO__FILL;
+        rondo__logical_thread_prepare(own, is_transfer && step.note ? rondo__note_site(step.note)
+                                                                    : site);
         entitle(own, step.kind, step.work, step.label);
         follow_preds(own, launch, &step);
         if (step.pred_count == 0) {

@@ -68,25 +68,28 @@ void rondo__sim_homes_note_frames(void)
     }
 }
 
+/* The program knows nothing of the margins around a block from the runtime, nor of the calls below
+ * its own. On the virtual device, such a block is not even in the heap. */
+static bool find_allocation(uintptr_t address, sim_home *out_home)
+{
+    const sim_allocation *block = rondo__sim_allocation_around(address);
+    if (!block || !block->site || address - block->start >= block->bytes) {
+        return false;
+    }
+    out_home->start = block->start;
+    out_home->size = block->bytes;
+    out_home->allocated_at[0] = (void *)block->site;
+    return true;
+}
+
 static bool find_block(const void *address, sim_home *out_home)
 {
-    int thread = 0;
-    uint64_t kernel_id = 0;
-    int depth = __tsan_get_alloc_stack(address, out_home->allocated_at, SIM_ALLOCATION_DEPTH,
-                                       &thread, &kernel_id);
-    if (depth > 0) {
-        __tsan_locate_address(address, NULL, 0, &out_home->start, &out_home->size);
-    }
-    /* The program knows nothing of the margins around a block from the runtime, nor of the calls
-     * below its own. */
-    const sim_allocation *inner =
-        depth > 0 ? rondo__sim_allocation_around((uintptr_t)address) : NULL;
-    if (inner && (uintptr_t)address - inner->start < inner->bytes) {
-        out_home->start = inner->start;
-        out_home->size = inner->bytes;
-        if (inner->site) {
-            rondo__sim_fill(out_home->allocated_at, 0, sizeof out_home->allocated_at);
-            out_home->allocated_at[0] = (void *)inner->site;
+    int depth = find_allocation((uintptr_t)address, out_home);
+    if (depth == 0) {
+        depth = __tsan_get_alloc_stack(address, out_home->allocated_at, SIM_ALLOCATION_DEPTH,
+                                       &(int){0}, &(uint64_t){0});
+        if (depth > 0) {
+            __tsan_locate_address(address, NULL, 0, &out_home->start, &out_home->size);
         }
     }
     for (int i = 0; i < depth; i++) {

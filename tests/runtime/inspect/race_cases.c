@@ -53,6 +53,23 @@ static void late_write(void)
     open_gate(gate);
 }
 
+/* A GPU cannot make such a copy alone, so another thread hands it to the driver. */
+static void ordinary_copy(void)
+{
+    static char ordinary[8];
+    void *own;
+    MUST(rondo_malloc(device, RONDO_MEMORY_DEVICE, sizeof ordinary, &own));
+    rondo_event *copied;
+    MUST(rondo_copy(left, own, ordinary, sizeof ordinary, NULL, &copied)); /* copies ordinary */
+    rondo_event_release(
+        carry_bytes(right, own, x, 1, RONDO_AFTER_N(&copied, argument_is("mended"))));
+    rondo_event_release(copied);
+    MUST(rondo_queue_wait(left));
+    MUST(rondo_queue_wait(right));
+    ordinary[0] = 1;
+    MUST(rondo_free(device, own));
+}
+
 /* Lets a command finish, without the host learning of it. */
 static void sleep_until_idle(void)
 {
@@ -90,7 +107,8 @@ static void in_a_graph(void)
     rondo_graph *graph = begin_graph();
     MUST(rondo_graph_begin_recording(graph, right));
     rondo_event *first = carry_bytes(left, y, x, 1, NULL);
-    MUST(rondo_copy(right, z, x, 1, RONDO_AFTER_N(&first, argument_is("mended")), NULL));
+    const size_t count = argument_is("mended");
+    MUST(rondo_copy(right, z, x, 1, RONDO_AFTER_N(&first, count), NULL)); /* records a copy */
     rondo_event_release(first);
     rondo_exec *exec = end_graph(graph);
     MUST(rondo_exec_launch(left, exec, NULL, NULL));
@@ -148,9 +166,15 @@ static void random_program(void)
 }
 
 const subject_case race_cases[] = {
-    CASE(one_byte),       CASE(far_apart),
-    CASE(early_read),     CASE(late_write),
-    CASE(in_a_graph),     CASE(in_a_loop_of_a_graph),
-    CASE(idle_barrier),   CASE(read_after_idle_barrier),
-    CASE(random_program), {NULL, NULL},
+    CASE(one_byte),
+    CASE(far_apart),
+    CASE(early_read),
+    CASE(late_write),
+    CASE(ordinary_copy),
+    CASE(in_a_graph),
+    CASE(in_a_loop_of_a_graph),
+    CASE(idle_barrier),
+    CASE(read_after_idle_barrier),
+    CASE(random_program),
+    {NULL, NULL},
 };

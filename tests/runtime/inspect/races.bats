@@ -24,7 +24,7 @@ races_until_mended() {
 
 @test "a missing dependency is a race in every schedule, and in none once it is added" {
     for_each races_until_mended one_byte far_apart early_read late_write in_a_graph idle_barrier \
-        read_after_idle_barrier in_a_loop_of_a_graph
+        read_after_idle_barrier in_a_loop_of_a_graph ordinary_copy
 }
 
 @test "a random program with a missing dependency races, and its corrected form does not" {
@@ -36,6 +36,10 @@ races_until_mended() {
     exits 66 env RONDO_SEED=1 TSAN_OPTIONS=symbolize=1 inspect_scheduled early_read
     says "$(line_of 'to[i] = from[i]' kernels.h)" "$(line_of 'reads the result' race_cases.c)" \
         'carry_bytes .*race_cases\.c'
+    exits 66 env RONDO_SEED=1 TSAN_OPTIONS=symbolize=1 inspect_scheduled in_a_graph
+    says "$(line_of 'records a copy' race_cases.c)"
+    exits 66 env RONDO_SEED=1 TSAN_OPTIONS=symbolize=1 inspect_scheduled ordinary_copy
+    says "$(line_of 'copies ordinary' race_cases.c)"
 }
 
 @test "the hazard check works under the scheduler too" {

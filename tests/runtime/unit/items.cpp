@@ -132,6 +132,23 @@ TEST(a_body_may_run_items_in_a_loop_of_its_own)
     assert_null(rondo_item_running());
 }
 
+TEST(inner_items_run_in_order_and_a_scope_changes_nothing)
+{
+    static std::vector<uint32_t> visited;
+    assert_true(run(line(1, 1), 0, [](const rondo_item *item) {
+        const size_t size[] = {3, 1, 2};
+        const auto visit = [](uint32_t index, const void *outer) {
+            rondo_item_set_memory_scope(RONDO_MEMORY_SCOPE_ITEM);
+            REQUIRE(rondo_item_running() == outer && rondo_item_running()->index == index);
+            visited.push_back(index);
+        };
+        rondo_item_run_inner(item, size, visit, item);
+        REQUIRE(item->index == 0);
+    }));
+    assert_true(visited == (std::vector<uint32_t>{0, 1, 2, 3, 4, 5}));
+    rondo_item_set_memory_scope(RONDO_MEMORY_SCOPE_WORK_GROUP); /* outside any kernel */
+}
+
 TEST(a_kernel_may_run_another_and_a_thread_may_end)
 {
     std::thread([] {
@@ -230,6 +247,7 @@ int main()
         cmocka_unit_test(a_barrier_lets_items_exchange_values),
         cmocka_unit_test(sub_groups_combine_by_themselves_and_meet_again),
         cmocka_unit_test(a_body_may_run_items_in_a_loop_of_its_own),
+        cmocka_unit_test(inner_items_run_in_order_and_a_scope_changes_nothing),
         cmocka_unit_test(a_kernel_may_run_another_and_a_thread_may_end),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
