@@ -13,6 +13,7 @@ static const rondo__batching rules = {
     .least = 2, .most = 2, .gap_ns = UINT64_MAX, .hold_ns = 40000, .misses_per_build = 1};
 static rondo_queue *queue;
 static rondo_event *gates[2];
+static rondo_event *awaited; /* while this is set, nothing may wait for a kernel behind it */
 static int turns, input;
 static atomic_int launched; /* the same as `turns`, for a thread that is not ordered with those */
 
@@ -45,6 +46,7 @@ static rondo_status update_graph(rondo_device *device, void *graph, const rondo_
 
 static rondo_status launch_graph(rondo_device *device, void *stream, void *graph)
 {
+    CHECK(!awaited);
     for (uint32_t i = 0; i < rules.most; i++) {
         enqueue(device, stream, RONDO__KERNEL, ((const rondo__graph_node *)graph)[i].work);
     }
@@ -61,6 +63,12 @@ static rondo_status finish(rondo_device *device, void *object)
 {
     (void)device, (void)object;
     return RONDO_OK;
+}
+
+static rondo_status finish_stream(rondo_device *device, void *stream)
+{
+    CHECK(!awaited);
+    return finish(device, stream);
 }
 
 static void launch(int turn, const int *own_input, rondo_event *after)
@@ -104,7 +112,8 @@ static void open_queue(void)
     driver = *gpu->driver;
     driver.enqueue = enqueue;
     driver.record = record;
-    driver.query = driver.finish_event = driver.finish_stream = finish;
+    driver.query = driver.finish_event = finish;
+    driver.finish_stream = finish_stream;
     driver.create_graph = create_graph;
     driver.update_graph = update_graph;
     driver.launch_graph = launch_graph;
@@ -178,6 +187,27 @@ static void flush_vs_deadline(void)
     finish_with(4);
 }
 
+static void help_awaited(int place)
+{
+    (void)place;
+    rondo__stream_help(queue->device, awaited);
+}
+
+/* A kernel whose event is held ends its batch. Its waiter blocks on a native event and not on the
+ * stream, since the next kernel may get there first. */
+static void wait_vs_issue(void)
+{
+    open_queue();
+    gates[0] = user_event();
+    MUST(rondo_launch(queue, &take_turn, RONDO_RANGE(1), RONDO_ARGS(take_turn, 2, NULL),
+                      RONDO_AFTER(gates[0]), &awaited));
+    launch(3, NULL, NULL);
+    RACE(help_awaited, release_first);
+    rondo_event_release(awaited);
+    awaited = NULL;
+    finish_with(4);
+}
+
 /* Each execution has about 500 steps. */
 #define FRESH_LOADS NO_MISHAPS " --stale-loads 0 --preemptions 1"
 
@@ -186,5 +216,6 @@ const harness batch_harnesses[] = {
     HARNESS(gather_vs_dependency, FRESH_LOADS, FRESH_LOADS),
     HARNESS(flush_vs_deadline, FRESH_LOADS, FRESH_LOADS),
     HARNESS(hold_vs_deadline, FRESH_LOADS, FRESH_LOADS),
+    HARNESS(wait_vs_issue, FRESH_LOADS, FRESH_LOADS),
     {0},
 };

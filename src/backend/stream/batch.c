@@ -21,7 +21,7 @@ static const rondo__batching *rules_of(const rondo__stream *stream)
 }
 
 /* Ends the hold, if there is one, and makes the caller the owner for a turn of `due` commands. */
-static rondo_event *take_locked(rondo__batcher *batcher, int32_t due)
+static rondo_event *take_locked(rondo__batcher *batcher, int64_t due)
 {
     rondo_event *issue = batcher->held;
     if (issue) {
@@ -32,7 +32,7 @@ static rondo_event *take_locked(rondo__batcher *batcher, int32_t due)
     return issue;
 }
 
-static int32_t backlog_of(const rondo__batcher *batcher)
+static int64_t backlog_of(const rondo__batcher *batcher)
 {
     return atomic_load_explicit(&batcher->backlog, memory_order_relaxed);
 }
@@ -196,7 +196,7 @@ static bool find_graph(rondo__stream *stream, rondo__batch *batch)
     return batch->graph;
 }
 
-static void count_issued(rondo__batcher *batcher, int32_t count)
+static void count_issued(rondo__batcher *batcher, int64_t count)
 {
     batcher->due -= count;
     atomic_fetch_sub_explicit(&batcher->backlog, count, memory_order_relaxed);
@@ -208,11 +208,11 @@ static bool try_batch(rondo__stream *stream, rondo_event *issue)
     rondo__batch batch = {.issues = {issue}, .count = 1};
     gather(stream, &batch);
     if (batch.count >= rules_of(stream)->least && find_graph(stream, &batch)) {
-        count_issued(batcher, (int32_t)batch.count); /* first, since success ends the ownership */
+        count_issued(batcher, batch.count); /* first, since success ends the ownership */
         if (rondo__stream_enqueue_batch(stream, &batch)) {
             return true;
         }
-        count_issued(batcher, -(int32_t)batch.count);
+        count_issued(batcher, -(int64_t)batch.count);
     }
     batcher->singles = batch.count;
     return false;
@@ -265,18 +265,17 @@ void rondo__batch_note_submission(rondo__stream *stream, bool is_kernel)
 {
     const rondo__batching *rules = rules_of(stream);
     rondo__batcher *batcher = &stream->batcher;
-    if (!rules) {
+    if (!rules || stream->use != RONDO__PRIVATE) {
         return;
     }
-    const int32_t backlog =
+    const int64_t backlog =
         atomic_fetch_add_explicit(&batcher->backlog, 1, memory_order_relaxed) + 1;
-    const int32_t whole_batches = (backlog - NEWEST) / (int32_t)rules->most;
+    const int64_t whole_batches = (backlog - NEWEST) / rules->most;
     if (is_kernel && whole_batches <= 0) {
         return;
     }
     RONDO_LOCK(&stream->lock);
-    rondo_event *issue =
-        take_locked(batcher, is_kernel ? whole_batches * (int32_t)rules->most : backlog);
+    rondo_event *issue = take_locked(batcher, is_kernel ? whole_batches * rules->most : backlog);
     const bool is_too_far_ahead = batcher->is_issuing && backlog > MAX_BACKLOG;
     RONDO_UNLOCK(&stream->lock);
     if (issue) {

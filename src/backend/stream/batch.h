@@ -43,7 +43,7 @@ typedef struct rondo__batching {
 typedef struct rondo__batcher {
     /* Roughly, the commands that have been submitted and not issued. It only times the ends of
      * holds and turns, so it is relaxed everywhere. */
-    _Atomic int32_t backlog;
+    _Atomic int64_t backlog;
     _Atomic uint32_t wake_ups; /* the futex that the batcher sleeps on */
 
     /* Guard: the stream's lock */
@@ -57,7 +57,7 @@ typedef struct rondo__batcher {
     uint64_t launched_ns; /* when the driver last took a kernel of a streak */
     uint32_t streak;
     bool has_turn;
-    int32_t due;      /* what is left of the turn */
+    int64_t due;      /* what is left of the turn */
     uint32_t singles; /* the rest of a batch that found no graph */
     struct rondo__batch_cache *cache;
 } rondo__batcher;

@@ -5,15 +5,15 @@
 
 #include <rondo/virtual.h>
 
-enum { KERNELS = 9 };
+enum { KERNELS = 4 }; /* one batch */
 
 SCENARIO(batch_refused, STRESS_ONCE, "the driver refuses a call in the middle of a batch")
 {
     OK(rondo_device_select("virtual:0", &stress_device));
     rondo_queue *queue = stress_queue();
     int *counter = stress_cells(1);
-    for (int round = 0; round < stress_size(500, 3); round++) {
-        const int first = *counter;
+    for (int round = 0; round < stress_size(500, 4); round++) {
+        const int first = *counter = round / 2 * KERNELS; /* each set of arguments comes twice */
         rondo_event *start = stress_user_event();
         rondo_event *last;
         for (int i = 0; i < KERNELS; i++) {
@@ -21,7 +21,7 @@ SCENARIO(batch_refused, STRESS_ONCE, "the driver refuses a call in the middle of
                            i + 1 < KERNELS ? NULL : &last));
         }
         OK(rondo_virtual_inject_fault(stress_device, RONDO_FAULT_REFUSE_CALL,
-                                      round ? (uint64_t)stress_pick(KERNELS + 3) : UINT64_MAX));
+                                      round > 1 ? (uint64_t)stress_pick(KERNELS + 3) : UINT64_MAX));
         OK(rondo_user_event_complete(start));
         rondo_event_release(start);
 
