@@ -76,8 +76,12 @@ portable_topics(conformance.level_zero.no_peers variants "${both};SOFT_ZE=no_pee
                 level_zero:1 across)
 portable_topics(conformance.level_zero.old_loader variants "${both};SOFT_ZE=modern" conformance
                 level_zero:0 segments)
+portable_topics(conformance.level_zero.concurrent variants "${level_zero};SOFT_ZE=concurrent"
+                conformance level_zero:0 host_memory)
 portable_topics(conformance.opencl.usm variants "${shimmed};SHIM=usm" conformance opencl:0
                 boxes launch memory transfers)
+portable_topics(conformance.opencl.shared variants "${shimmed};SHIM=shared" conformance opencl:0
+                host_memory)
 
 portable_topics(level_zero cases "${level_zero}" portable_cases level_zero:0 fills level_zero spirv
                 trouble)

@@ -78,8 +78,8 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
         calls.clGetDeviceInfo = get_text;
     } else if (is("faults")) {
         shim_faults(&calls);
-    } else if (is("usm")) {
-        shim_usm(&calls);
+    } else if (is("usm") || is("shared")) {
+        shim_usm(&calls, is("shared"));
     }
     *layer_dispatch_ret = &calls;
     return CL_SUCCESS;

@@ -7,6 +7,7 @@
  *     named    NVIDIA's name, and none of its limits
  *     faults   a kernel with a null argument loses the device, where PoCL would crash
  *     usm      Intel's unified shared memory, and no SVM
+ *     shared   the same, with atomics only in shared memory, so that host memory cannot stand in
  *     fine     fine-grained SVM, over a driver that has only coarse grain */
 #ifndef SHIM_H
 #define SHIM_H
@@ -22,7 +23,7 @@ cl_int answer(const void *value, size_t bytes, size_t room, void *out_value, siz
 
 /* Each puts its own calls into a copy of the driver's. */
 void shim_faults(cl_icd_dispatch *calls);
-void shim_usm(cl_icd_dispatch *calls);
+void shim_usm(cl_icd_dispatch *calls, bool with_shared_atomics);
 void shim_fine(cl_icd_dispatch *calls);
 
 #endif

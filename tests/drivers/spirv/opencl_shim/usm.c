@@ -3,13 +3,18 @@
 
 #include <string.h>
 
+static bool has_shared_atomics;
+
 static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void *value,
                               size_t *bytes)
 {
     static const char extensions[] = "cl_khr_fp64 cl_intel_unified_shared_memory";
     const bool is_usm = name >= CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL &&
                         name <= CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL;
-    const cl_bitfield bits = is_usm ? CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL : 0;
+    cl_bitfield bits = is_usm ? CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL : 0;
+    if (has_shared_atomics && name == CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL) {
+        bits |= CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
+    }
     if (is_usm || name == CL_DEVICE_SVM_CAPABILITIES) {
         return answer(&bits, sizeof bits, room, value, bytes);
     }
@@ -53,13 +58,12 @@ static cl_int get_type(cl_context context, const void *memory, cl_mem_info_intel
                                            : CL_INVALID_VALUE;
 }
 
-/* Its shared memory is not concurrent, so host memory stands in, and there is nothing to move. */
 static cl_int migrate(cl_command_queue queue, const void *memory, size_t bytes,
                       cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *waits,
                       cl_event *event)
 {
-    (void)queue, (void)memory, (void)bytes, (void)flags, (void)wait_count, (void)waits, (void)event;
-    return CL_INVALID_VALUE;
+    return driver.clEnqueueSVMMigrateMem(queue, 1, &memory, &bytes, flags, wait_count, waits,
+                                         event);
 }
 
 /* Each function gets the type that the header gives its name. */
@@ -97,8 +101,9 @@ static cl_int set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t b
                : CL_INVALID_VALUE;
 }
 
-void shim_usm(cl_icd_dispatch *calls)
+void shim_usm(cl_icd_dispatch *calls, bool with_shared_atomics)
 {
+    has_shared_atomics = with_shared_atomics;
     calls->clGetDeviceInfo = get_device_info;
     calls->clGetExtensionFunctionAddressForPlatform = get_extension;
     calls->clSetKernelExecInfo = set_exec_info;
