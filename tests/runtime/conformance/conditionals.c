@@ -354,6 +354,7 @@ typedef struct random_nest {
 } random_nest;
 
 /* The graph will run `times` times. It counts `left` down, unless that is NULL. */
+/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static rondo_graph *new_random_graph(random_nest *self, int depth, int times, uint32_t *left)
 {
     rondo_graph *graph = new_graph();
@@ -385,7 +386,8 @@ static rondo_graph *new_random_graph(random_nest *self, int depth, int times, ui
 
 CASE(random_nests_run_each_leaf_as_often_as_they_should_also_after_an_update, ONCE)
 {
-    for (unsigned short seed = 0; seed < (SCHEDULED ? 10 : 60); seed++) {
+    const unsigned short seeds = SCHEDULED ? 10 : 60;
+    for (unsigned short seed = 0; seed < seeds; seed++) {
         rondo_exec *exec = NULL;
         for (unsigned short version = 0; version < 2; version++) {
             random_nest self = {

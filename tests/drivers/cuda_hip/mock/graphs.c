@@ -89,6 +89,7 @@ int mock_capture_info(void *stream, int *state, unsigned long long *id, void **g
     return answer(0);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): bodies nest */
 static void destroy_graph(graph_state *graph)
 {
     if (graph->is_dangling) {
@@ -149,6 +150,7 @@ static void take_argument_blocks(executable *exec)
     mock.argument_blocks += exec->nodes.kernels;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): bodies nest */
 static void append_graph(char *shape, const graph_state *graph)
 {
     append(shape, graph->shape);
