@@ -21,6 +21,7 @@ if(TARGET rondo_sycl)
     foreach(name sycl sycl_features)
         add_executable(rondo-bench-${name} EXCLUDE_FROM_ALL peers/${name}.cpp harness.c problems.c)
         target_link_libraries(rondo-bench-${name} PRIVATE rondo_sycl)
+        target_compile_options(rondo-bench-${name} PRIVATE -march=native) # as OpenMP and DPC++ are built
         set_target_properties(rondo-bench-${name} PROPERTIES
                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
     endforeach()

@@ -98,6 +98,15 @@ SYCL_TEST(every_item_of_a_range_runs_once)
     }
 }
 
+SYCL_TEST(a_long_row_ends_inside_its_last_group)
+{
+    constexpr size_t count = 300007;
+    sycl::queue queue;
+    const cells<int> out(queue, count + 1);
+    queue.parallel_for(count, [out = out.data()](size_t i) { out[i]++; }).wait();
+    out.check([](size_t i) { return i < count ? 1 : 0; });
+}
+
 SYCL_TEST(an_offset_shifts_the_ids)
 {
     sycl::queue queue;

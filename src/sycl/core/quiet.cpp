@@ -29,6 +29,11 @@ void annotate(void (*annotation)(const char *file, int line))
 
 } // namespace
 
+bool has_race_detector() noexcept
+{
+    return __tsan_write_range_pc != nullptr;
+}
+
 /* The detector has one switch for reads and writes. */
 unwatched::unwatched() noexcept
 {

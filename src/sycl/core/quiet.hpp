@@ -14,6 +14,8 @@
 namespace sycl::detail
 {
 
+bool has_race_detector() noexcept;
+
 /* While one exists, the race detector ignores this thread's accesses to memory. */
 class unwatched
 {

@@ -55,6 +55,7 @@ struct kernel_frame {
     const launch_head &launch;
     void *const *partials;
     std::unique_ptr<char[]> accessor_memory{};
+    std::size_t merged_groups = 1; /* that the engine's one group stands for */
     spin_streak streak{};
 
     /* The group that the rest belongs to. */

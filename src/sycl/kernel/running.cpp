@@ -4,6 +4,7 @@
 #include <sycl/kernel/launch.hpp>
 #include <utility>
 
+#include "sycl/core/quiet.hpp"
 #include "sycl/kernel/frame.hpp"
 
 namespace sycl::detail
@@ -72,6 +73,13 @@ bool run_groups(const rondo_args *args, const rondo_range *range, std::size_t fi
     }
     const running_scope scope(frame, align_up(frame.accessor_memory.get(), max_local_alignment));
     const rondo_items items = {description_of(args).body, launch.sub_group_items, false, true};
+    /* The groups of a plain 1D range mean nothing to its kernel, so the first runs them all in one
+     * loop. The scheduler must see each of them. */
+    if (launch.dimensions == 1 && launch.sub_group_items == 0 && !launch.starts_each_item &&
+        !has_race_detector()) {
+        frame.merged_groups = end - first;
+        end = first + 1;
+    }
     return rondo_items_run(&items, args, range, first, end);
 }
 
@@ -94,7 +102,8 @@ item_box claim_items(const rondo_item &from, const launch_head &launch)
     item_box box;
     for (int d = 0; d < 3; d++) {
         box.first[d] = group.id[d] * group.size[d] + from.local[d];
-        box.end[d] = std::min(group.items[d], box.first[d] + (is_alone ? 1 : group.size[d]));
+        const std::size_t width = is_alone ? 1 : group.size[d] * running.frame->merged_groups;
+        box.end[d] = std::min(group.items[d], box.first[d] + width);
     }
     if (!is_alone) {
         rondo_item_advance(&from, group.item_count - 1);
