@@ -13,11 +13,11 @@ enum {
 
 RONDO__INLINE uint64_t sweep_state(sort_pass pass, uint64_t status, uint64_t count)
 {
-    return (pass.shift / 8 * RONDO__PREFIX + status) << STATUS_SHIFT | count;
+    return ((uint64_t)pass.shift / 8 * RONDO__PREFIX + status) << STATUS_SHIFT | count;
 }
 
 /* Sums one digit value's counts over the `tiles` before the one that has `state`. */
-RONDO__INLINE uint64_t look_back(sort_pass pass, uint64_t *state, size_t tiles)
+RONDO__INLINE uint64_t look_back(sort_pass pass, const uint64_t *state, size_t tiles)
 {
     const uint64_t prefix = sweep_state(pass, RONDO__PREFIX, 0);
     uint64_t sum = 0;
