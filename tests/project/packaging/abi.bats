@@ -13,9 +13,10 @@ setup_file() {
     "$BATS_TEST_DIRNAME/abi" record "${LIBRARY:?}" "$BATS_FILE_TMPDIR"
 }
 
-# keeps RECORD. Operators and functions carry their own size, so they may grow at the end.
+# keeps RECORD. Three structs may grow at the end: operators and functions carry their own size, and
+# the library reads a footprint's later fields only where an earlier one says that they exist.
 keeps() {
-    printf '%s\n' '[suppress_type]' 'name_regexp = ^rondo_(operator|function)$' \
+    printf '%s\n' '[suppress_type]' 'name_regexp = ^rondo_(operator|function|_footprint)$' \
         'has_data_member_inserted_at = end' >growing
     abidiff --no-added-syms --no-default-suppression --suppressions growing "$1" "$now.abi"
 }
