@@ -82,7 +82,7 @@ RONDO_KERNEL(slow_bump, RONDO_INOUT(int, cell), RONDO_OUT(int, scratch), RONDO_V
 }
 
 /* Runs until the host sets the flag. */
-RONDO_KERNEL(await_flag, RONDO_INOUT(int, flag))
+RONDO_KERNEL(await_flag, RONDO_IN(int, flag))
 {
     RONDO_LEADER {
         while (!RONDO_ATOMIC_LOAD(flag)) {
