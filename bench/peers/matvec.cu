@@ -12,6 +12,9 @@
 namespace
 {
 
+// As in the dialect, only a launch of so few groups starts early.
+constexpr unsigned most_early_groups = 1024;
+
 __global__ __launch_bounds__(GROUP) void multiply_by_hand(uint32_t length,
                                                           const uint4 *__restrict__ blocks,
                                                           const __half *__restrict__ scales,
@@ -21,8 +24,8 @@ __global__ __launch_bounds__(GROUP) void multiply_by_hand(uint32_t length,
     const uint32_t row = blockIdx.y * (GROUP / LANES) + threadIdx.y;
     blocks += size_t{row} * length;
     scales += size_t{row} * length;
-    cudaGridDependencySynchronize();
-    if (gridDim.y <= 1024) {
+    if (gridDim.y <= most_early_groups) {
+        cudaGridDependencySynchronize();
         cudaTriggerProgrammaticLaunchCompletion();
     }
     float sum = 0;
@@ -114,10 +117,9 @@ problem make_problem(uint32_t rows, uint32_t columns)
 void launch(const problem &p, bool by_hand, size_t copy)
 {
     cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
-    early.val.programmaticStreamSerializationAllowed = 1;
-    const dim3 group(LANES, GROUP / LANES);
-    const cudaLaunchConfig_t how{dim3(1, p.rows / group.y), group,  0,
-                                 cudaStreamPerThread,       &early, 1};
+    const dim3 group(LANES, GROUP / LANES), groups(1, p.rows / group.y);
+    early.val.programmaticStreamSerializationAllowed = groups.y <= most_early_groups;
+    const cudaLaunchConfig_t how{groups, group, 0, cudaStreamPerThread, &early, 1};
     block *blocks = p.blocks + copy * p.rows * p.length;
     __half *scales = p.scales + copy * p.rows * p.length;
     if (by_hand) {

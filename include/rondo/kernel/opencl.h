@@ -41,7 +41,6 @@ typedef ulong uint64_t;
 enum { rondo__sized = 0 };
 
 #define RONDO__GROUP_PARAMETERS RONDO__RANGE_PARAMETER
-#define RONDO__GROUP_ARGUMENTS rondo__items
 #define RONDO__EXPRESSION(result, ...) (__extension__({ __VA_ARGS__ result; }))
 #define RONDO__SUB_GROUP_BARRIER() RONDO__BARRIER()
 #define RONDO__OVERLOAD RONDO_FUNCTION __attribute__((overloadable))
@@ -56,7 +55,8 @@ RONDO__BUILT_IN void rondo__barrier(void)
 /* Where the code after a barrier can reach more than one next barrier, as it does around an early
  * return, PoCL makes every item follow the first item's branches. That is right only for uniform
  * code. So there an item loop or leader block also ends with a barrier, and empty assembly with a
- * unique operand keeps the optimiser from merging the barriers of different branches. */
+ * unique operand keeps the optimiser from merging the barriers of different branches. The copies
+ * of a group function share their operands, so each call has an operand of its own. */
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define RONDO__PIN __asm__ volatile("" : : "i"(__COUNTER__))
 #define RONDO__BARRIER()                                                                           \
@@ -66,9 +66,11 @@ RONDO__BUILT_IN void rondo__barrier(void)
         RONDO__PIN;                                                                                \
     })
 #define RONDO__REGION(barrier) RONDO__BETWEEN(barrier, RONDO__BARRIER())
+#define RONDO__GROUP_ARGUMENTS RONDO__EXPRESSION(rondo__items, RONDO__PIN;)
 #else
 #define RONDO__BARRIER() rondo__barrier()
 #define RONDO__REGION(barrier) RONDO__BETWEEN(barrier, (void)0)
+#define RONDO__GROUP_ARGUMENTS rondo__items
 #endif
 
 #define RONDO__DEFINE_QUERY(name, native)                                                          \

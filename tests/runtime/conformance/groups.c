@@ -157,6 +157,17 @@ CASE(group_functions_have_loops_and_operations_and_call_others, SUBMIT_ONLY)
     }
 }
 
+CASE(a_group_function_may_be_called_in_uniform_branches, SUBMIT_ONLY)
+{
+    for (int way = 0; way < 2; way++) {
+        int *cells = new_cells(2048);
+        run(&call_in_branches, RONDO_RANGE(1031), RONDO_ARGS(call_in_branches, way, cells));
+        for (int i = 0; i < 2048; i++) {
+            assert_int_equal(cells[i], i < 1031 ? i % 2 * (way ? 2 : 7) : 0);
+        }
+    }
+}
+
 static const rondo_kernel *with_local(size_t bytes)
 {
     const rondo_kernel *kernel;

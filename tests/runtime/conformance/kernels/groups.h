@@ -115,6 +115,27 @@ RONDO_SIZED_KERNEL((CALLERS), call_helpers, RONDO_INOUT(int, cells), RONDO_OUT(i
     }
 }
 
+RONDO_GROUP_FUNCTION(void, add_to_odd, RONDO_GLOBAL_SPACE int *cells, int amount)
+{
+    RONDO_FOR_EACH_ITEM(i) {
+        if (i % 2) {
+            cells[i] += amount;
+        }
+    }
+}
+
+/* Both branches begin with the same barrier of the source. */
+RONDO_KERNEL(call_in_branches, RONDO_VALUE(int, way), RONDO_INOUT(int, cells))
+{
+    RONDO_SUB_GROUPS(32);
+    if (way) {
+        RONDO_CALL(add_to_odd, cells, 1);
+        RONDO_CALL(add_to_odd, cells, way);
+    } else {
+        RONDO_CALL(add_to_odd, cells, 7);
+    }
+}
+
 /* The group's `count` cells pass through local memory, and come back reversed. */
 RONDO_KERNEL(reverse_any, RONDO_VALUE(uint32_t, count), RONDO_DYNAMIC_LOCAL(int, room),
              RONDO_INOUT(int, cells))
