@@ -1,8 +1,9 @@
 # The program behind `rondo bench`. The peers are a project of their own, which ./compare builds.
 function(bench_program name)
     add_executable(${name} ${ARGN} main.c harness.c problems.c fixture.c grid.c queues.c graphs.c
-                   triad.c algorithms.c keys.c footprint.c raw_cuda.c raw_driver.c raw_loop.c)
-    target_link_libraries(${name} PRIVATE rondo_shared Threads::Threads ${CMAKE_DL_LIBS})
+                   triad.c rms_norm.c algorithms.c keys.c footprint.c raw_cuda.c raw_driver.c
+                   raw_loop.c)
+    target_link_libraries(${name} PRIVATE rondo_shared Threads::Threads m ${CMAKE_DL_LIBS})
     set_target_properties(${name} PROPERTIES
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
 endfunction()
@@ -11,7 +12,7 @@ bench_program(rondo-bench-tenfold EXCLUDE_FROM_ALL)
 target_compile_definitions(rondo-bench-tenfold PRIVATE SCALE=10)
 
 bench_program(rondo-bench)
-rondo_add_kernels(rondo-bench kernels.h)
+rondo_add_kernels(rondo-bench kernels.h rms_norm_kernel.h)
 file(RELATIVE_PATH bench_to_library ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rondo ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(rondo-bench PROPERTIES INSTALL_RPATH "$ORIGIN/${bench_to_library}")
 install(TARGETS rondo-bench DESTINATION ${RONDO_PRIVATE_BINDIR})

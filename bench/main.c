@@ -66,6 +66,7 @@ int main(int argc, char **argv)
         {"raw_graph_loop", raw_graph_loop, BENCH_REPEATED},
         {"triad_GBps", triad, BENCH_REPEATED},
         {"raw_triad_GBps", raw_triad, BENCH_REPEATED},
+        {"rms_norm", rms_norm, BENCH_REPEATED},
         {"reduce", reduce, BENCH_ONCE},
         {"scan", scan, BENCH_ONCE},
         {"sort", sort, BENCH_ONCE},

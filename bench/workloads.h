@@ -30,6 +30,9 @@ double graph_node_bytes(void);
 /* triad.c */
 double triad(void);
 
+/* rms_norm.c */
+double rms_norm(void);
+
 /* algorithms.c */
 double reduce(void);
 double scan(void);

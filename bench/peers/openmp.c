@@ -2,6 +2,7 @@
  * among the tasks that one thread makes, and there are no events and no graphs. */
 #include "../harness.h"
 #include "../problems.h"
+#include "../rows.h"
 
 #include <stdlib.h>
 
@@ -113,6 +114,40 @@ static double reduction(void)
     return (double)TRIAD_PASSES * TRIAD_FLOATS * sizeof(uint32_t) / elapsed_ns;
 }
 
+static void normalise_rows(const float *restrict gain, const float *restrict x, float *restrict y)
+{
+#pragma omp parallel for schedule(static)
+    for (size_t first = 0; first < ROWS_FLOATS; first += ROW_FLOATS) {
+        float squares = 0;
+#pragma omp simd reduction(+ : squares)
+        for (size_t i = 0; i < ROW_FLOATS; i++) {
+            squares += x[first + i] * x[first + i];
+        }
+        const float scale = 1 / sqrtf(squares / ROW_FLOATS + ROWS_EPSILON);
+        for (size_t i = 0; i < ROW_FLOATS; i++) {
+            y[first + i] = x[first + i] * scale * gain[i];
+        }
+    }
+}
+
+static double rms_norm(void)
+{
+    float *x = rows_input();
+    float *y = rows_input();
+    normalise_rows(x, x, y);
+
+    const double start_ns = bench_now_ns();
+    for (int pass = 0; pass < ROWS_PASSES; pass++) {
+        normalise_rows(x, x, y);
+    }
+    const double elapsed_ns = bench_now_ns() - start_ns;
+
+    rows_check(x, y);
+    free(x);
+    free(y);
+    return elapsed_ns / ROWS_PASSES / ROWS_FLOATS;
+}
+
 static void first_task(void)
 {
     count_in_tasks(1, false);
@@ -128,6 +163,7 @@ int main(int argc, char **argv)
         {"triad_GBps", triad, BENCH_REPEATED},
         {"triad_nd_range_GBps", triad, BENCH_REPEATED},
         {"reduction_GBps", reduction, BENCH_REPEATED},
+        {"rms_norm", rms_norm, BENCH_REPEATED},
         {"startup_ms", bench_startup_ms, BENCH_REPEATED},
         {"startup_KiB", bench_startup_kib, BENCH_REPEATED},
     };
