@@ -48,7 +48,8 @@ RONDO_FUNCTION void add_block(float sums[4], float scale, block weights,
                               RONDO_GLOBAL_SPACE const quad *x, uint32_t stride)
 {
     for (uint32_t s = 0; s < BLOCK / 4; s++) {
-        const quad part = x[s * stride];
+        const uint32_t offset = s * stride;
+        const quad part = x[offset];
         for (int k = 0; k < 4; k++) {
             const int nibble = (int)(weights.words[k] >> 4 * s & 15);
             sums[k] += ((float)nibble * scale - 8 * scale) * part.at[k];

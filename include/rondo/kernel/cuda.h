@@ -185,7 +185,7 @@ RONDO__BUILT_IN void *rondo__dynamic_local(void)
 #define RONDO_SIZED_KERNEL(size, ...) RONDO__DEFINE_SIZED(RONDO__XYZ size, __VA_ARGS__)
 #define RONDO__DEFINE_SIZED(...) RONDO__DEFINE_BOUNDED(__VA_ARGS__)
 #define RONDO__DEFINE_BOUNDED(x, y, z, ...)                                                        \
-    RONDO__DEFINE(__launch_bounds__(x *y *z), x, y, z, __VA_ARGS__)
+    RONDO__DEFINE(__launch_bounds__((x) * (y) * (z)), x, y, z, __VA_ARGS__)
 
 #include <rondo/kernel/cuda_atomic.h>
 #include <rondo/kernel/lanes_in_registers.h>

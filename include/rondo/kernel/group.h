@@ -13,11 +13,10 @@
  * group operations need, which OpenCL C can do only in a kernel's outermost block. */
 #define RONDO_SUB_GROUPS(size)                                                                     \
     RONDO__STATIC_ASSERT((size) >= 1 && (size) <= RONDO__WARP && ((size) & ((size)-1)) == 0,       \
-                         "a sub-group's size must be 1, 2, 4, 8, 16 or 32, which every device "    \
-                         "has");                                                                   \
+                         "a sub-group's size must be 1, 2, 4, 8, 16 or 32, as on every device");   \
+    RONDO__DECLARE_SLOTS                                                                           \
     enum { rondo_sub_groups_must_be_declared = (size) };                                           \
-    RONDO__DECLARE_SLOTS(void)                                                                     \
-    rondo__slots, rondo_not_allowed_in_a_group_function(), rondo_not_allowed_in_an_item_loop()
+    (void)rondo__slots, rondo_not_allowed_in_a_group_function(), rondo_not_allowed_in_an_item_loop()
 
 #define RONDO_SUB_GROUP_SIZE ((size_t)rondo_sub_groups_must_be_declared)
 #define RONDO_SUB_GROUP_ID (RONDO_LOCAL_INDEX / RONDO_SUB_GROUP_SIZE)

@@ -76,17 +76,19 @@ static inline size_t rondo__row_length(size_t items, size_t first, size_t end)
          rondo_not_allowed_in_an_item_loop = 0)
 
 /* The loop over the items is inside the loop over the turns, so that it visits neighbours. */
+/* clang-format off */
 #define RONDO_FOR_EACH_INDEX(i, count)                                                             \
     RONDO__REGION(RONDO__BARRIER())                                                                \
     for (size_t rondo__base = 0, rondo__end = (count); rondo__base < rondo__end;                   \
          rondo__base += RONDO__STRIDE)                                                             \
-        RONDO__ALONG(rondo__item_z, 2)                                                             \
+    RONDO__ALONG(rondo__item_z, 2)                                                                 \
     RONDO__ALONG(rondo__item_y, 1)                                                                 \
     for (size_t rondo__item_x = 0, rondo__row = rondo__base + RONDO__RANK(0),                      \
                 rondo__length = rondo__row_length(RONDO__EXTENT(0), rondo__row, rondo__end);       \
          rondo__item_x < rondo__length; rondo__item_x++)                                           \
-        for (size_t i = rondo__row + rondo__item_x, rondo_not_allowed_in_an_item_loop = 1;         \
-             (void)i, rondo_not_allowed_in_an_item_loop; rondo_not_allowed_in_an_item_loop = 0)
+    for (size_t i = rondo__row + rondo__item_x, rondo_not_allowed_in_an_item_loop = 1;             \
+         (void)i, rondo_not_allowed_in_an_item_loop; rondo_not_allowed_in_an_item_loop = 0)
+/* clang-format on */
 
 /* At -O2, gcc vectorises no loop whose length it does not know. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
@@ -101,7 +103,7 @@ static inline size_t rondo__row_length(size_t items, size_t first, size_t end)
 #define RONDO__DECLARE_DYNAMIC(k, access, type, name)                                              \
     RONDO__IF_PASSED(access, (),                                                                   \
                      (void *rondo__dynamic = __builtin_alloca_with_align(                          \
-                          rondo__raw->kernel->footprint->dynamic_bytes, 64 * 8);))
+                          rondo__raw->kernel->footprint->dynamic_bytes, 512 /* bits */);))
 
 #define RONDO__DEFINE_RUN(x, y, z, Args, ...)                                                      \
     __attribute__((unused)) static RONDO__BODY_OPTIONS bool RONDO__NAMED(run, __VA_ARGS__)(        \

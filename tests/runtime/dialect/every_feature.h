@@ -214,6 +214,7 @@ RONDO_KERNEL(mathematics, RONDO_VALUE(float, x), RONDO_VALUE(float, y), RONDO_OU
 
 RONDO_CONSTANT float weights[] = {0.5F, 2};
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the macro makes the pointer. */
 RONDO_GROUP_FUNCTION(float, weighted_sum, RONDO_PRIVATE_PARAMETER(float, value))
 {
     return RONDO_GROUP_REDUCE(ADD, RONDO_MINE(value) * weights[RONDO_LANE % 2]);
@@ -243,6 +244,7 @@ RONDO_SIZED_KERNEL((64), cooperate, RONDO_INOUT(rondo_half, halves),
     RONDO_LEADER {
         RONDO_FENCE();
         RONDO_ATOMIC_STORE_RELEASE(flag, RONDO_ATOMIC_LOAD_ACQUIRE(flag) + 1);
+        RONDO_ATOMIC_ADD(flag, 1U);
     }
 }
 

@@ -104,7 +104,9 @@ RONDO_KERNEL(add_doubles, RONDO_INOUT(double, total))
         }                                                                                          \
     }
 
+/* NOLINTBEGIN(readability-non-const-parameter): clang-tidy misses the atomic stores. */
 RELAY_KERNEL(uint32_t)
 RELAY_KERNEL(uint64_t)
+/* NOLINTEND(readability-non-const-parameter) */
 
 #endif
