@@ -113,23 +113,13 @@ static void last_searcher_wakes_another(void)
     expect_each_taken_once();
 }
 
-/* Of the two places for scanners, `held` belong to workers that never run again. */
-static void race_beside_scanners(uint32_t held)
-{
-    thread_pool.run_queue_count = 3;
-    thread_pool.scanners = held;
-    sleep_vs_wake();
-    CHECK(thread_pool.scanners == held);
-}
-
-static void scan_vs_wake(void)
-{
-    race_beside_scanners(1);
-}
-
+/* Both places for scanners belong to workers that never run again. */
 static void stand_by_vs_wake(void)
 {
-    race_beside_scanners(2);
+    thread_pool.run_queue_count = 3;
+    thread_pool.scanners = 2;
+    sleep_vs_wake();
+    CHECK(thread_pool.scanners == 2);
 }
 
 static uint64_t leaving_ns;
@@ -168,7 +158,6 @@ const harness thread_pool_harnesses[] = {
     HARNESS(look_vs_take, ONE_MISHAP, ONE_MISHAP),
     HARNESS(sleep_vs_wake, ONE_MISHAP, ONE_MISHAP),
     HARNESS(last_searcher_wakes_another, NULL, ONE_STALE_LOAD),
-    HARNESS(scan_vs_wake, NULL, ONE_STALE_LOAD),
     HARNESS(stand_by_vs_wake, NULL, ONE_STALE_LOAD),
     HARNESS(leave_vs_wake, NULL, ONE_STALE_LOAD),
     {0},

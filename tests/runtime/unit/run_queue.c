@@ -65,9 +65,23 @@ TEST(a_thread_pool_takes_each_item_once)
     }
 }
 
+/* An exhaustive search cannot reach a scan, since its clock ends each timed spin at once. */
+TEST(a_search_leaves_the_count_of_scanners_as_it_was)
+{
+    for (uint32_t others = 0; others <= THREADS / 2; others++) {
+        rondo__thread_pool pool = {
+            .run_queues = run_queues, .run_queue_count = THREADS, .scanners = others};
+        assert_null(rondo__worker_find_until(&(rondo__worker){.thread_pool = &pool}, 0));
+        assert_int_equal(pool.scanners, others);
+        assert_int_equal(pool.state, 0);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_run_queue_is_first_in_first_out),
-                                       cmocka_unit_test(a_thread_pool_takes_each_item_once)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_search_leaves_the_count_of_scanners_as_it_was),
+        cmocka_unit_test(a_run_queue_is_first_in_first_out),
+        cmocka_unit_test(a_thread_pool_takes_each_item_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
