@@ -13,7 +13,7 @@ check_names() {
     local model=$1 file names name
     while read -r file names; do
         for name in $names; do
-            grep -qE "^[a-z_].*[ *]$name\(.*[^;]$" "$SOURCE/$file" ||
+            grep -qE "^([A-Za-z_].*[ *])?$name\(.*[^;]$" "$SOURCE/$file" ||
                 fail "it models $name, which $file does not define"
         done
     done < <(sed -nE 's|.* models (src/[^:]+):([a-z0-9_ ]+).*|\1 \2|p' "$model.pml" ./*.inc)

@@ -257,7 +257,7 @@ inline record(q, listed) {
     fi
 }
 
-/* models src/core/queue/submit.c: rondo__submit try_without_lock submit_under_lock place_locked */
+/* models src/core/queue/submit.c: submit try_without_lock submit_under_lock place_locked */
 inline submit(q, listed) {
     if
     :: !IS_NODE(listed) && !(tail[q] & LOCKED) -> place(q, 0)

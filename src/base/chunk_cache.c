@@ -45,7 +45,7 @@ static bool has_overflowed;
 
 static cached_chunk **list_for(size_t bytes)
 {
-    const unsigned doublings = 63 - (unsigned)__builtin_clzll(bytes);
+    const size_t doublings = 63 - (size_t)__builtin_clzll(bytes);
     return &lists[doublings * LISTS_PER_DOUBLING + (bytes >> (doublings - 2)) % LISTS_PER_DOUBLING];
 }
 
