@@ -23,7 +23,7 @@ page *_Atomic rondo__sim_unwritten_buckets[SIM_UNWRITTEN_BUCKETS];
 
 static page pages[MAX_PAGES];
 static atomic_size_t pages_taken;
-static _Atomic uint64_t filling;
+static _Atomic uint64_t known_filling;
 
 static page *find(uintptr_t address)
 {
@@ -71,9 +71,9 @@ static uintptr_t next_multiple(uintptr_t address, uintptr_t of)
     return (address / of + 1) * of;
 }
 
-void rondo__sim_allocation_watch(const void *start, size_t bytes, uint64_t word)
+void rondo__sim_allocation_watch(const void *start, size_t bytes, uint64_t filling)
 {
-    atomic_store_explicit(&filling, word, memory_order_relaxed);
+    atomic_store_explicit(&known_filling, filling, memory_order_relaxed);
     const uintptr_t end = (uintptr_t)start + bytes;
     page *in;
     for (uintptr_t at = (uintptr_t)start; at < end && (in = find_or_add(at));
@@ -96,7 +96,7 @@ void rondo__sim_unwritten_remove(uintptr_t address, size_t bytes)
 
 static uint8_t filling_at(uintptr_t address)
 {
-    const uint64_t word = atomic_load_explicit(&filling, memory_order_relaxed);
+    const uint64_t word = atomic_load_explicit(&known_filling, memory_order_relaxed);
     return (uint8_t)(word >> address % WORD_BYTES * 8);
 }
 
@@ -121,7 +121,8 @@ static bool holds_filling(uintptr_t address)
 static bool is_unwritten_in(uintptr_t word, uintptr_t address, uintptr_t end)
 {
     page *in = find(word);
-    if (!in || *(const any_word *)word == atomic_load_explicit(&filling, memory_order_relaxed)) {
+    if (!in ||
+        *(const any_word *)word == atomic_load_explicit(&known_filling, memory_order_relaxed)) {
         return in != NULL;
     }
     const uint64_t marks = atomic_load_explicit(line_of(in, word), memory_order_relaxed);

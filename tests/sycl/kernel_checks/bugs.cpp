@@ -139,7 +139,7 @@ void sum_by_last_group(sycl::queue &queue, int *cells)
                acquire = scope("narrow_acquire");
     const auto tally =
         chosen == "sub_group_atomic" ? memory_scope::sub_group : memory_scope::work_group;
-    queue.parallel_for(sycl::nd_range<1>(3 * 40, 40), [=](sycl::nd_item<1> item) {
+    queue.parallel_for(sycl::nd_range<1>(120, 40), [=](sycl::nd_item<1> item) {
         relaxed<int> count(cells[2 + item.get_group(0)]);
         if (count.fetch_add(1, memory_order::acq_rel, tally) < 39) { /* @tally */
             return;
