@@ -70,6 +70,9 @@ foreach(backend level_zero opencl)
                   portable_injected_${backend})
 endforeach()
 
+# PoCL takes 15 seconds to compile these. Level Zero runs the same OpenCL C at once.
+set_property(TEST conformance.opencl.groups APPEND PROPERTY LABELS long)
+
 portable_topics(conformance.level_zero.modern variants "${modern}" conformance level_zero:0
                 barriers boxes executables native profiling queues segments transfers update)
 portable_topics(conformance.level_zero.no_peers variants "${both};SOFT_ZE=no_peers" conformance

@@ -6,3 +6,4 @@ foreach(check embeds_the_header_with_its_includes_and_macros takes_crlf_and_a_by
               builds_a_cpp_header passes_options_to_the_compilers)
     rondo_bats_test(forms.${check} forms.bats TAGS ${check} LABELS toolchain)
 endforeach()
+set_property(TEST forms.passes_options_to_the_compilers APPEND PROPERTY LABELS long)
