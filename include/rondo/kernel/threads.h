@@ -12,11 +12,12 @@
     rondo__item_x = RONDO__THREAD_ID(0), rondo__item_y = RONDO__THREAD_ID(1),                      \
     rondo__item_z = RONDO__THREAD_ID(2)
 
-/* Where the device chose the group size, the last group of a row has threads with no item. */
+/* Where the device chose the group size, the last group of a row has threads with no item. With
+ * `&&`, a GPU would wait for each dimension's registers in turn. */
 #define RONDO__HAS_ITEM                                                                            \
-    (rondo__sized || (RONDO__GLOBAL_ID(rondo__item_x, 0) < RONDO_RANGE_SIZE(0) &&                  \
-                      RONDO__GLOBAL_ID(rondo__item_y, 1) < RONDO_RANGE_SIZE(1) &&                  \
-                      RONDO__GLOBAL_ID(rondo__item_z, 2) < RONDO_RANGE_SIZE(2)))
+    (rondo__sized || (RONDO__IN_RANGE(rondo__item_x, 0) & RONDO__IN_RANGE(rondo__item_y, 1) &      \
+                      RONDO__IN_RANGE(rondo__item_z, 2)))
+#define RONDO__IN_RANGE(item, d) (RONDO__GLOBAL_ID(item, d) < RONDO_RANGE_SIZE(d) ? 1 : 0)
 
 #define RONDO__ITEMS_3(barrier, x, y, z)                                                           \
     RONDO__REGION(barrier)                                                                         \
