@@ -30,9 +30,9 @@ static inline rondo_status take_turn(const counted_queue *counted, int kernel, u
     }
 }
 
-static inline void submit_chain(const counted_queue *counted, kernel_order *order)
+static inline void submit_chain(const counted_queue *counted, uint64_t count, kernel_order *order)
 {
-    for (uint64_t turn = 0; turn < CHAIN_TASKS; turn++) {
+    for (uint64_t turn = 0; turn < count; turn++) {
         must(take_turn(counted, order(turn), turn, NULL));
     }
 }
@@ -41,7 +41,7 @@ static inline double run_chain(kernel_order *order)
 {
     const counted_queue counted = counted_queue_open();
     const double start_ns = bench_now_ns();
-    submit_chain(&counted, order);
+    submit_chain(&counted, CHAIN_TASKS, order);
     return finish(&counted, start_ns, CHAIN_TASKS);
 }
 
@@ -84,7 +84,7 @@ static void *submit_own_chain(void *data)
 {
     submitters *all = data;
     const counted_queue *own = &all->queues[all->taken++];
-    submit_chain(own, first_kernel);
+    submit_chain(own, SUBMITTER_TASKS, first_kernel);
     must(rondo_queue_wait(own->queue));
     return NULL;
 }
@@ -99,9 +99,9 @@ double many_submitters(void)
     bench_on_threads(SUBMITTERS, submit_own_chain, &all);
     const double elapsed_ns = bench_now_ns() - start_ns;
     for (int i = 0; i < SUBMITTERS; i++) {
-        counted_queue_close(&all.queues[i], CHAIN_TASKS);
+        counted_queue_close(&all.queues[i], SUBMITTER_TASKS);
     }
-    return elapsed_ns / SUBMITTERS / CHAIN_TASKS;
+    return elapsed_ns / SUBMITTERS / SUBMITTER_TASKS;
 }
 
 double roundtrip(void)

@@ -47,9 +47,10 @@ static double finish(void *counter, double start_ns, uint64_t kernels)
     return elapsed_ns / (double)kernels;
 }
 
-static void submit_chain(int stream, void *counter, kernel_order *order, bool with_events)
+static void submit_chain(int stream, void *counter, uint64_t count, kernel_order *order,
+                         bool with_events)
 {
-    for (uint64_t turn = 0; turn < CHAIN_TASKS; turn++) {
+    for (uint64_t turn = 0; turn < count; turn++) {
         CU(cuLaunchKernel(raw.turns[order(turn)], 1, 1, 1, 1, 1, 1, 0, raw.streams[stream],
                           (void *[]){&counter, &turn}, NULL));
         if (with_events) {
@@ -62,7 +63,7 @@ static double run_chain(kernel_order *order, bool with_events)
 {
     void *counter = new_counter();
     const double start_ns = bench_now_ns();
-    submit_chain(0, counter, order, with_events);
+    submit_chain(0, counter, CHAIN_TASKS, order, with_events);
     return finish(counter, start_ns, CHAIN_TASKS);
 }
 
@@ -96,7 +97,7 @@ static void *submit_own_chain(void *data)
     submitters *all = data;
     const int own = all->taken++;
     CU(cuCtxSetCurrent(raw.context));
-    submit_chain(own, all->counters[own], first_kernel, false);
+    submit_chain(own, all->counters[own], SUBMITTER_TASKS, first_kernel, false);
     CU(cuStreamSynchronize(raw.streams[own]));
     return NULL;
 }
@@ -111,9 +112,9 @@ double raw_many_submitters(void)
     bench_on_threads(SUBMITTERS, submit_own_chain, &all);
     const double elapsed_ns = bench_now_ns() - start_ns;
     for (int i = 0; i < SUBMITTERS; i++) {
-        close_counter(all.counters[i], CHAIN_TASKS);
+        close_counter(all.counters[i], SUBMITTER_TASKS);
     }
-    return elapsed_ns / SUBMITTERS / CHAIN_TASKS;
+    return elapsed_ns / SUBMITTERS / SUBMITTER_TASKS;
 }
 
 double raw_roundtrip(void)

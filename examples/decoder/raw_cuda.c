@@ -30,6 +30,7 @@ typedef struct node_params {
       (void **node, void *graph, void *const *after, size_t count, const node_params *params))     \
     X(cuGraphInstantiateWithFlags, (void **exec, void *graph, unsigned long long flags))           \
     X(cuGraphExecKernelNodeSetParams, (void *exec, void *node, const node_params *params))         \
+    X(cuGraphUpload, (void *exec, void *stream))                                                   \
     X(cuGraphLaunch, (void *exec, void *stream))                                                   \
     X(cuGraphExecDestroy, (void *exec))                                                            \
     X(cuGraphDestroy, (void *graph))
@@ -131,6 +132,7 @@ raw_graph *new_raw_graph(rondo_device *device, const char *ptx_file, const decod
     CU(cuGraphCreate(&raw->graph, 0));
     submit_token(d, 0, (sink){add_node, raw});
     CU(cuGraphInstantiateWithFlags(&raw->exec, raw->graph, 0));
+    CU(cuGraphUpload(raw->exec, raw->stream)); /* an update before this would slow every launch */
     return raw;
 }
 
