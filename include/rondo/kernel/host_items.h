@@ -109,9 +109,9 @@ RONDO__UNCHECKED void *rondo__declare_dynamic(const rondo__group *group, const c
 /* gcc does not instrument a struct that a call takes from memory or returns into it. So it is made
  * to inline the kernel's functions, even in a build without optimisation. */
 #ifdef __clang__
-#define RONDO__FLATTEN
+#define RONDO__INLINE_BODY
 #else
-#define RONDO__FLATTEN __attribute__((flatten))
+#define RONDO__INLINE_BODY __attribute__((flatten))
 #endif
 #if defined(__clang__) || defined(__OPTIMIZE__)
 #define RONDO__FUNCTION_OPTIONS
@@ -130,7 +130,7 @@ RONDO__UNCHECKED void *rondo__declare_dynamic(const rondo__group *group, const c
 /* The items read a copy of the arguments, so the sanitizer sees the command's own being read once.
  */
 #define RONDO__DEFINE_RUN(x, y, z, Args, ...)                                                      \
-    static RONDO__BODY_OPTIONS RONDO__FLATTEN bool RONDO__NAMED(one_item, __VA_ARGS__)(            \
+    static RONDO__BODY_OPTIONS RONDO__INLINE_BODY bool RONDO__NAMED(one_item, __VA_ARGS__)(        \
         const rondo_item *rondo__item, const rondo_args *rondo__raw)                               \
     {                                                                                              \
         __attribute__((unused)) const Args *rondo__args = (const Args *)(const void *)rondo__raw;  \
