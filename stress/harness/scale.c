@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { SMALL_STACK_BYTES = 64 * 1024, MAX_BYTES_PER_NODE = 192 };
+enum {
+    SMALL_STACK_BYTES = 64 * 1024,
+    MAX_BYTES_PER_NODE = 200, /* a node takes about 160, and 36 more if the graph has added edges */
+};
 
 long stress_resident_bytes(void)
 {
