@@ -36,6 +36,11 @@ uint64_t rondo__spin_for(uint64_t duration_ns);
  */
 int rondo__thread_start(void *(*run)(void *argument), void *argument);
 
+/* Calls a function that may need a deep stack, such as a compiler's. If the caller has little stack
+ * left, the call is made on a new thread, which gets and gives back the last error. Returns 0, or
+ * an errno if there is no such thread. */
+int rondo__call_with_deep_stack(void (*run)(void *argument), void *argument);
+
 /* Names the calling thread for debuggers, in at most 15 bytes. */
 void rondo__thread_name(const char *name);
 

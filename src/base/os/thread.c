@@ -1,4 +1,5 @@
 /* Starting Rondo's threads, for os.h. */
+#include "base/error.h"
 #include "base/os/census.h"
 #include "base/os/float_mode.h"
 #include "base/os/os.h"
@@ -9,7 +10,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { STACK_BYTES = 8 << 20 };
+enum { STACK_BYTES = 8 << 20, AMPLE_STACK_BYTES = 1 << 20 };
 
 #ifdef RONDO__SCHEDULED
 
@@ -79,5 +80,43 @@ int rondo__thread_start(void *(*run)(void *argument), void *argument)
     const int error = create(&attributes, run, argument);
     rondo__signals_restore(callers);
     pthread_attr_destroy(&attributes);
+    return error;
+}
+
+typedef struct deep_call {
+    void (*run)(void *argument);
+    void *argument;
+    rondo__saved_error error;
+} deep_call;
+
+static void *make_deep_call(void *data)
+{
+    deep_call *call = data;
+    rondo__error_restore(&call->error);
+    call->run(call->argument);
+    rondo__error_save(&call->error);
+    return NULL;
+}
+
+int rondo__call_with_deep_stack(void (*run)(void *argument), void *argument)
+{
+    if (rondo__stack_room_bytes() >= AMPLE_STACK_BYTES) {
+        run(argument);
+        return 0;
+    }
+    deep_call call = {.run = run, .argument = argument};
+    rondo__error_save(&call.error);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_t thread;
+    const rondo__signals callers = rondo__signals_block();
+    const int error = pthread_create(&thread, &attributes, make_deep_call, &call);
+    rondo__signals_restore(callers);
+    pthread_attr_destroy(&attributes);
+    if (!error) {
+        pthread_join(thread, NULL);
+        rondo__error_restore(&call.error);
+    }
     return error;
 }

@@ -1,6 +1,7 @@
 #include "core/device/forms.h"
 
 #include "base/error.h"
+#include "base/os/os.h"
 #include "core/command/footprint.h"
 #include "core/queue/request.h"
 
@@ -50,6 +51,22 @@ static char *inline_dialect(const char *source)
     return text;
 }
 
+typedef struct loader_call {
+    rondo_device *device;
+    const rondo__image *image;
+    const char *options;
+    char *log;
+    void **out_module;
+    rondo_status status;
+} loader_call;
+
+static void call_loader(void *data)
+{
+    loader_call *call = data;
+    call->status = call->device->backend->loader->load(call->device, call->image, call->options,
+                                                       &call->log, call->out_module);
+}
+
 rondo_status rondo__image_load(rondo_device *device, const rondo__image *image, const char *options,
                                char **out_log, void **out_module)
 {
@@ -62,9 +79,13 @@ rondo_status rondo__image_load(rondo_device *device, const rondo__image *image, 
         }
         whole = (rondo__image){RONDO__SOURCE, strlen(text), (const unsigned char *)text};
     }
-    char *log = NULL;
+    loader_call call = {device, &whole, options, .out_module = out_module};
+    const int error = rondo__call_with_deep_stack(call_loader, &call); /* it may compile */
     const rondo_status status =
-        device->backend->loader->load(device, &whole, options, &log, out_module);
+        error ? RONDO_FAIL(RONDO_ERR_LIMIT, "the system gives no thread to compile on (%s)",
+                           strerror(error))
+              : call.status;
+    char *log = call.log;
     if (status != RONDO_OK && log && log[0]) {
         rondo__set_error("%s; the log says:\n%.1500s", rondo_last_error(), log);
     }

@@ -16,8 +16,18 @@ int mock_create(void **program, const char *source, const char *name, int header
 }
 
 /* hiprtc needs the option wherever the runtime's development package is not installed. */
+/* NVRTC needs more than 64 KiB for the dialect alone. */
+__attribute__((noinline)) static void use_deep_stack(void)
+{
+    volatile char frames[256 << 10];
+    for (size_t i = sizeof frames; i > 0; i -= 1024) {
+        frames[i - 1] = 0;
+    }
+}
+
 int mock_compile(void *program, int count, const char **options)
 {
+    use_deep_stack();
     const char *prefix = MOCK_IS_CUDA ? "--gpu-architecture=sm_" : "--offload-arch=";
     const char *target = "";
     int targets = 0;

@@ -2,6 +2,8 @@
 #include "rig.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
 
 static void assert_compiles(const char *options, const char *wanted_log)
 {
@@ -46,4 +48,29 @@ CASE(cuda_takes_an_older_compiler_for_an_older_driver, FRESH_PROCESS)
 {
     start("MOCK_GPU_VERSION=12080");
     assert_compiles(NULL, "mock code 12 for 90");
+}
+
+static void *compile_twice(void *unused)
+{
+    rondo_module *module;
+    assert_ok(rondo_module_compile(device, "", NULL, NULL, &module));
+    rondo_module_unload(module);
+    assert_int_equal(rondo_module_compile(device, "",
+                                          "--gpu-architecture=sm_1 --offload-arch=a "
+                                          "--gpu-architecture=sm_2 --offload-arch=b",
+                                          NULL, &module),
+                     RONDO_ERR_INVALID);
+    assert_non_null(strstr(rondo_last_error(), "does not build"));
+    return unused;
+}
+
+CASE(any_thread_with_a_small_stack_can_compile, FRESH_PROCESS)
+{
+    start("");
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 128 << 10);
+    assert_int_equal(pthread_create(&thread, &attributes, compile_twice, NULL), 0);
+    pthread_join(thread, NULL);
 }
