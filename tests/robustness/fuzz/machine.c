@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "core/device/device.h"
+#include "core/memory/system_memory.h"
 #include "core/upcalls/hooks.h"
 #include "fuzz.h"
 
@@ -60,6 +61,13 @@ BACKEND(virtual, .streams = &streams);
 
 void rondo__observers_start(void)
 {
+}
+
+rondo_status rondo__system_free_bytes(const char *call, rondo_device *device, uint64_t *out_bytes)
+{
+    (void)call;
+    *out_bytes = device->memory_bytes; /* nothing is ever allocated here */
+    return RONDO_OK;
 }
 
 const bool rondo__is_scheduled = false;
