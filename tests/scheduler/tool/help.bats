@@ -19,7 +19,7 @@ parsed_options() {
         rondo --help
         sed -n '/^\/\* src\/kernels/q; s/^ *{\("--[a-z-]*"\).*/\1/p' src/tool/cli/interface.c
         sed -nE 's/.*\{"([a-z-]+)", [a-z]+_argument.*/--\1/p' bench/harness.c
-        grep -E '^ +--[a-z-]+\) ' src/kernels/rondo-kernels
+        grep -E '^ +--[a-z| -]+\) ' src/kernels/rondo-kernels
     } | options_in
 }
 
