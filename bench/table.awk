@@ -1,7 +1,8 @@
 # Reads a table as bench/compare prints it, and then prints docs/reference/performance.md with those figures in
-# the rows of `device`.
+# the rows of `device`. The rows of the device "sycl" take the side SYCL for their own.
 BEGIN {
     FS = " *[|] *"
+    own_side = device == "sycl" ? "SYCL" : "Rondo"
 }
 
 function grouped(value,    text) {
@@ -29,7 +30,7 @@ function bare(cell) {
 
 function other_peers(name, peer,    i, list) {
     for (i = 4; i <= last_side; i++) {
-        if ((name, side[i]) in figure && side[i] != peer && side[i] !~ /^(Tenfold|Crowded)$/) {
+        if ((name, side[i]) in figure && side[i] != peer && side[i] !~ /^(SYCL|Tenfold|Crowded)$/) {
             list = list (list ? "; " : "") side[i] " " grouped(figure[name, side[i]])
         }
     }
@@ -39,14 +40,14 @@ function other_peers(name, peer,    i, list) {
 # The peer is a side, or another workload of Rondo's, or nothing: then the target is a plain limit.
 function target_row(name, peer, target,    key, own, ratio, verdict) {
     key = peer ~ /^`/ ? bare(peer) SUBSEP "Rondo" : name SUBSEP peer
-    if (!((name, "Rondo") in figure) || (peer != "" && !(key in figure))) {
+    if (!((name, own_side) in figure) || (peer != "" && !(key in figure))) {
         return $0
     }
-    own = figure[name, "Rondo"]
+    own = figure[name, own_side]
     ratio = peer == "" ? "" : quotient(own, figure[key])
     verdict = target == "" ? "" : meets(peer == "" ? own : ratio, target) ? "yes" : "**no**"
     return sprintf("| %s | `%s` | %s | %s | %s | %s | %s | %s | %s |", device, name, grouped(own), peer,
-                   peer == "" ? "" : grouped(figure[key]), ratio, target, verdict, other_peers(name, peer))
+                   peer == "" ? "" : grouped(figure[key]), ratio, target, verdict, device == "sycl" ? "" : other_peers(name, peer))
 }
 
 function scaling_row(name) {
