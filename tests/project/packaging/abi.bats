@@ -13,10 +13,10 @@ setup_file() {
     "$BATS_TEST_DIRNAME/abi" record "${LIBRARY:?}" "$BATS_FILE_TMPDIR"
 }
 
-# keeps RECORD. Three structs may grow at the end: operators and functions carry their own size, and
+# keeps RECORD. Four structs may grow at the end. Operators, functions and units carry their size, and
 # the library reads a footprint's later fields only where an earlier one says that they exist.
 keeps() {
-    printf '%s\n' '[suppress_type]' 'name_regexp = ^rondo_(operator|function|_footprint)$' \
+    printf '%s\n' '[suppress_type]' 'name_regexp = ^rondo_(operator|function|_unit|_footprint)$' \
         'has_data_member_inserted_at = end' >growing
     abidiff --no-added-syms --no-default-suppression --suppressions growing "$1" "$now.abi"
 }

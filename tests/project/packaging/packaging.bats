@@ -188,7 +188,8 @@ fetch() {
 # bats test_tags=exports
 @test "the library exports exactly the declared functions, each with a version" {
     local declared symbols
-    declared=$(cat "$prefix"/include/rondo/*.h | grep -zoP '(?m)^RONDO_API [^(;]*?\K\w+(?=\()' |
+    declared=$(cat "$prefix"/include/rondo/{,*/}*.h |
+        grep -zoP '(?m)^RONDO_API [^(;]*?\K\w+(?=\()' |
         tr '\0' '\n' | sort)
     symbols=$(nm --dynamic --defined-only "$lib/librondo.so" | awk '$2 != "A" { print $3 }')
     diff <(echo "$declared") <(cut -d@ -f1 <<<"$symbols" | sort) ||

@@ -51,7 +51,7 @@ reports() {
 }
 
 @test "two reductions into one variable need a wait between them" {
-    exits 1 rondo explore --no-shrink --jobs 1 --seeds 12 -- sycl_kernel_bugs no_wait
+    exits 1 rondo explore --no-shrink --jobs 1 --seeds 100 -- sycl_kernel_bugs no_wait
     says "data race at $(at reduction) and $(at reduction)"
 }
 
