@@ -120,13 +120,11 @@ __attribute__((weak, used))
 __device__ extern const char rondo__kernels_wait = 1;
 }
 
-/* Always true, since no size of a range is 0, but the compiler cannot know that. `bytes` has a byte
- * of each parameter, so the test before the wait brings them all into the constant cache. The
- * caller's test after it keeps loads of read-only memory from moving above it. */
-RONDO__BUILT_IN bool rondo__await_predecessor(const rondo__sizes &items, unsigned bytes)
+/* Always true, since no size of a range is 0, but the compiler cannot know that. The caller's test
+ * keeps loads of read-only memory from moving above the wait. */
+RONDO__BUILT_IN bool rondo__await_predecessor(unsigned rows)
 {
-    unsigned rows = (unsigned)items.n1;
-    if (gridDim.x * gridDim.y * gridDim.z > 1024 || ((unsigned)items.n2 | bytes) == 0) {
+    if (gridDim.x * gridDim.y * gridDim.z > 1024) {
         return true;
     }
     asm volatile(RONDO__FROM_SM_90("griddepcontrol.wait; griddepcontrol.launch_dependents;")
@@ -136,7 +134,7 @@ RONDO__BUILT_IN bool rondo__await_predecessor(const rondo__sizes &items, unsigne
     return rows != 0;
 }
 #else
-RONDO__BUILT_IN bool rondo__await_predecessor(const rondo__sizes &, unsigned)
+RONDO__BUILT_IN bool rondo__await_predecessor(unsigned)
 {
     return true;
 }
@@ -162,8 +160,6 @@ RONDO__BUILT_IN void *rondo__dynamic_local(void)
 
 #define RONDO__ARGUMENT(kernel, access, type, name)                                                \
     RONDO__IF_PASSED(access, (, name), (, (type)rondo__dynamic_local()))
-#define RONDO__FIRST_BYTE(kernel, access, type, name)                                              \
-    RONDO__IF_PASSED(access, (| *(const unsigned char *)&name), ())
 #define RONDO__BODY(...)                                                                           \
     RONDO__BUILT_IN void RONDO__NAMED(body, __VA_ARGS__)(                                          \
         RONDO__GROUP_PARAMETERS RONDO__EACH(RONDO__PARAMETER, __VA_ARGS__))
@@ -176,8 +172,7 @@ RONDO__BUILT_IN void *rondo__dynamic_local(void)
         const rondo__shape rondo__fixed = {{x, y, z}};                                             \
         const bool rondo__sized = x != 0;                                                          \
         rondo__check_shape(RONDO__GROUP_ARGUMENTS);                                                \
-        if (rondo__await_predecessor(rondo__items,                                                 \
-                                     0 RONDO__EACH(RONDO__FIRST_BYTE, __VA_ARGS__))) {             \
+        if (rondo__await_predecessor((unsigned)rondo__items.n1)) {                                 \
             RONDO__NAMED(body, __VA_ARGS__)                                                        \
             (RONDO__GROUP_ARGUMENTS RONDO__EACH(RONDO__ARGUMENT, __VA_ARGS__));                    \
         }                                                                                          \
