@@ -9,8 +9,12 @@ RONDO_KERNEL(take_turn, RONDO_VALUE(int, turn), RONDO_IN(int, input))
     (void)turn, (void)input;
 }
 
-static const rondo__batching rules = {
-    .least = 2, .most = 2, .gap_ns = UINT64_MAX, .hold_ns = 40000, .misses_per_build = 1};
+static const rondo__batching rules = {.least = 2,
+                                      .most = 2,
+                                      .gap_ns = UINT64_MAX,
+                                      .hold_ns = 40000,
+                                      .misses_per_build = 1,
+                                      .build_ns = UINT32_MAX};
 static rondo_queue *queue;
 static rondo_event *gates[2];
 static rondo_event *awaited; /* while this is set, nothing may wait for a kernel behind it */

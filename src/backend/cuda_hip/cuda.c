@@ -8,14 +8,16 @@
 struct rondo__cuda_calls rondo__cuda;
 
 /* On an H200, a launch takes 3.5 microseconds of the host's time and a wait 6 more. A graph of 3
- * kernels beats their launches, and one of 64 saves only 3% more than one of 32. */
+ * kernels beats their launches, and one of 64 saves only 3% more than one of 32. Building takes 0.3
+ * ms. */
 static const rondo__batching batching = {.least = 3,
                                          .most = 32,
                                          .streak = 4,
                                          .gap_ns = 4000,
                                          .hold_ns = 40000,
                                          .linger_ns = 2000000,
-                                         .misses_per_build = 8};
+                                         .misses_per_build = 8,
+                                         .build_ns = 1000000};
 
 static const char *describe(int error)
 {

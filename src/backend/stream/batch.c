@@ -47,7 +47,14 @@ static void issue_as_batcher(rondo__stream *stream, rondo_event *issue)
 
 static void build_as_batcher(rondo__stream *stream, rondo_event *command)
 {
+    rondo__stream_device *device = stream->device;
+    if (atomic_load_explicit(&device->builds, memory_order_relaxed) == 0) {
+        atomic_store_explicit(&device->builds_due_ns, rondo__now_ns() + rules_of(stream)->build_ns,
+                              memory_order_relaxed);
+    }
+    atomic_fetch_add_explicit(&device->builds, 1, memory_order_relaxed);
     rondo__batch_cache_build(stream);
+    atomic_fetch_sub_explicit(&device->builds, 1, memory_order_relaxed);
     RONDO_LOCK(&stream->lock);
     stream->batcher.builds_for = NULL;
     RONDO_UNLOCK(&stream->lock);
@@ -261,6 +268,17 @@ rondo__issuing rondo__batch_offer(rondo__stream *stream, rondo_event *issue)
     return RONDO__NO_WORK;
 }
 
+/* CUDA builds no graph while the launches of several threads overlap without a break. So once a
+ * build is overdue, submitters leave gaps. They do not wait for it, since it may need the device.
+ */
+static void make_way_for_builds(const rondo__stream_device *device)
+{
+    if (atomic_load_explicit(&device->builds, memory_order_relaxed) > 0 &&
+        rondo__now_ns() > atomic_load_explicit(&device->builds_due_ns, memory_order_relaxed)) {
+        rondo__sleep_for(device->batching->build_ns / 4);
+    }
+}
+
 void rondo__batch_note_submission(rondo__stream *stream, bool is_kernel)
 {
     const rondo__batching *rules = rules_of(stream);
@@ -268,6 +286,7 @@ void rondo__batch_note_submission(rondo__stream *stream, bool is_kernel)
     if (!rules || stream->use != RONDO__PRIVATE) {
         return;
     }
+    make_way_for_builds(stream->device);
     const int64_t backlog =
         atomic_fetch_add_explicit(&batcher->backlog, 1, memory_order_relaxed) + 1;
     const int64_t whole_batches = (backlog - NEWEST) / rules->most;

@@ -37,6 +37,7 @@ typedef struct rondo__batching {
 
     /* A graph is built only after this many times its kernels have found none. */
     uint32_t misses_per_build;
+    uint64_t build_ns; /* a build that takes longer is being starved by launches */
 } rondo__batching;
 
 /* A stream's part. It starts as zeros. */

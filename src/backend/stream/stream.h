@@ -116,8 +116,10 @@ typedef struct rondo__stream_device {
 
     /* These guard no data, and are relaxed everywhere. */
     _Atomic uint32_t next_shared;
-    _Atomic uint32_t batchers;   /* that streams have asked for */
-    _Atomic uint32_t poller_ops; /* the outstanding ops that the poller added */
+    _Atomic uint32_t batchers;      /* that streams have asked for */
+    _Atomic uint32_t builds;        /* of graphs for batches, that are under way */
+    _Atomic uint64_t builds_due_ns; /* when the first of those should have ended */
+    _Atomic uint32_t poller_ops;    /* the outstanding ops that the poller added */
 
     /* Guard: lock */
     rondo__lock lock;

@@ -21,7 +21,8 @@ static const rondo__batching batching = {.least = 2,
                                          .gap_ns = 200000,
                                          .hold_ns = 40000,
                                          .linger_ns = 40000,
-                                         .misses_per_build = 1};
+                                         .misses_per_build = 1,
+                                         .build_ns = 200000};
 
 static rondo_status discover(rondo_device **out_devices, size_t *out_count)
 {
