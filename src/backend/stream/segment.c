@@ -194,13 +194,10 @@ static rondo_status enqueue_nodes(rondo__stream_device *device, void *stream,
     return first;
 }
 
-/* Under compute-sanitizer 2025.3, a graph with conditional nodes may fault if it was uploaded. */
 static void upload(rondo__stream_device *device, const rondo__stream *stream,
-                   const rondo__segment *segment)
+                   rondo__instance *instance)
 {
-    rondo__instance *instance = segment->shadow_graph->instance;
-    if (instance && !instance->is_uploaded && !segment->has_conditionals &&
-        device->driver->upload_graph) {
+    if (instance && !instance->is_uploaded && device->driver->upload_graph) {
         device->driver->upload_graph(&device->device, stream->native, instance->native);
         instance->is_uploaded = true;
     }
@@ -210,7 +207,7 @@ rondo_status rondo__segment_enqueue(rondo__stream_device *device, rondo__stream 
                                     rondo__segment *segment, rondo__instance **out_instance)
 {
     if (segment->shadow_graph) {
-        upload(device, stream, segment);
+        upload(device, stream, segment->shadow_graph->instance);
         synchronise(device, segment);
     }
     rondo__instance *instance = segment->shadow_graph ? segment->shadow_graph->instance : NULL;
