@@ -72,7 +72,7 @@ static rondo_status run(rondo_device *own, rondo__kind kind, const rondo__work *
 static rondo_status read_condition(rondo_device *own, rondo__job *step,
                                    const rondo__condition_work *condition)
 {
-    uint32_t value;
+    uint32_t value = 0;
     const rondo__work copy = {
         .copy = {&value, condition->value, sizeof value, .route = condition->route}};
     RONDO_TRY(run(own, RONDO__COPY, &copy));
@@ -85,8 +85,9 @@ rondo__outcome rondo__host_transfer(rondo__job *job, rondo__kind kind, const ron
     rondo_device *own = rondo__device_by_slot(job->device);
     /* The scheduler's checks take the work for the command's, unless it uses this thread's memory.
      */
-    const bool is_direct = kind == RONDO__FILL || (kind == RONDO__COPY && !work->copy.route.staged);
-    RONDO_HOOK(issuing, is_direct ? job : NULL);
+    if (kind == RONDO__FILL || (kind == RONDO__COPY && !work->copy.route.staged)) {
+        RONDO_HOOK(issuing, job);
+    }
     const rondo_status status = kind == RONDO__CONDITION
                                     ? read_condition(own, job, &work->condition)
                                     : run(own, kind, work);

@@ -22,7 +22,7 @@ SCENARIO(batch_across_queues, STRESS_ONCE, "a kernel among many follows another 
         OK(rondo_user_event_complete(start));
         OK(stress_wait_queue(consumer));
         EQUAL(cells[1], round + 1);
-        EQUAL(cells[2], 2 * around * round);
+        EQUAL(cells[2], 2LL * around * round);
         STRESS_RELEASE(start, produced);
     }
     rondo_queue_release(producer);

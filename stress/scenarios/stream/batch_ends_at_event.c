@@ -26,6 +26,7 @@ SCENARIO(batch_ends_at_event, STRESS_ONCE, "an event does not wait for the rest 
 
     const int before = stress_size(12, 3) + stress_pick(4);
     for (int round = 1; round <= stress_size(200, 4); round++) {
+        const int bumps = round * (before + 1);
         rondo_event *early;
         bump_often(queue, &cells[0], before);
         OK(stress_bump(queue, &cells[0], NULL, &early));
@@ -36,10 +37,10 @@ SCENARIO(batch_ends_at_event, STRESS_ONCE, "an event does not wait for the rest 
         if (stress_pick(2)) {
             OK(stress_relay(other, &cells[0], &cells[2], RONDO_AFTER(early), NULL));
             OK(stress_wait_queue(other));
-            EQUAL(cells[2], round * (before + 1) + 1);
+            EQUAL(cells[2], bumps + 1);
         }
         OK(stress_finish_event(early));
-        EQUAL(cells[0], round * (before + 1));
+        EQUAL(cells[0], bumps);
         __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
         OK(stress_wait_queue(queue));
         *flag = 0;

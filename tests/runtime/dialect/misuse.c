@@ -42,6 +42,8 @@ RONDO_KERNEL(copy, RONDO_VALUE(float, scale), RONDO_IN(float, from), RONDO_OUT(f
 #define LANES 32
 #endif
 
+/* The mistakes write through these pointers, and the analyzer lets an item loop run no item. */
+/* NOLINTBEGIN(readability-non-const-parameter, clang-analyzer-core.*) */
 RONDO_GROUP_FUNCTION(float, sum_of, RONDO_PRIVATE_PARAMETER(float, value))
 {
 #ifdef LOCAL_IN_GROUP_FUNCTION
@@ -71,6 +73,7 @@ RONDO_KERNEL(share, RONDO_INOUT(float, values), RONDO_INOUT(uint64_t, count))
         RONDO_ATOMIC_ADD(count, (uint64_t)sum);
     }
 }
+/* NOLINTEND(readability-non-const-parameter, clang-analyzer-core.*) */
 
 #ifdef RONDO_ARGS
 rondo_status launch(rondo_queue *queue, const float *from, float *to);
