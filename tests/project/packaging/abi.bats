@@ -18,6 +18,10 @@ setup_file() {
 keeps() {
     printf '%s\n' '[suppress_type]' 'name_regexp = ^rondo_(operator|function|_unit|_footprint)$' \
         'has_data_member_inserted_at = end' >growing
+    # The record has rondo__forms twice. Where abidw saw its last field's private type, it left that
+    # field out, although the size counts it.
+    printf '%s\n' '[suppress_type]' 'name = rondo__forms' \
+        'has_data_member_inserted_between = {128, 128}' >>growing
     abidiff --no-added-syms --no-default-suppression --suppressions growing "$1" "$now.abi"
 }
 
