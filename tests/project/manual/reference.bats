@@ -48,7 +48,10 @@ ratio() {
 
 @test "the README's ratios are those of the performance page" {
     diff <(sed -n '/^## Speed/,/^## Manual/p' README.md | grep -oE '[0-9]+\.[0-9]+') <(
-        for workload in chain graph_grid_replay graph_grid_build sort; do ratio host $workload; done
-        for workload in chain graph_chain_replay reduce scan sort; do ratio cuda $workload; done
+        tr -d , <docs/reference/performance.md |
+            awk -F ' *[|] *' '$2 == "cuda" && $3 ~ /^.decoder.$/ { printf "%.2f\n", $6 / $8 }'
+        for workload in chain graph_chain_replay cross_queue reduce scan sort; do ratio cuda $workload; done
+        for workload in chain graph_grid_replay graph_grid_build; do ratio host $workload; done
+        ratio sycl chain | tail -n 1
     )
 }
