@@ -19,12 +19,14 @@ endif()
 set_source_files_properties(base/os/context.c base/os/memory_tools.c core/item/engine.c core/item/stacks.c
                             PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
-# So that `rondo cc` and `rondo kernels` find the headers in the build tree too.
+# So that `rondo cc`, `rondo sycl` and `rondo kernels` find the headers in the build tree too.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR})
-if(NOT EXISTS ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/rondo)
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/rondo
-         ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/rondo SYMBOLIC)
-endif()
+foreach(folder rondo rondo-sycl)
+    set(link ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/${folder})
+    if(NOT EXISTS ${link})
+        file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/${folder} ${link} SYMBOLIC)
+    endif()
+endforeach()
 
 add_subdirectory(kernels)
 

@@ -128,8 +128,7 @@ rondo_status rondo__check_function(const rondo__pass_builder *builder,
     if (!function) {
         return RONDO_REFUSE("%s: the function is NULL", builder->call);
     }
-    if (function->size < offsetof(rondo_function, from_shape) ||
-        function->kind > RONDO__TRANSFORM_REDUCE) {
+    if (function->size < sizeof *function || function->kind > RONDO__TRANSFORM_REDUCE) {
         return RONDO_REFUSE("%s: %p is not a function; define one with %s", builder->call,
                             (const void *)function, kinds[kind].macro);
     }

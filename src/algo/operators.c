@@ -50,7 +50,7 @@ rondo_status rondo__operator_kernels(const rondo__pass_builder *builder, const r
     if (!op) {
         return RONDO_REFUSE("%s: the operator is NULL", builder->call);
     }
-    if (op->size < offsetof(rondo_operator, segmented_scan) || op->type > RONDO_F64 ||
+    if (op->size < sizeof *op || op->type > RONDO_F64 ||
         op->operation > (op->type >= RONDO_F32 ? RONDO__MAX : RONDO__XOR)) {
         return RONDO_REFUSE("%s: %p is not an operator; pass one such as &rondo_sum_f32, or define "
                             "one with RONDO_OPERATOR",
@@ -61,12 +61,12 @@ rondo_status rondo__operator_kernels(const rondo__pass_builder *builder, const r
         *out_set = builtin_kernels(builder, (rondo_type)op->type, op->operation);
         return RONDO_OK;
     }
-    *out_set = (rondo__kernel_set){op->reduce[form], op->scan[form], op->combine[form],
+    *out_set = (rondo__kernel_set){op->reduce[form],
+                                   op->scan[form],
+                                   op->combine[form],
+                                   .segmented_scan = op->segmented_scan[form],
+                                   .single_pass_scan = op->single_pass_scan,
                                    .element = op->element};
-    if (op->size >= sizeof *op) {
-        out_set->segmented_scan = op->segmented_scan[form];
-        out_set->single_pass_scan = op->single_pass_scan;
-    }
     return RONDO_OK;
 }
 

@@ -95,10 +95,6 @@ static rondo_status find_kernels(const rondo__pass_builder *builder, const rondo
                                  segmentation *job)
 {
     RONDO_TRY(rondo__operator_kernels(builder, op, &job->fold.kernels));
-    if (!job->fold.kernels.segmented_scan) {
-        return RONDO_REFUSE("%s: \"%s\" was compiled with an older rondo/operator.h; rebuild it",
-                            builder->call, op->name);
-    }
     return rondo__check_type(builder, job->key_type);
 }
 

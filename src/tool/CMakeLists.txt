@@ -13,6 +13,7 @@ function(relative_to_command out directory)
     set(${out} ${directory} PARENT_SCOPE)
 endfunction()
 relative_to_command(include_dir ${CMAKE_INSTALL_INCLUDEDIR})
+relative_to_command(lib_dir ${CMAKE_INSTALL_LIBDIR})
 relative_to_command(private_lib_dir ${RONDO_PRIVATE_LIBDIR})
 relative_to_command(private_bin_dir ${RONDO_PRIVATE_BINDIR})
 

@@ -2,10 +2,18 @@
 #ifndef RONDO_SYCL_SYCL_HPP
 #define RONDO_SYCL_SYCL_HPP
 
+#ifndef SYCL_LANGUAGE_VERSION
 #define SYCL_LANGUAGE_VERSION 202012L
+#endif
 #define SYCL_IMPLEMENTATION_RONDO 1
 #define SYCL_FEATURE_SET_FULL 1
+
+/* By the section, `rondo sycl` tells such a function from one that no device has. */
+#ifdef __SYCL_DEVICE_ONLY__
+#define SYCL_EXTERNAL [[clang::sycl_external, gnu::section("rondo_sycl_external")]]
+#else
 #define SYCL_EXTERNAL
+#endif
 
 /* Many programs use these without including them, since other implementations bring them in. */
 #include <algorithm>

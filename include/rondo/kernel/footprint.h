@@ -23,7 +23,7 @@ typedef struct rondo__footprint {
     const rondo__variable *first, *end; /* of the whole program or shared library */
     uint64_t cached;                    /* the library's; it starts as 0 or RONDO__LACKS_SIZE */
 
-    /* Only a kernel with RONDO_DYNAMIC_LOCAL is sure to have these. */
+    /* For a kernel with RONDO_DYNAMIC_LOCAL. */
     struct rondo__sized_kernel *sized; /* what rondo_kernel_with_local has made of it */
     size_t dynamic_bytes;              /* in one of those */
 } rondo__footprint;

@@ -20,7 +20,7 @@ typedef struct rondo__image {
     const unsigned char *data;
 } rondo__image;
 
-/* One header of kernels. */
+/* One header of kernels, or one source file of a SYCL program. */
 typedef struct rondo__unit {
     size_t size; /* of this struct */
     const char *name;
@@ -36,6 +36,7 @@ typedef struct rondo__forms {
     const rondo_kernel *kernel; /* tells the kernel from a namesake */
     rondo__unit *unit;
     struct rondo__function *loaded; /* the library's */
+    const char *entry;              /* the kernel's name in the images; NULL if it has no other */
 } rondo__forms;
 
 #ifdef __cplusplus
@@ -50,7 +51,7 @@ typedef struct rondo__forms {
 #define RONDO__DECLARE_FORMS(name)                                                                 \
     RONDO__EXTERN __attribute__((visibility("hidden"))) rondo__forms RONDO__NAMED(forms, name)
 #define RONDO__DEFINE_FORMS(name)                                                                  \
-    rondo__forms RONDO__NAMED(forms, name) = {&(name), &RONDO__UNIT, NULL};
+    rondo__forms RONDO__NAMED(forms, name) = {&(name), &RONDO__UNIT, NULL, NULL};
 #else
 #define RONDO__HOST_FORM(run) run
 #define RONDO__DECLARE_FORMS(name)                                                                 \

@@ -24,7 +24,9 @@ static void initialise(sized_kernel *made, const rondo_kernel *kernel, size_t lo
     made->kernel.footprint = &made->footprint;
     made->kernel.forms = has_forms ? &made->forms : NULL;
     made->footprint = rondo__footprint_with(kernel, local_bytes);
-    made->forms = (rondo__forms){&made->kernel, has_forms ? forms->unit : NULL, NULL};
+    if (has_forms) {
+        made->forms = (rondo__forms){&made->kernel, forms->unit, NULL, forms->entry};
+    }
 }
 
 rondo_status rondo_kernel_with_local(const rondo_kernel *kernel, size_t local_bytes,

@@ -156,8 +156,7 @@ static const char *options_for(const loaded_unit *loaded)
     const rondo__unit *unit = loaded->unit;
     const char *id = loaded->device->id;
     const size_t prefix = strcspn(id, ":") + 1;
-    const bool has_options = unit->size > offsetof(rondo__unit, options);
-    for (const char *const *each = has_options ? unit->options : NULL; each && *each; each++) {
+    for (const char *const *each = unit->options; each && *each; each++) {
         if (strncmp(*each, id, prefix) == 0) {
             return *each + prefix;
         }
@@ -247,7 +246,8 @@ static rondo_status load(rondo_device *device, rondo__forms *forms,
     function->local_bytes = (uint32_t)rondo__kernel_dynamic_bytes(forms->kernel);
     rondo_status status = rondo__once_run(&loaded->once, load_unit, loaded);
     if (status == RONDO_OK) {
-        status = find_entry(device, loaded->module, forms->kernel->name, function);
+        status = find_entry(device, loaded->module,
+                            forms->entry ? forms->entry : forms->kernel->name, function);
     }
     if (status == RONDO__NO_SUCH_KERNEL) {
         status = loaded->is_partial

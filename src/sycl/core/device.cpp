@@ -32,6 +32,39 @@ uint32_t detail::chosen_sub_group_size()
           text.c_str());
 }
 
+uint32_t detail::sub_group_size(const device &of)
+{
+    const uint32_t chosen = chosen_sub_group_size();
+    return chosen ? chosen : of.state().lane_count;
+}
+
+uint64_t detail::query(const rondo_device *subject, rondo_device_property property)
+{
+    uint64_t value = 0;
+    check(rondo_device_query(subject, property, &value));
+    return value;
+}
+
+backend detail::backend_of(const platform &subject) noexcept
+{
+    return subject.state().kind;
+}
+
+backend detail::backend_of(const device &subject) noexcept
+{
+    return subject.state().owner->kind;
+}
+
+backend detail::backend_of(const context &subject) noexcept
+{
+    return backend_of(subject.state().devices.front());
+}
+
+backend detail::backend_of(const queue &subject) noexcept
+{
+    return backend_of(subject.state().target);
+}
+
 std::ostream &operator<<(std::ostream &to, backend which)
 {
     static const char *const names[] = {
@@ -64,11 +97,17 @@ bool device::has(aspect feature) const
 {
     switch (feature) {
     case aspect::cpu:
-    case aspect::usm_system_allocations:
         return is_cpu();
     case aspect::gpu:
-    case aspect::emulated:
         return is_gpu();
+    case aspect::usm_system_allocations:
+        return is_cpu() && !detail::has_driver(*this);
+    case aspect::emulated:
+        return is_gpu() && !detail::has_driver(*this);
+    case aspect::host_debuggable:
+        return !detail::has_driver(*this);
+    case aspect::fp64:
+        return detail::query(rondo_handle(), RONDO_DEVICE_HAS_DOUBLE) != 0;
     default:
         return !detail::is_left_out(feature);
     }

@@ -1,7 +1,9 @@
 /* Which devices a SYCL program sees, and which one a selector gives it.
  *
- * A SYCL kernel has only a host form, so these are the host device and the virtual ones. The
- * virtual devices pass for GPUs, and are seen only under the scheduler or if a variable names them.
+ * Every program sees the host device. The virtual devices pass for GPUs, and are seen only under
+ * the scheduler or if a variable names them. A program that `rondo sycl` has built also sees the
+ * drivers' GPUs, and their other devices if a variable names those.
+ *
  * ONEAPI_DEVICE_SELECTOR hides the devices that it does not match. RONDO_DEVICE hides none, and
  * chooses the default. */
 #include "sycl/core/quiet.hpp"
@@ -22,8 +24,11 @@ namespace sycl
 namespace detail
 {
 
+/* Only a program that `rondo sycl` has built has it. */
+__attribute__((weak)) extern const bool has_images;
+
 struct visible_devices {
-    platform_state platforms[2] = {{"Rondo host", {}, {}}, {"Rondo virtual", {}, {}}};
+    std::deque<platform_state> platforms;
     std::deque<device_state> devices; /* best first */
     std::string problems;             /* with the variables, for the message of a failed choice */
 };
@@ -31,9 +36,29 @@ struct visible_devices {
 namespace
 {
 
-bool is_virtual(const rondo_device *handle)
+std::string backend_name(const rondo_device *handle)
 {
-    return std::strncmp(rondo_device_id(handle), "virtual:", std::strlen("virtual:")) == 0;
+    const char *id = rondo_device_id(handle);
+    return {id, std::strcspn(id, ":")};
+}
+
+backend backend_named(const std::string &name) noexcept
+{
+    return name == "cuda"         ? backend::ext_oneapi_cuda
+           : name == "hip"        ? backend::ext_oneapi_hip
+           : name == "level_zero" ? backend::ext_oneapi_level_zero
+           : name == "opencl"     ? backend::opencl
+                                  : backend::ext_rondo;
+}
+
+bool is_scheduled()
+{
+    return rondo_sim_choose != nullptr;
+}
+
+bool shows_drivers()
+{
+    return &has_images && !is_scheduled();
 }
 
 /* Empty if the variable is unset or blank. */
@@ -49,7 +74,7 @@ std::string without_drivers()
     std::string terms;
     for (size_t i = 0; i < rondo_backend_count(); i++) {
         const std::string name = rondo_backend_name(i);
-        terms += name == "host" || name == "virtual" ? "" : ";!" + name;
+        terms += backend_named(name) == backend::ext_rondo ? "" : ";!" + name;
     }
     return terms;
 }
@@ -57,9 +82,9 @@ std::string without_drivers()
 /* Gives all that `selector` matches, best first, by choosing again without those already found. */
 std::vector<rondo_device *> matches_of(const std::string &selector)
 {
-    const bool is_scheduled = rondo_sim_choose != nullptr;
-    const bool shows_virtual = is_scheduled || strcasestr(selector.c_str(), "virtual");
-    std::string rest = selector + without_drivers() + (shows_virtual ? "" : ";!virtual");
+    const bool shows_virtual = is_scheduled() || strcasestr(selector.c_str(), "virtual");
+    std::string rest =
+        selector + (shows_drivers() ? "" : without_drivers()) + (shows_virtual ? "" : ";!virtual");
 
     std::vector<rondo_device *> found;
     rondo_device *next;
@@ -68,10 +93,21 @@ std::vector<rondo_device *> matches_of(const std::string &selector)
         rest.append(";!").append(rondo_device_id(next));
     }
     /* The runtime may have a virtual device stand in for the GPU that the selector asks for. */
-    if (found.empty() && is_scheduled && rondo_device_select(selector.c_str(), &next) == RONDO_OK) {
+    if (found.empty() && is_scheduled() &&
+        rondo_device_select(selector.c_str(), &next) == RONDO_OK) {
         found.push_back(next);
     }
     return found;
+}
+
+platform_state &platform_for(visible_devices &all, const std::string &name)
+{
+    for (platform_state &each : all.platforms) {
+        if (each.name == "Rondo " + name) {
+            return each;
+        }
+    }
+    return all.platforms.emplace_back(platform_state{"Rondo " + name, backend_named(name), {}, {}});
 }
 
 void add(visible_devices &all, rondo_device *handle, int default_score)
@@ -81,9 +117,13 @@ void add(visible_devices &all, rondo_device *handle, int default_score)
             return;
         }
     }
-    platform_state &owner = all.platforms[is_virtual(handle) ? 1 : 0];
-    const auto type = is_virtual(handle) ? info::device_type::gpu : info::device_type::cpu;
-    all.devices.push_back({handle, &owner, type, default_score});
+    const std::string name = backend_name(handle);
+    platform_state &owner = platform_for(all, name);
+    const bool is_gpu = name == "virtual" || query(handle, RONDO_DEVICE_IS_GPU);
+    /* Only AMD's GPUs differ, since a SPIR-V kernel requires 32 of its driver. */
+    const uint64_t lanes = name == "hip" ? query(handle, RONDO_DEVICE_SUB_GROUP_ITEMS) : 32;
+    all.devices.push_back({handle, &owner, is_gpu ? info::device_type::gpu : info::device_type::cpu,
+                           default_score, static_cast<uint32_t>(lanes)});
     owner.devices.emplace_back(all.devices.back());
 }
 
@@ -99,9 +139,9 @@ bool add_matches(visible_devices &all, const char *variable, const std::string &
         rondo_device *other;
         const bool is_driver = rondo_device_select(selector.c_str(), &other) == RONDO_OK;
         all.problems += std::string(" ") + variable + " leaves none: ";
-        all.problems += is_driver
-                            ? std::string("SYCL kernels cannot run on ") + rondo_device_id(other)
-                            : rondo_last_error();
+        all.problems += is_driver ? std::string("to run on ") + rondo_device_id(other) +
+                                        ", build the program with `rondo sycl`"
+                                  : rondo_last_error();
         all.problems += ".";
     }
     return !matches.empty();
@@ -115,12 +155,12 @@ std::unique_ptr<visible_devices> discover()
 
     /* If the preferred device is missing, no other takes its place in silence. */
     if (preferred.empty() || add_matches(*all, "RONDO_DEVICE", preferred, 2)) {
-        add_matches(*all, "ONEAPI_DEVICE_SELECTOR", allowed.empty() ? "*" : allowed, 1);
+        /* An OpenCL driver for the CPU takes long to open, and is slower than the host device. */
+        const char *const usual = shows_drivers() ? "*:gpu;host:*" : "*";
+        add_matches(*all, "ONEAPI_DEVICE_SELECTOR", allowed.empty() ? usual : allowed, 1);
     }
     for (platform_state &each : all->platforms) {
-        if (!each.devices.empty()) {
-            each.default_context = context(each.devices);
-        }
+        each.default_context = context(each.devices);
     }
     return all;
 }
@@ -137,6 +177,11 @@ int score_as(info::device_type type, const device &candidate)
 }
 
 } // namespace
+
+bool has_driver(const rondo_device *handle) noexcept
+{
+    return backend_named(backend_name(handle)) != backend::ext_rondo;
+}
 
 /* The result is never destroyed, since static objects of the program may use it to the end. The
  * guard of a static variable is not used, because the race detector would see it order threads. */
@@ -173,7 +218,7 @@ device select(const selector &score)
     }
     raise(errc::runtime, "No device of requested type is available; the devices are: %s.%s%s",
           seen.empty() ? "none" : seen.c_str(), all.problems.c_str(),
-          all.platforms[1].devices.empty()
+          seen.find("virtual") == std::string::npos
               ? " For Rondo's virtual GPU, set ONEAPI_DEVICE_SELECTOR='virtual:*', or run the "
                 "program under `rondo explore`."
               : "");

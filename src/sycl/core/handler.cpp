@@ -1,6 +1,7 @@
-/* Command groups, and their commands for unified shared memory and host tasks. */
+/* Command groups, and their commands for unified shared memory. */
 #include "sycl/core/quiet.hpp"
 #include "sycl/core/states.hpp"
+#include "sycl/device/side_stream.hpp"
 #include "sycl/memory/requirements.hpp"
 
 #include <rondo/command.h>
@@ -21,23 +22,6 @@ void submit_empty(submission &to, const char *label)
 {
     to.options.label = label;
     check(rondo_copy(to.queue, nullptr, nullptr, 0, &to.options, to.out_event()));
-}
-
-/* An exception is an asynchronous error, which does not skip the commands that follow. */
-int run_host_task(void *data)
-{
-    auto *task = static_cast<host_task_base *>(data);
-    try {
-        task->run();
-    } catch (...) {
-        task->on_error->report(std::current_exception());
-    }
-    return 0;
-}
-
-void release(void *data)
-{
-    static_cast<host_task_base *>(data)->release();
 }
 
 } // namespace
@@ -144,18 +128,6 @@ void handler::mem_advise(const void * /*start*/, size_t /*bytes*/, int /*advice*
     set_action([](detail::submission &to) { detail::submit_empty(to, "mem_advise"); });
 }
 
-void handler::set_host_task(detail::shared<detail::host_task_base> task)
-{
-    task->on_error = target_queue().state().errors;
-    set_action([task = std::move(task)](detail::submission &to) mutable {
-        to.options.cleanup = detail::release;
-        to.options.cleanup_data = task.get();
-        detail::check(rondo_host_task(to.queue, detail::run_host_task, task.get(), &to.options,
-                                      to.out_event()));
-        task.disown(); /* to the cleanup callback */
-    });
-}
-
 /* Most command groups are one plain kernel, which goes straight to the C API. */
 event handler::finalize(const void *caller, bool wants_event)
 {
@@ -182,7 +154,11 @@ __attribute__((noinline)) event handler::finalize_any(const void *caller, bool w
     to.options.size = sizeof to.options;
     try {
         finish(to);
-        return {detail::adopt, to.event,
+        const detail::queue_state &on = target_queue().state();
+        if (on.aside && !is_host_task_) {
+            on.aside->flush_if_lent(on.handle);
+        }
+        return {detail::adopt, to.event, on.target.state().owner->kind,
                 wants_event ? take_wait_list() : detail::shared<detail::wait_list>()};
     } catch (...) {
         rondo_event_release(to.event);

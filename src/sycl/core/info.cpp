@@ -21,13 +21,6 @@ std::string rondo_version()
            std::to_string(RONDO_VERSION_PATCH);
 }
 
-uint64_t query(const device &subject, rondo_device_property property)
-{
-    uint64_t value;
-    detail::check(rondo_device_query(subject.rondo_handle(), property, &value));
-    return value;
-}
-
 struct command_times {
     uint64_t submit_ns, start_ns, end_ns;
 };
@@ -115,21 +108,24 @@ ANSWER(device::backend_version, rondo_version())
 ANSWER(device::profile, "FULL_PROFILE")
 ANSWER(device::extensions, {"cl_khr_fp16", "cl_khr_fp64", "cl_khr_int64_base_atomics",
                             "cl_khr_int64_extended_atomics", "cl_khr_subgroups"})
-ANSWER(device::max_compute_units, static_cast<uint32_t>(query(of, RONDO_DEVICE_COMPUTE_UNITS)))
-ANSWER(device::max_work_group_size, query(of, RONDO_DEVICE_MAX_GROUP_ITEMS))
+ANSWER(device::max_compute_units,
+       static_cast<uint32_t>(detail::query(of.rondo_handle(), RONDO_DEVICE_COMPUTE_UNITS)))
+ANSWER(device::max_work_group_size, detail::query(of.rondo_handle(), RONDO_DEVICE_MAX_GROUP_ITEMS))
 ANSWER(device::max_num_sub_groups,
-       static_cast<uint32_t>(max_work_group_size::get(of)) / detail::sub_group_size())
-ANSWER(device::sub_group_sizes, {detail::sub_group_size()})
+       static_cast<uint32_t>(max_work_group_size::get(of)) / detail::sub_group_size(of))
+ANSWER(device::sub_group_sizes, {detail::sub_group_size(of)})
 ANSWER(device::max_parameter_size, RONDO_MAX_ARGS_BYTES)
 ANSWER(device::execution_capabilities, {execution_capability::exec_kernel})
-ANSWER(device::global_mem_size, query(of, RONDO_DEVICE_MEMORY_BYTES))
+ANSWER(device::global_mem_size, detail::query(of.rondo_handle(), RONDO_DEVICE_MEMORY_BYTES))
 ANSWER(device::max_mem_alloc_size, global_mem_size::get(of) / 2)
 ANSWER(device::max_constant_buffer_size, max_mem_alloc_size::get(of))
-ANSWER(device::local_mem_size, query(of, RONDO_DEVICE_LOCAL_MEMORY_BYTES))
+ANSWER(device::local_mem_size, detail::query(of.rondo_handle(), RONDO_DEVICE_LOCAL_MEMORY_BYTES))
 ANSWER(device::global_mem_cache_size,
        static_cast<uint64_t>(std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 32L << 10)))
 
 ANSWER(kernel::attributes, {})
+ANSWER(kernel_device_specific::preferred_work_group_size_multiple, detail::sub_group_size(of))
+ANSWER(kernel_device_specific::max_sub_group_size, detail::sub_group_size(of))
 ANSWER(kernel_device_specific::compile_work_group_size, {0, 0, 0})
 /* clang-format on */
 

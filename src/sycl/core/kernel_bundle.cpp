@@ -97,6 +97,11 @@ kernel::kernel(kernel_bundle<bundle_state::executable> bundle, const kernel_id &
     }
 }
 
+backend detail::backend_of(const kernel &subject) noexcept
+{
+    return subject.get_context().get_backend();
+}
+
 void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable> &bundle)
 {
     if (bundle.get_context() != target_queue().get_context()) {

@@ -1,11 +1,13 @@
 #include "sycl/core/states.hpp"
+#include "sycl/device/scratch.hpp"
+#include "sycl/device/side_stream.hpp"
 
 namespace sycl
 {
 namespace
 {
 
-uint32_t flags_for(const property_list &properties)
+uint32_t flags_for(const device &target, const property_list &properties)
 {
     namespace oneapi = ext::oneapi::property::queue;
     const bool low = properties.has_property<oneapi::priority_low>();
@@ -19,7 +21,9 @@ uint32_t flags_for(const property_list &properties)
                                      "discard_events gives up; leave one of them out");
     }
     const bool out_of_order = !properties.has_property<property::queue::in_order>();
-    return (out_of_order ? uint32_t{RONDO_QUEUE_OUT_OF_ORDER} : 0) |
+    const bool lends = &detail::lends_streams && !out_of_order && detail::has_driver(target);
+    return (lends ? uint32_t{RONDO_QUEUE_NATIVE} : 0) |
+           (out_of_order ? uint32_t{RONDO_QUEUE_OUT_OF_ORDER} : 0) |
            (profiling ? uint32_t{RONDO_QUEUE_PROFILING} : 0) |
            (low ? uint32_t{RONDO_QUEUE_LOW_PRIORITY} : 0) |
            (high ? uint32_t{RONDO_QUEUE_HIGH_PRIORITY} : 0);
@@ -39,7 +43,10 @@ bool refuses_waits(const queue &q)
  * or null, and lets the queue run commands again. */
 std::exception_ptr drain(const queue &q)
 {
-    const rondo_status status = rondo_queue_wait(q.rondo_handle());
+    rondo_status status = rondo_queue_wait(q.rondo_handle());
+    if (status == RONDO_OK && &detail::lends_streams && q.state().aside) {
+        status = q.state().aside->wait();
+    }
     if (status == RONDO_OK) {
         return nullptr;
     }
@@ -59,6 +66,10 @@ detail::queue_state::queue_state(context its_context, const device &its_device,
     : within(std::move(its_context)), target(its_device), properties(std::move(its_properties)),
       errors(make<error_handler>(on_error ? on_error : within.state().on_error))
 {
+    if (has_driver(target)) {
+        scratch = make<scratch_pool>(target.rondo_handle());
+        aside = make<side_stream>(target.rondo_handle());
+    }
 }
 
 detail::queue_state::~queue_state()
@@ -97,8 +108,9 @@ queue::queue(const context &within, const device &target, const async_handler &o
     if (!within.contains(target)) {
         detail::raise(errc::invalid, "queue: the context does not contain the device");
     }
-    detail::check(rondo_queue_create(target.rondo_handle(), flags_for(properties), &state_->handle),
-                  errc::runtime);
+    detail::check(
+        rondo_queue_create(target.rondo_handle(), flags_for(target, properties), &state_->handle),
+        errc::runtime);
     handle_ = state_->handle;
 }
 

@@ -3,6 +3,7 @@
 #ifndef RONDO_SYCL_CORE_STATES_HPP
 #define RONDO_SYCL_CORE_STATES_HPP
 
+#include <rondo/device.h>
 #include <sycl/core/queue.hpp>
 
 namespace sycl::detail
@@ -13,15 +14,29 @@ struct device_state {
     const platform_state *owner;
     info::device_type type;
     int default_score;
+    uint32_t lane_count; /* the items that run in step; 32 on the host and the virtual GPU */
 };
 
 struct platform_state {
-    const char *name;
+    std::string name;
+    backend kind;
     std::vector<device> devices;
     std::optional<context> default_context;
 };
 
+/* Whether the device is a driver's, whose kernels come from images and whose memory is its own. */
+bool has_driver(const rondo_device *handle) noexcept;
+
+inline bool has_driver(const device &subject) noexcept
+{
+    return subject.state().owner->kind != backend::ext_rondo;
+}
+
+uint64_t query(const rondo_device *subject, rondo_device_property property);
+
 struct pool_state;
+class scratch_pool;
+class side_stream;
 
 struct context_state : counted {
     std::vector<device> devices;
@@ -114,6 +129,10 @@ struct queue_state final : counted {
     device target;
     property_list properties;
     shared<error_handler> errors;
+
+    /* Only a queue on a driver's device has these. */
+    shared<scratch_pool> scratch;
+    shared<side_stream> aside;
 };
 
 } // namespace sycl::detail

@@ -19,7 +19,7 @@ std::vector<event> event::get_wait_list() const
     }
     const detail::shared<detail::wait_list> unknown = detail::wait_list::with_room(0);
     for (rondo_event *each : *after_) {
-        list.emplace_back(detail::adopt, rondo_event_retain(each), unknown);
+        list.emplace_back(detail::adopt, rondo_event_retain(each), kind_, unknown);
     }
     return list;
 }

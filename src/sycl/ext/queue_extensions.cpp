@@ -46,7 +46,7 @@ template <typename Queue> event bases::queue_shortcuts<Queue>::ext_oneapi_submit
     const call_site site(RONDO_SYCL_CALLER);
     rondo_event *barrier = nullptr;
     check(rondo_barrier(handle_of_queue(), nullptr, &barrier));
-    return {adopt, barrier};
+    return {adopt, barrier, static_cast<const Queue &>(*this).get_backend()};
 }
 
 template <typename Queue>
@@ -61,7 +61,7 @@ event bases::queue_shortcuts<Queue>::ext_oneapi_submit_barrier(const std::vector
     rondo_event *barrier = nullptr;
     check(
         rondo_partial_barrier(handle_of_queue(), RONDO_AFTER(events[0].rondo_handle()), &barrier));
-    return {adopt, barrier};
+    return {adopt, barrier, static_cast<const Queue &>(*this).get_backend()};
 }
 
 template <typename Queue> bool bases::queue_shortcuts<Queue>::ext_oneapi_empty() const
@@ -74,7 +74,8 @@ std::optional<event> bases::queue_shortcuts<Queue>::ext_oneapi_get_last_event() 
 {
     rondo_event *last = nullptr;
     check(rondo_queue_last_event(handle_of_queue(), &last));
-    return last ? std::optional(event(adopt, last)) : std::nullopt;
+    return last ? std::optional(event(adopt, last, static_cast<const Queue &>(*this).get_backend()))
+                : std::nullopt;
 }
 
 template <typename Queue>

@@ -7,6 +7,9 @@
 #include <sycl/core/device.hpp>
 #include <sycl/kernel/commands.hpp>
 
+#include "sycl/core/states.hpp"
+#include "sycl/device/geometry.hpp"
+#include "sycl/device/loaded_kernel.hpp"
 #include "sycl/kernel/frame.hpp"
 #include "sycl/kernel/required_sizes.hpp"
 
@@ -27,13 +30,6 @@ std::uint64_t next_serial()
     static std::atomic<std::uint64_t> count;
     /* relaxed: only uniqueness matters. */
     return (count.fetch_add(1, std::memory_order_relaxed) + 1) * UINT64_C(0x9e3779b97f4a7c15);
-}
-
-std::uint64_t query(const rondo_device *device, rondo_device_property property)
-{
-    std::uint64_t value = 0;
-    check(rondo_device_query(device, property, &value));
-    return value;
 }
 
 bool has_zero(const std::size_t (&sizes)[3])
@@ -94,16 +90,21 @@ rondo_range change_range(rondo_args *args, rondo_device *device, int dimensions,
             group_size.sizes[0]--;
         }
     }
-    return plan_grid(launch, items, group_size, reversed(offset, dimensions, 0));
+    const rondo_range planned =
+        plan_grid(launch, items, group_size, reversed(offset, dimensions, 0));
+    return loaded_kernel::of(launch)
+               ? fit_to_device(static_cast<device_head &>(launch), planned, device)
+               : planned;
 }
 
 local_reservation kernel_resources::reserve(kernel_commands &owner, std::size_t count,
                                             std::size_t element_bytes, std::size_t alignment,
                                             bool has_margins)
 {
-    if (alignment > max_local_alignment) {
+    const std::size_t most = owner.needs_images() ? local_line_bytes : max_local_alignment;
+    if (alignment > most) {
         raise(errc::memory_allocation, "local memory can be aligned to at most %zu bytes, not %zu",
-              max_local_alignment, alignment);
+              most, alignment);
     }
     /* Too much is refused at the launch. Until then, the sums must only not overflow. */
     const std::size_t bytes = std::min<std::size_t>(count, UINT32_MAX) * element_bytes;
@@ -115,8 +116,9 @@ local_reservation kernel_resources::reserve(kernel_commands &owner, std::size_t 
     return {owner.serial_, offset};
 }
 
-std::uint64_t kernel_resources::add_stream(kernel_commands &owner)
+std::uint64_t kernel_resources::add_stream(kernel_commands &owner, std::size_t bytes)
 {
+    owner.stream_bytes_ += std::min<std::size_t>(bytes, UINT32_MAX);
     owner.has_stream_ = true;
     return next_serial();
 }
@@ -144,7 +146,8 @@ void kernel_commands::plan_nd_range(int dimensions, const xyz &items, const xyz 
 {
     check_local_range(head(), items, group_size);
     head().dimensions = static_cast<std::uint8_t>(dimensions);
-    head().sub_group_items = static_cast<std::uint16_t>(sub_group_size_of(head()));
+    head().sub_group_items =
+        static_cast<std::uint16_t>(sub_group_size_of(head(), target_queue().state().target));
     head().starts_each_item = &queried_launch != nullptr;
     range_ = plan_grid(head(), items, group_size, offset);
     is_planned_ = true;
@@ -169,9 +172,25 @@ void kernel_commands::plan_hierarchy(const xyz &count, const xyz &group_size)
     is_planned_ = true;
 }
 
-/* One status serves for all misuse. Each refusal of a range gives its sizes, as "8 x 1 x 1". */
+bool kernel_commands::needs_images() const noexcept
+{
+    return has_driver(target_queue().state().target);
+}
+
 void kernel_commands::refuse_launch(rondo_status status)
 {
+    const char *const name = head().head.kernel->name;
+    const char *const device = rondo_device_id(device_handle());
+    if (status == RONDO_ERR_UNSUPPORTED && !image_) {
+        raise(errc::kernel_not_supported,
+              "kernel \"%s\" has no image for %s; compile its file with `rondo sycl`", name,
+              device);
+    }
+    if (status == RONDO_ERR_UNSUPPORTED) {
+        raise(errc::kernel_not_supported, "%s. `rondo sycl --forms` chooses the images.",
+              rondo_last_error());
+    }
+    /* One status serves for all misuse. Each refusal of a range gives its sizes, as "8 x 1 x 1". */
     raise(status, std::strstr(rondo_last_error(), " x ") ? errc::nd_range : errc::invalid);
 }
 
@@ -195,6 +214,10 @@ void kernel_commands::launch_with_resources(submission &to)
                 "%" PRIu64,
                 own.head.kernel->name, local_bytes_, rondo_device_id(device_handle()), most);
         }
+    }
+    if (image_) {
+        launch_on_device(to);
+        return;
     }
     own.local_bytes = static_cast<std::uint32_t>(local_end_);
     own.has_stream = has_stream_;

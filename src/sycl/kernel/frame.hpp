@@ -9,11 +9,6 @@
 namespace sycl::detail
 {
 
-constexpr std::size_t round_up(std::size_t bytes, std::size_t multiple)
-{
-    return (bytes + multiple - 1) / multiple * multiple;
-}
-
 /* The engine wants local variables on lines of their own. Even an empty one has its own address. */
 constexpr std::size_t local_line_bytes = 64;
 constexpr std::size_t max_local_alignment = 4096;
@@ -26,6 +21,7 @@ constexpr std::size_t padded_local_bytes(std::size_t bytes)
 /* Under the scheduler, an overrun of a local variable by up to this much is reported. */
 constexpr std::size_t local_margin_bytes = 16 << 10;
 
+/* Only for a kernel of the host. */
 inline const kernel_description &description_of(const rondo_args *args)
 {
     return *reinterpret_cast<const kernel_description *>(args->kernel);

@@ -2,6 +2,7 @@
  */
 #include "sycl/kernel/required_sizes.hpp"
 
+#include "sycl/device/loaded_kernel.hpp"
 #include "sycl/kernel/frame.hpp"
 
 #include <algorithm>
@@ -13,6 +14,12 @@ namespace sycl::detail
 {
 namespace
 {
+
+const attribute_marks &marks_of(const launch_head &launch)
+{
+    const loaded_kernel *loaded = loaded_kernel::of(launch);
+    return loaded ? loaded->known.marks : description_of(&launch.head).marks;
+}
 
 /* An attribute's arguments in SYCL's order, with 0 for each that it lacks. */
 struct attribute {
@@ -78,9 +85,9 @@ attribute required_work_group(const attribute_marks &marks)
 
 } // namespace
 
-std::uint32_t sub_group_size_of(const launch_head &launch)
+std::uint32_t sub_group_size_of(const launch_head &launch, const device &on)
 {
-    const attribute_marks &marks = description_of(&launch.head).marks;
+    const attribute_marks &marks = marks_of(launch);
     const attribute required = marks.file_has_sub_group ? required_sub_group(marks) : attribute();
     if (required.state == attribute::unreadable && !chosen_sub_group_size()) {
         raise(errc::kernel_not_supported,
@@ -90,7 +97,7 @@ std::uint32_t sub_group_size_of(const launch_head &launch)
               launch.head.kernel->name);
     }
     if (required.state != attribute::known) {
-        return sub_group_size();
+        return sub_group_size(on);
     }
     const std::size_t width = required.sizes[0];
     if (width == 0 || width > 64 || (width & (width - 1)) != 0) {
@@ -103,7 +110,7 @@ std::uint32_t sub_group_size_of(const launch_head &launch)
 
 void check_group_size(const launch_head &launch, const xyz &size)
 {
-    const attribute required = required_work_group(description_of(&launch.head).marks);
+    const attribute required = required_work_group(marks_of(launch));
     if (required.state == attribute::known &&
         !std::equal(size.sizes, size.sizes + 3, required.sizes)) {
         raise(errc::nd_range,
@@ -116,7 +123,7 @@ void check_group_size(const launch_head &launch, const xyz &size)
 
 std::optional<xyz> required_group_size(const launch_head &launch)
 {
-    const attribute required = required_work_group(description_of(&launch.head).marks);
+    const attribute required = required_work_group(marks_of(launch));
     if (required.state == attribute::unreadable) {
         raise(errc::kernel_not_supported,
               "cannot read the reqd_work_group_size of kernel \"%s\"; pass the size of its groups "

@@ -1,7 +1,7 @@
 /* Turning a command group's accessors into dependencies. */
 #include "sycl/memory/requirements.hpp"
 
-#include "sycl/core/states.hpp"
+#include "sycl/core/task.hpp"
 #include "sycl/ext/graph_data.hpp"
 #include "sycl/memory/use_mutex.hpp"
 
@@ -40,6 +40,46 @@ void bind_placeholders(void *closure, size_t bytes, const requirements *required
         }
         found.data = bound->data;
         std::memcpy(place, &found, sizeof found);
+    }
+}
+
+/* Gives the closure's copies of an accessor another address. */
+void rebind(const command_group &group, const storage *memory, std::uint64_t id, void *data)
+{
+    for (size_t at = 0; at + sizeof(binding) <= group.action_bytes(); at += alignof(binding)) {
+        char *place = static_cast<char *>(group.action()) + at;
+        binding found;
+        std::memcpy(&found, place, sizeof found);
+        if (found.memory == memory && found.id == id) {
+            found.data = data;
+            std::memcpy(place, &found, sizeof found);
+        }
+    }
+}
+
+/* A host task cannot touch a driver's memory, so its accessors get the host's copy. Those with
+ * target::device stay on the device if the task can ask for their native memory. All nodes of a
+ * graph use the device's copy, so there the task itself copies in and out. */
+void move_to_host(const command_group &group, requirements &required, bool is_recorded)
+{
+    task_state &task = *required.task;
+    for (size_t i = 0; i < required.accessors.size(); i++) {
+        const requirements::bound_accessor &bound = required.accessors[i];
+        requirement &need = required.buffers[i];
+        if (task.kind != task_kind::plain && !bound.is_for_host_task) {
+            task.device_addresses.emplace_back(bound.id, bound.data);
+            continue;
+        }
+        const std::lock_guard guard(need.memory->lock);
+        const size_t host = need.memory->place_on_host();
+        char *const on_host = need.memory->address(host) + need.span.begin;
+        rebind(group, need.memory, bound.id, on_host);
+        if (is_recorded) {
+            task.staged.push_back({need.memory->address(need.place) + need.span.begin, on_host,
+                                   need.span.end - need.span.begin, need.writes});
+        } else {
+            need.place = host;
+        }
     }
 }
 
@@ -206,11 +246,14 @@ void memory_commands::add_requirement(const access_request &request)
         const call_site site(submitted_at);
         const std::lock_guard guard(added.memory->lock);
         added.place = added.memory->place_on(device_handle());
-        data = added.memory->address(added.place) + added.span.begin;
+        const bool is_on_host = request.is_for_host_task && needs_images();
+        data = added.memory->address(is_on_host ? added.memory->place_on_host() : added.place) +
+               added.span.begin;
         request.bound.data = data;
     }
     all.buffers.push_back(added);
-    all.accessors.push_back({request.bound.id, data, shared<counted>(*added.memory->buffer)});
+    all.accessors.push_back(
+        {request.bound.id, data, request.is_for_host_task, shared<counted>(*added.memory->buffer)});
     add_regions(all.regions, data, request.part, added.writes);
 }
 
@@ -231,6 +274,9 @@ void memory_commands::finish(submission &to)
     list_dependencies(to.options);
     owned_graph graph;
     check(rondo_queue_graph(to.queue, &to.options, graph.out()));
+    if (required_->task) {
+        move_to_host(*this, *required_, graph);
+    }
     if (graph) {
         graph_data::of(graph).record(*this, *required_, to);
     } else {

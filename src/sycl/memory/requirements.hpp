@@ -23,6 +23,7 @@ struct requirements {
     struct bound_accessor {
         std::uint64_t id;
         void *data;
+        bool is_for_host_task;
         shared<counted> buffer; /* so that no write-back comes before the submission */
     };
 
@@ -34,6 +35,9 @@ struct requirements {
     std::vector<shared<storage>> launched;
 
     bool updates_host = false;
+
+    /* The host task or native command, if it is on a driver's device. */
+    class task_state *task = nullptr;
 
     /* Set by a dynamic command group, which takes the dependencies and buffers for its nodes. */
     struct alternative *recorded_as = nullptr;

@@ -1,5 +1,7 @@
 #include "sycl/memory/storage.hpp"
 
+#include "sycl/core/states.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <rondo/rondo.h>
@@ -55,8 +57,8 @@ storage::copy storage::allocate_on(rondo_device *device) const
 {
     const std::size_t slack = source_.alignment > rondo_alignment ? source_.alignment : 0;
     void *allocation = nullptr;
-    check(rondo_malloc(device, RONDO_MEMORY_SHARED, bytes() + slack, &allocation),
-          errc::memory_allocation);
+    const rondo_memory_kind kind = has_driver(device) ? RONDO_MEMORY_DEVICE : RONDO_MEMORY_SHARED;
+    check(rondo_malloc(device, kind, bytes() + slack, &allocation), errc::memory_allocation);
     void *first = allocation;
     std::size_t room = bytes() + slack;
     std::align(source_.alignment, bytes(), first, room);
@@ -139,24 +141,35 @@ rondo_queue *storage::mover(std::size_t place)
     return at.mover;
 }
 
+void storage::transfer(std::size_t begin, segment &part, std::size_t from, std::size_t to)
+{
+    std::vector<rondo_event *> writers;
+    for (const use &writer : part.writers) {
+        writers.push_back(writer.done);
+    }
+    const rondo_options options =
+        after(writers, to == host_place ? "buffer to host" : "buffer to device");
+    owned_event copied;
+    check(rondo_copy(mover(to == host_place ? from : to), address(to) + begin,
+                     address(from) + begin, part.end - begin, &options, copied.out()));
+    part.writers = {{std::move(copied), {}}};
+    part.valid_places |= bit(to);
+}
+
 void storage::fetch(byte_span span, std::size_t place)
 {
     uses.each_segment(span, [&](std::size_t begin, segment &part) {
         if (part.valid_places == 0 || (part.valid_places & bit(place)) != 0) {
             return;
         }
-        const auto from = static_cast<std::size_t>(__builtin_ctzll(part.valid_places));
-        std::vector<rondo_event *> writers;
-        for (const use &writer : part.writers) {
-            writers.push_back(writer.done);
+        auto from = static_cast<std::size_t>(__builtin_ctzll(part.valid_places));
+        /* A driver's device exchanges memory with another device by way of the host. */
+        if (from != host_place && place != host_place &&
+            (has_driver(places_[from].device) || has_driver(places_[place].device))) {
+            transfer(begin, part, from, place_on_host());
+            from = host_place;
         }
-        const rondo_options options =
-            after(writers, place == host_place ? "buffer to host" : "buffer to device");
-        owned_event copied;
-        check(rondo_copy(mover(place == host_place ? from : place), address(place) + begin,
-                         address(from) + begin, part.end - begin, &options, copied.out()));
-        part.writers = {{std::move(copied), {}}};
-        part.valid_places |= bit(place);
+        transfer(begin, part, from, place);
     });
 }
 

@@ -6,8 +6,9 @@
  * The host's place is the user's memory, if there is any. Even the CPU device then works on a copy,
  * unless the buffer has use_host_ptr, so that a program sees what it would see with a GPU.
  *
- * A device's copy is shared memory, and host tasks use that one. So all the nodes of a graph work
- * on one copy, and a launch needs transfers only before it starts. */
+ * All the nodes of a graph work on their device's copy, so a launch needs transfers only before it
+ * starts. That copy is device memory on a driver's device. On the others it is shared memory, which
+ * host tasks use too. */
 #ifndef RONDO_SYCL_MEMORY_STORAGE_HPP
 #define RONDO_SYCL_MEMORY_STORAGE_HPP
 
@@ -80,6 +81,7 @@ class storage : public counted
 
     copy allocate_on(rondo_device *device) const;
     rondo_queue *mover(std::size_t place);
+    void transfer(std::size_t begin, segment &part, std::size_t from, std::size_t to);
     void join_readers(segment &part, std::size_t place);
 
     buffer_source source_;

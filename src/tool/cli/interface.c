@@ -224,6 +224,22 @@ static const option_spec compiling_options[] = {
 };
 GROUP(compiling, NULL);
 
+/* src/tool/sycl/request.c parses these. */
+static const option_spec sycl_options[] = {
+    {"--forms", "LIST",
+     "Build these forms: any of ptx, spirv and architectures such as sm_90 or gfx90a; or host, for "
+     "none. "
+     "The default is ptx if the CUDA toolkit is installed, and otherwise spirv. DPC++'s "
+     "-fsycl-targets does the same.",
+     FOREIGN},
+    {"--cuda-path", "DIR", "With an equals sign: take NVIDIA's math library and ptxas from there.",
+     FOREIGN},
+    {"--rocm-path", "DIR", "With an equals sign: take AMD's math library from there.", FOREIGN},
+    {"--in-place-of", "COMPILER", "Ignore that word, which CMake puts after a compiler's launcher.",
+     FOREIGN},
+};
+GROUP(sycl, NULL);
+
 /* src/kernels/rondo-kernels parses these. */
 static const option_spec kernel_options[] = {
     {"--forms", "LIST",
@@ -318,6 +334,12 @@ const command_spec all_commands[] = {
      "compile a header's kernels for GPUs",
      "Writes a C or C++ file that gives the header's kernels their GPU forms.", OPERANDS_FOREIGN,
      .groups = {&kernel}},
+    {"sycl", command_sycl, "ARGUMENT...", "compile a SYCL program for GPUs",
+     "Works as CXX. Runs clang 22, or the one that RONDO_SYCL_CXX names, with those arguments. It "
+     "also "
+     "compiles the kernels for each form, embeds the images, and adds Rondo's headers and "
+     "libraries.",
+     OPERANDS_COMPILER, .groups = {&sycl}},
     {"bench", command_bench, "[NAME...] [OPTION...]", "measure the runtime",
      "Measures the named workloads, or all that suit the device.", OPERANDS_FOREIGN,
      .groups = {&benchmark}},

@@ -18,5 +18,6 @@ int command_bench(arguments *given);
 int command_cc(arguments *given);
 int command_cxx(arguments *given);
 int command_kernels(arguments *given);
+int command_sycl(arguments *given);
 
 #endif

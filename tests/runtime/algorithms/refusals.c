@@ -147,22 +147,6 @@ CASE(a_missing_or_mistaken_argument, ONCE)
     end(graph);
 }
 
-CASE(an_operator_from_an_older_header_scans_but_not_in_segments, ONCE)
-{
-    open_policy();
-    rondo_operator older = compose;
-    older.size = offsetof(rondo_operator, segmented_scan);
-    line *lines =
-        memcpy(new_host_memory(2 * sizeof *lines), (line[]){{2, 1}, {3, 4}}, 2 * sizeof *lines);
-    assert_refused(rondo_segmented_inclusive_scan(policy, lines, lines, 2, NULL, 0, RONDO_U32,
-                                                  &older, NULL, END),
-                   "compose.*rebuild");
-    assert_ok(rondo_inclusive_scan(policy, lines, lines, 2, &older, NULL, NULL, NULL));
-    finish();
-    assert_true(lines[1].scale == 6 && lines[1].shift == 7);
-    close_policy();
-}
-
 CASE(bins_that_make_no_sense, ONCE)
 {
     rondo_graph *graph = begin();

@@ -52,7 +52,8 @@ constexpr bool is_left_out(aspect feature)
 constexpr bool varies(aspect feature)
 {
     return feature == aspect::cpu || feature == aspect::gpu || feature == aspect::emulated ||
-           feature == aspect::usm_system_allocations;
+           feature == aspect::usm_system_allocations || feature == aspect::fp64 ||
+           feature == aspect::host_debuggable;
 }
 
 } // namespace detail

@@ -32,11 +32,13 @@ device select(const selector &score);
 uint32_t chosen_sub_group_size();
 
 /* The items in a sub-group, unless the kernel requires another number. */
-inline uint32_t sub_group_size()
-{
-    const uint32_t chosen = chosen_sub_group_size();
-    return chosen ? chosen : 32;
-}
+uint32_t sub_group_size(const device &of);
+
+backend backend_of(const platform &subject) noexcept;
+backend backend_of(const device &subject) noexcept;
+backend backend_of(const context &subject) noexcept;
+backend backend_of(const queue &subject) noexcept;
+backend backend_of(const kernel &subject) noexcept;
 
 namespace bases
 {
@@ -55,7 +57,7 @@ template <typename Derived> class with_info
     }
     backend get_backend() const noexcept
     {
-        return backend::ext_rondo;
+        return backend_of(static_cast<const Derived &>(*this));
     }
 };
 

@@ -20,23 +20,25 @@ class event : public detail::with_info<event>
   public:
     /* It is complete, and equal only to its copies. */
     event();
-    event(detail::adopt_t, rondo_event *handle,
+    event(detail::adopt_t, rondo_event *handle, backend kind = backend::ext_rondo,
           detail::shared<detail::wait_list> after = {}) noexcept
-        : handle_(handle), after_(std::move(after))
+        : handle_(handle), after_(std::move(after)), kind_(kind)
     {
     }
     event(const event &other) noexcept
-        : handle_(rondo_event_retain(other.handle_)), after_(other.after_)
+        : handle_(rondo_event_retain(other.handle_)), after_(other.after_), kind_(other.kind_)
     {
     }
     event(event &&other) noexcept
-        : handle_(std::exchange(other.handle_, nullptr)), after_(std::move(other.after_))
+        : handle_(std::exchange(other.handle_, nullptr)), after_(std::move(other.after_)),
+          kind_(other.kind_)
     {
     }
     event &operator=(event other) noexcept
     {
         std::swap(handle_, other.handle_);
         after_ = std::move(other.after_);
+        kind_ = other.kind_;
         return *this;
     }
     ~event()
@@ -59,6 +61,11 @@ class event : public detail::with_info<event>
     template <typename Descriptor> typename Descriptor::return_type get_profiling_info() const
     {
         return Descriptor::get(*this);
+    }
+
+    backend get_backend() const noexcept
+    {
+        return kind_;
     }
 
     bool is_host() const
@@ -86,6 +93,7 @@ class event : public detail::with_info<event>
   private:
     rondo_event *handle_ = nullptr;
     detail::shared<detail::wait_list> after_; /* null if the command has no dependencies */
+    backend kind_ = backend::ext_rondo;
 };
 
 } // namespace sycl

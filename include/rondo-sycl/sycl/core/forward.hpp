@@ -28,7 +28,7 @@ class queue;
 enum class bundle_state { input, object, executable };
 template <bundle_state State> class kernel_bundle;
 
-/* Every object belongs to `ext_rondo`. The other names are those that programs compare it with. */
+/* The host and virtual devices belong to `ext_rondo`. Nothing belongs to the last. */
 enum class backend {
     ext_rondo,
     opencl,

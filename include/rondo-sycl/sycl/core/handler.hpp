@@ -3,6 +3,7 @@
 #define RONDO_SYCL_CORE_HANDLER_HPP
 
 #include <sycl/core/event.hpp>
+#include <sycl/core/interop.hpp>
 #include <sycl/memory/commands.hpp>
 
 #include <memory>
@@ -11,28 +12,17 @@
 namespace sycl
 {
 
-/* What a host task may take. The host and virtual devices have no native objects to give it. */
-class interop_handle : public detail::with_info<interop_handle>
-{
-  public:
-    explicit interop_handle(detail::adopt_t) noexcept
-    {
-    }
-};
-
 namespace detail
 {
 
-class error_handler;
-
-/* A host task's function, with the handler that gets its exceptions. */
+/* The function of a host task or a native command. */
 class host_task_base : public counted
 {
   public:
-    virtual void run() = 0;
-
-    shared<error_handler> on_error;
+    virtual void run(const interop_handle &handle) = 0;
 };
+
+enum class task_kind { plain, with_handle, native };
 
 template <typename Function> class host_task final : public host_task_base
 {
@@ -44,12 +34,12 @@ template <typename Function> class host_task final : public host_task_base
     {
         return std::addressof(*function_);
     }
-    void run() override
+    void run([[maybe_unused]] const interop_handle &handle) override
     {
         if constexpr (std::is_invocable_v<Function &>) {
             (*function_)();
         } else {
-            (*function_)(interop_handle(adopt));
+            (*function_)(interop_handle(handle));
         }
     }
 
@@ -85,9 +75,18 @@ class handler : public detail::memory_commands
         using type = std::decay_t<Function>;
         static_assert(std::is_invocable_v<type &> || std::is_invocable_v<type &, interop_handle>,
                       "a host task takes no argument, or one sycl::interop_handle");
-        auto *task = new detail::host_task<type>(std::forward<Function>(function));
-        set_host_task({detail::adopt, task});
-        set_captures(task->captures(), sizeof(type));
+        keep_task(std::forward<Function>(function), std::is_invocable_v<type &>
+                                                        ? detail::task_kind::plain
+                                                        : detail::task_kind::with_handle);
+    }
+
+    /* The function only enqueues work on the handle's queue, and the command ends when that does.
+     */
+    template <typename Function> void ext_codeplay_enqueue_native_command(Function &&function)
+    {
+        static_assert(std::is_invocable_v<std::decay_t<Function> &, interop_handle>,
+                      "a native command takes one sycl::interop_handle");
+        keep_task(std::forward<Function>(function), detail::task_kind::native);
     }
 
     void memcpy(void *to, const void *from, size_t bytes);
@@ -134,9 +133,19 @@ class handler : public detail::memory_commands
     {
     }
 
-    void set_host_task(detail::shared<detail::host_task_base> task);
+    template <typename Function> void keep_task(Function &&function, detail::task_kind kind)
+    {
+        using type = std::decay_t<Function>;
+        auto *task = new detail::host_task<type>(std::forward<Function>(function));
+        set_task({detail::adopt, task}, kind);
+        set_captures(task->captures(), sizeof(type));
+    }
+
+    void set_task(detail::shared<detail::host_task_base> function, detail::task_kind kind);
     event finalize(const void *caller, bool wants_event);
     event finalize_any(const void *caller, bool wants_event);
+
+    bool is_host_task_ = false;
 };
 
 } // namespace sycl

@@ -290,8 +290,8 @@ struct work_group_size : device::max_work_group_size {
 };
 struct max_num_sub_groups : device::max_num_sub_groups {
 };
-RONDO_SYCL_CONSTANT(preferred_work_group_size_multiple, size_t, detail::sub_group_size());
-RONDO_SYCL_CONSTANT(max_sub_group_size, uint32_t, detail::sub_group_size());
+RONDO_SYCL_INFO(preferred_work_group_size_multiple, size_t);
+RONDO_SYCL_INFO(max_sub_group_size, uint32_t);
 RONDO_SYCL_CONSTANT(private_mem_size, size_t, 0);
 RONDO_SYCL_CONSTANT(compile_num_sub_groups, uint32_t, 0);
 RONDO_SYCL_CONSTANT(compile_sub_group_size, uint32_t, 0);

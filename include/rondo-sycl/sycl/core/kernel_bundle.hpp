@@ -94,7 +94,7 @@ class kernel_bundle : public detail::handle<kernel_bundle<State>, detail::bundle
 
     backend get_backend() const noexcept
     {
-        return backend::ext_rondo;
+        return this->state().within.get_backend();
     }
     context get_context() const noexcept
     {

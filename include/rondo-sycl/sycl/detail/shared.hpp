@@ -22,8 +22,18 @@ class counted
     counted(const counted &) = delete;
     counted &operator=(const counted &) = delete;
 
+#ifdef __SYCL_DEVICE_ONLY__
+    /* A kernel may copy an object, but never reaches the state, which is in the host's memory. */
+    void retain() const noexcept
+    {
+    }
+    void release() const noexcept
+    {
+    }
+#else
     void retain() const noexcept;
     void release() const noexcept;
+#endif
 
   protected:
     /* The race detector ignores what the destructor does. */

@@ -13,4 +13,8 @@
 #include <sycl/kernel/reduction.hpp>
 #include <sycl/kernel/stream.hpp>
 
+#ifdef __SYCL_DEVICE_ONLY__
+#include <sycl/device/reduction.hpp>
+#endif
+
 #endif

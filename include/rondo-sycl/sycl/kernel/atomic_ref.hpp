@@ -1,4 +1,4 @@
-/* atomic_ref, and the older atomic, on the compiler's built-in atomics. */
+/* atomic_ref, and the older atomic. */
 #ifndef RONDO_SYCL_KERNEL_ATOMIC_REF_HPP
 #define RONDO_SYCL_KERNEL_ATOMIC_REF_HPP
 
@@ -27,6 +27,27 @@ constexpr memory_order write_part(memory_order order)
                                             : order;
 }
 
+/* The value that an atomic update leaves. Integers wrap around. */
+template <update Kind, typename T, typename Operand> T updated(T old, Operand operand)
+{
+    if constexpr (Kind == update::min) {
+        return operand < old ? operand : old;
+    } else if constexpr (Kind == update::max) {
+        return old < operand ? operand : old;
+    } else if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
+        using bits = std::make_unsigned_t<T>;
+        return static_cast<T>(updated<Kind>(static_cast<bits>(old), static_cast<bits>(operand)));
+    } else if constexpr (Kind == update::add) {
+        return old + operand;
+    } else if constexpr (Kind == update::sub) {
+        return old - operand;
+    } else {
+        return Kind == update::bit_and  ? old & operand
+               : Kind == update::bit_or ? old | operand
+                                        : old ^ operand;
+    }
+}
+
 } // namespace detail
 
 template <memory_order Order> struct memory_order_traits {
@@ -44,38 +65,22 @@ template <memory_order Order> struct memory_order_traits {
                                      memory_order failure, memory_scope scope = DefaultScope)      \
         const noexcept                                                                             \
     {                                                                                              \
-        const detail::within_scope narrowed(scope);                                                \
-        count_poll(scope);                                                                         \
-        return __atomic_compare_exchange(address_, &expected, &desired, is_weak,                   \
-                                         detail::builtin_order(success),                           \
-                                         detail::builtin_order(detail::read_part(failure)));       \
+        return detail::compare_exchange<is_weak>(address_, expected, desired, success,             \
+                                                 detail::read_part(failure), scope);               \
     }                                                                                              \
     RONDO_SYCL_TRANSPARENT bool name(T &expected, T desired, RONDO_SYCL_ORDER) const noexcept      \
     {                                                                                              \
         return name(expected, desired, order, order, scope);                                       \
     }
 
-/* The built-ins take no floating-point numbers, and count a pointer's steps in bytes. */
-#define RONDO_SYCL_ARITHMETIC(name, op)                                                            \
-    RONDO_SYCL_TRANSPARENT T fetch_##name(difference_type operand, RONDO_SYCL_ORDER)               \
-        const noexcept                                                                             \
+#define RONDO_SYCL_ARITHMETIC(name, assign, kind)                                                  \
+    RONDO_SYCL_TRANSPARENT T name(difference_type operand, RONDO_SYCL_ORDER) const noexcept        \
     {                                                                                              \
-        if constexpr (std::is_integral_v<T>) {                                                     \
-            const detail::within_scope narrowed(scope);                                            \
-            return __atomic_fetch_##name(address_, operand, detail::builtin_order(order));         \
-        } else {                                                                                   \
-            return update([operand](T old) { return old op operand; }, order, scope);              \
-        }                                                                                          \
+        return fetch<detail::update::kind>(operand, order, scope);                                 \
     }                                                                                              \
-    RONDO_SYCL_TRANSPARENT T operator op##=(difference_type operand) const noexcept                \
+    RONDO_SYCL_TRANSPARENT T operator assign(difference_type operand) const noexcept               \
     {                                                                                              \
-        if constexpr (std::is_integral_v<T>) {                                                     \
-            const detail::within_scope narrowed(DefaultScope);                                     \
-            return __atomic_##name##_fetch(address_, operand,                                      \
-                                           detail::builtin_order(DefaultOrder));                   \
-        } else {                                                                                   \
-            return fetch_##name(operand) op operand;                                               \
-        }                                                                                          \
+        return detail::updated<detail::update::kind>(name(operand), operand);                      \
     }
 
 #define RONDO_SYCL_STEP(op, name, assign)                                                          \
@@ -122,8 +127,7 @@ class atomic_ref
 
     RONDO_SYCL_TRANSPARENT void store(T operand, RONDO_SYCL_ORDER) const noexcept
     {
-        const detail::within_scope narrowed(scope);
-        __atomic_store(address_, &operand, detail::builtin_order(detail::write_part(order)));
+        detail::store(address_, operand, detail::write_part(order), scope);
     }
 
     /* NOLINTNEXTLINE(misc-unconventional-assign-operator): the specification says so. */
@@ -135,11 +139,7 @@ class atomic_ref
 
     RONDO_SYCL_TRANSPARENT T load(RONDO_SYCL_ORDER) const noexcept
     {
-        const detail::within_scope narrowed(scope);
-        count_poll(scope);
-        T value;
-        __atomic_load(address_, &value, detail::builtin_order(detail::read_part(order)));
-        return value;
+        return detail::load(address_, detail::read_part(order), scope);
     }
 
     RONDO_SYCL_TRANSPARENT operator T() const noexcept
@@ -149,52 +149,43 @@ class atomic_ref
 
     RONDO_SYCL_TRANSPARENT T exchange(T operand, RONDO_SYCL_ORDER) const noexcept
     {
-        const detail::within_scope narrowed(scope);
-        count_poll(scope);
-        T old;
-        __atomic_exchange(address_, &operand, &old, detail::builtin_order(order));
-        return old;
+        return detail::exchange(address_, operand, order, scope);
     }
 
     RONDO_SYCL_COMPARE_EXCHANGE(compare_exchange_weak, true)
     RONDO_SYCL_COMPARE_EXCHANGE(compare_exchange_strong, false)
-    RONDO_SYCL_ARITHMETIC(add, +)
-    RONDO_SYCL_ARITHMETIC(sub, -)
-    RONDO_SYCL_ARITHMETIC(and, &)
-    RONDO_SYCL_ARITHMETIC(or, |)
-    RONDO_SYCL_ARITHMETIC(xor, ^)
+    RONDO_SYCL_ARITHMETIC(fetch_add, +=, add)
+    RONDO_SYCL_ARITHMETIC(fetch_sub, -=, sub)
+    RONDO_SYCL_ARITHMETIC(fetch_and, &=, bit_and)
+    RONDO_SYCL_ARITHMETIC(fetch_or, |=, bit_or)
+    RONDO_SYCL_ARITHMETIC(fetch_xor, ^=, bit_xor)
     RONDO_SYCL_STEP(++, fetch_add, +=)
     RONDO_SYCL_STEP(--, fetch_sub, -=)
 
     RONDO_SYCL_TRANSPARENT T fetch_min(T operand, RONDO_SYCL_ORDER) const noexcept
     {
-        return update([operand](T old) { return operand < old ? operand : old; }, order, scope);
+        return fetch<detail::update::min>(operand, order, scope);
     }
 
     RONDO_SYCL_TRANSPARENT T fetch_max(T operand, RONDO_SYCL_ORDER) const noexcept
     {
-        return update([operand](T old) { return old < operand ? operand : old; }, order, scope);
+        return fetch<detail::update::max>(operand, order, scope);
     }
 
   private:
-    /* The scheduler has its own check for spins, and an item may wait for the host for any time. */
-    RONDO_SYCL_TRANSPARENT void count_poll([[maybe_unused]] memory_scope scope) const noexcept
+    /* What has no instruction is a compare-and-swap loop. */
+    template <detail::update Kind, typename Operand>
+    RONDO_SYCL_TRANSPARENT T fetch(Operand operand, memory_order order, memory_scope scope) const
     {
-        if constexpr (!detail::is_checked) {
-            if (scope != memory_scope::system && ++detail::running.polls % (1U << 20) == 0) {
-                detail::check_for_spin(address_, sizeof(T));
+        if constexpr (detail::has_fetch<Kind, T>) {
+            return detail::fetch<Kind>(address_, operand, order, scope);
+        } else {
+            T old = load(memory_order::relaxed, scope);
+            while (!compare_exchange_weak(old, detail::updated<Kind>(old, operand), order,
+                                          memory_order::relaxed, scope)) {
             }
+            return old;
         }
-    }
-
-    /* A compare-and-swap loop. Returns the old value. */
-    template <typename Change>
-    RONDO_SYCL_TRANSPARENT T update(Change change, memory_order order, memory_scope scope) const
-    {
-        T old = load(memory_order::relaxed, scope);
-        while (!compare_exchange_weak(old, change(old), order, memory_order::relaxed, scope)) {
-        }
-        return old;
     }
 
     T *address_;

@@ -42,7 +42,7 @@ inline constexpr bool
 #define RONDO_SYCL_SET(flag) sizeof(::sycl::detail::set_flag<::sycl::detail::flag>)
 
 /* clang-format off */
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)) && !defined(__SYCL_DEVICE_ONLY__)
 
 #define RONDO_SYCL_QUIETLY(...)                                                                    \
     _Pragma("clang diagnostic push")                                                               \

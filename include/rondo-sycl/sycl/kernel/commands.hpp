@@ -4,9 +4,13 @@
 
 #include <new>
 #include <sycl/core/command_group.hpp>
-#include <sycl/kernel/launch.hpp>
+#include <sycl/device/launch.hpp>
 #include <tuple>
 #include <utility>
+
+#ifdef __SYCL_DEVICE_ONLY__
+#include <sycl/device/captures.hpp>
+#endif
 
 namespace sycl::detail
 {
@@ -96,10 +100,13 @@ class kernel_commands : public command_group
         delete box_;
     }
 
+    /* Whether the device is a driver's. */
+    bool needs_images() const noexcept;
+
     /* Whether there is a kernel, and it needs nothing but its range and its arguments. */
     bool has_plain_kernel() const noexcept
     {
-        return is_planned_ && !has_stream_ && !serial_ && !box_;
+        return is_planned_ && !has_stream_ && !serial_ && !box_ && !image_;
     }
 
     void launch(rondo_queue *queue, const rondo_options *options, rondo_event **out_event)
@@ -161,10 +168,31 @@ class kernel_commands : public command_group
     {
         static_assert(std::is_class_v<Kernel>, "a kernel is a lambda or a function object");
         using named = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
-        using stored = arguments<typename Walk::head, Payload>;
         claim_action();
+#if defined(__SYCL_DEVICE_ONLY__)
+        using known = described_for_devices<named, Walk, Payload>;
+        check_captures<Kernel, Kernel>();
+        entry<typename known::key, named, Walk, typename known::sent>::emit();
+#elif defined(RONDO_SYCL_IMAGES)
+        if (needs_images()) {
+            const typename shipped<Payload>::type sent(args...);
+            store_for_device(described_for_devices<named, Walk, Payload>::kernel,
+                             std::addressof(sent), sizeof(Kernel));
+        } else {
+            store_for_host<named, Kernel, Walk, Payload>(args...);
+        }
+#else
+        store_for_host<named, Kernel, Walk, Payload>(args...);
+#endif
+        set_call(submit_kernel, this);
+    }
+
+    template <typename Named, typename Kernel, typename Walk, typename Payload, typename... Args>
+    void store_for_host(const Args &...args)
+    {
+        using stored = arguments<typename Walk::head, Payload>;
         typename Walk::head head{};
-        head.head.kernel = &described<named, Walk, Payload>::description.kernel;
+        head.head.kernel = &described<Named, Walk, Payload>::description.kernel;
         if constexpr (is_inline<Payload>) {
             set_captures(&(new (args_) stored{head, Payload(args...)})->stored, sizeof(Kernel));
         } else {
@@ -173,8 +201,9 @@ class kernel_commands : public command_group
             set_captures(&box->payload, sizeof(Kernel));
             new (args_) stored{head, &box->payload};
         }
-        set_call(submit_kernel, this);
     }
+
+    void store_for_device(image_kernel &kernel, const void *payload, std::size_t capture_bytes);
 
     void plan_task()
     {
@@ -193,23 +222,24 @@ class kernel_commands : public command_group
     void plan_open_hierarchy(const xyz &count, const xyz &usual_size);
 
     void refuse_local_memory(const char *kind) const;
-    [[noreturn]] static void refuse_launch(rondo_status status);
+    [[noreturn]] void refuse_launch(rondo_status status);
     static void submit_kernel(void *self, submission &to);
     void launch_with_resources(submission &to);
+    void launch_on_device(submission &to);
 
     launch_head &head()
     {
         return *std::launder(reinterpret_cast<launch_head *>(args_));
     }
 
-    alignas(
-        RONDO_MAX_ARGS_ALIGNMENT) unsigned char args_[sizeof(grid_head) + RONDO_MAX_ARGS_ALIGNMENT +
-                                                      max_inline_bytes];
+    alignas(RONDO_MAX_ARGS_ALIGNMENT) unsigned char args_[RONDO_MAX_ARGS_BYTES];
     rondo_range range_;
     boxed_base *box_ = nullptr;
+    const image_kernel *image_ = nullptr; /* set if the kernel runs from an image */
     std::uint64_t serial_ = 0;
     std::size_t local_bytes_ = 0; /* that the program asked for */
     std::size_t local_end_ = 0;   /* with padding and margins */
+    std::size_t stream_bytes_ = 0;
     bool has_stream_ = false;
     bool is_planned_ = false;
 };
@@ -221,7 +251,7 @@ struct kernel_resources {
                                      bool has_margins);
 
     /* Returns a number that no other stream has. */
-    static std::uint64_t add_stream(kernel_commands &owner);
+    static std::uint64_t add_stream(kernel_commands &owner, std::size_t bytes);
 };
 
 } // namespace sycl::detail

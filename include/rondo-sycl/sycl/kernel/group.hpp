@@ -5,8 +5,8 @@
 #include <memory>
 #include <sycl/core/memory_model.hpp>
 #include <sycl/kernel/atomic_fence.hpp>
+#include <sycl/kernel/primitives.hpp>
 #include <sycl/kernel/range.hpp>
-#include <sycl/kernel/running.hpp>
 #include <sycl/memory/access.hpp>
 
 namespace sycl
@@ -36,8 +36,8 @@ namespace detail
 namespace bases
 {
 
-/* The members that group and nd_item share. The group's first item makes a whole copy at once, so
- * waiting for one is a barrier. */
+/* The members that group and nd_item share. A copy is made at once, so waiting for one is a
+ * barrier. */
 template <typename Derived> class group_copies
 {
   public:
@@ -55,10 +55,9 @@ template <typename Derived> class group_copies
                       "async_work_group_copy needs one element type on both sides");
         To *to = dest.get();
         const From *from = src.get();
-        if (self().get_local_linear_id() == 0) {
-            for (std::size_t i = 0; i < count; i++) {
-                to[is_inward ? i : i * stride] = from[is_inward ? i * stride : i];
-            }
+        const strided own = part_of_copy(meeting_of(self()));
+        for (std::size_t i = own.first; i < count; i += own.step) {
+            to[is_inward ? i : i * stride] = from[is_inward ? i * stride : i];
         }
         return builder::make<device_event>(meeting_of(self()));
     }
@@ -79,7 +78,8 @@ template <typename Derived> class group_copies
 
     friend meeting meeting_of(const Derived &member)
     {
-        return {RONDO_SCOPE_WORK_GROUP, static_cast<std::uint32_t>(member.get_local_linear_id())};
+        return {RONDO_SCOPE_WORK_GROUP, static_cast<std::uint32_t>(member.get_local_linear_id()),
+                static_cast<std::uint32_t>(member.get_local_range().size()), 0};
     }
 
   private:
@@ -340,8 +340,11 @@ template <int Dimensions = 1> class group : public detail::bases::group_copies<g
 template <typename T, int Dimensions = 1> class private_memory
 {
   public:
-    private_memory(const group<Dimensions> &owner) : values_(new T[owner.get_local_linear_range()])
+    private_memory([[maybe_unused]] const group<Dimensions> &owner)
     {
+        if constexpr (!detail::is_device) {
+            values_.reset(new T[owner.get_local_linear_range()]);
+        }
     }
 
     T &operator()(const h_item<Dimensions> &place)
@@ -350,7 +353,8 @@ template <typename T, int Dimensions = 1> class private_memory
     }
 
   private:
-    std::unique_ptr<T[]> values_;
+    /* A device has no heap, so there it has room for the largest group. */
+    std::conditional_t<detail::is_device, T[detail::max_group_items], std::unique_ptr<T[]>> values_;
 };
 
 } // namespace sycl

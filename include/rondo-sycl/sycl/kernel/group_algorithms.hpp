@@ -1,5 +1,5 @@
-/* The group functions and algorithms. One that takes a value from each item costs one suspension of
- * each. In a joint algorithm, the group's first item does all the work between two barriers. */
+/* The group functions and algorithms. In a joint algorithm on the host, the group's first item does
+ * all the work between two barriers. On a device, the items share it. */
 #ifndef RONDO_SYCL_KERNEL_GROUP_ALGORITHMS_HPP
 #define RONDO_SYCL_KERNEL_GROUP_ALGORITHMS_HPP
 
@@ -35,53 +35,52 @@ template <typename Operation, typename T> constexpr T required_identity()
     return known_identity_v<Operation, T>;
 }
 
-enum class fold { total, inclusive, exclusive };
-
-/* A left fold over the items' values. Without an initial value, it starts with the first item's. */
-template <fold Kind, bool HasInit, typename T, typename V, typename Operation> struct fold_share {
-    static void combine(shares<fold_share> all)
-    {
-        T sum = all[0].result;
-        for (std::uint32_t i = HasInit ? 0 : 1; i < all.count; i++) {
-            const T before = sum;
-            sum = static_cast<T>(all[0].operation(before, all[i].value));
-            all[i].result = Kind == fold::exclusive ? before : sum;
-        }
-        for (std::uint32_t i = 0; Kind == fold::total && i < all.count; i++) {
-            all[i].result = sum;
-        }
-    }
-
-    V value;
-    T result; /* at first, the initial value */
-    Operation operation;
-};
-
-template <fold Kind, bool HasInit, typename Group, typename V, typename T, typename Operation>
-RONDO_SYCL_TRANSPARENT T fold_over(const Group &g, const V &value, const T &init,
-                                   const Operation &operation)
-{
-    fold_share<Kind, HasInit, T, V, Operation> own{value, init, operation};
-    collect(meeting_of(g), own);
-    return own.result;
-}
-
-template <typename Group> RONDO_SYCL_TRANSPARENT bool leads_joint_work(const Group &g)
-{
-    barrier(meeting_of(g), barrier_site());
-    return g.leader();
-}
-
 /* Whether the predicate gives `sought` for any element. */
 template <typename Group, typename Pointer, typename Predicate>
 RONDO_SYCL_TRANSPARENT bool joint_find(const Group &g, Pointer first, Pointer last,
                                        Predicate &predicate, bool sought)
 {
+    barrier(meeting_of(g), barrier_site());
     bool is_found = false;
-    for (const bool leads = leads_joint_work(g); leads && !is_found && first != last; ++first) {
-        is_found = static_cast<bool>(predicate(*first)) == sought;
+    if constexpr (is_device) {
+        for (std::ptrdiff_t i = g.get_local_linear_id(); !is_found && i < last - first;
+             i += g.get_local_linear_range()) {
+            is_found = static_cast<bool>(predicate(first[i])) == sought;
+        }
+    } else {
+        for (; g.leader() && !is_found && first != last; ++first) {
+            is_found = static_cast<bool>(predicate(*first)) == sought;
+        }
     }
-    return shuffle(meeting_of(g), is_found, 0);
+    return fold_over<fold::total, false>(meeting_of(g), is_found, false, logical_or<bool>());
+}
+
+template <typename Group, typename Pointer, typename T, typename Operation>
+RONDO_SYCL_TRANSPARENT T joint_total(const Group &g, Pointer first, Pointer last, T sum,
+                                     const Operation &operation)
+{
+    const meeting at = meeting_of(g);
+    barrier(at, barrier_site());
+    if constexpr (is_device) {
+        const std::ptrdiff_t count = last - first, own = g.get_local_linear_id(),
+                             step = g.get_local_linear_range();
+        if (count == 0) {
+            return sum;
+        }
+        /* There may be no identity. So an item without an element repeats one, and the total is the
+         * scan's value at the last item that has any. */
+        T part = static_cast<T>(first[own < count ? own : 0]);
+        for (std::ptrdiff_t i = own + step; i < count; i += step) {
+            part = static_cast<T>(operation(part, first[i]));
+        }
+        const T scanned = fold_over<fold::inclusive, true>(at, part, sum, operation);
+        return broadcast(at, scanned, (count < step ? count : step) - 1);
+    } else {
+        for (; g.leader() && first != last; ++first) {
+            sum = static_cast<T>(operation(sum, *first));
+        }
+        return broadcast(at, sum, 0);
+    }
 }
 
 /* The input and the output may be the same array. */
@@ -89,15 +88,29 @@ template <fold Kind, typename Group, typename In, typename Out, typename T, type
 RONDO_SYCL_TRANSPARENT Out joint_scan(const Group &g, In first, In last, Out result, T sum,
                                       const Operation &operation)
 {
+    const meeting at = meeting_of(g);
     const Out end = result + (last - first);
-    if (leads_joint_work(g)) {
-        for (; first != last; ++first, ++result) {
+    barrier(at, barrier_site());
+    if constexpr (is_device) {
+        const std::ptrdiff_t count = last - first, step = g.get_local_linear_range();
+        for (std::ptrdiff_t start = 0; start < count; start += step) {
+            const std::ptrdiff_t i = start + g.get_local_linear_id();
+            const T own = i < count ? static_cast<T>(first[i]) : sum;
+            const T before = fold_over<fold::exclusive, true>(at, own, sum, operation);
+            const T after = static_cast<T>(operation(before, own));
+            if (i < count) {
+                result[i] = static_cast<pointee<Out>>(Kind == fold::exclusive ? before : after);
+            }
+            sum = broadcast(at, after, step - 1);
+        }
+    } else {
+        for (; g.leader() && first != last; ++first, ++result) {
             const T before = sum;
             sum = static_cast<T>(operation(before, *first));
             *result = static_cast<pointee<Out>>(Kind == fold::exclusive ? before : sum);
         }
     }
-    barrier(meeting_of(g), barrier_site());
+    barrier(at, barrier_site());
     return end;
 }
 
@@ -125,7 +138,7 @@ template <typename Group, typename T>
 RONDO_SYCL_TRANSPARENT detail::if_group<Group, T>
 group_broadcast(Group g, T x, typename Group::linear_id_type source = 0)
 {
-    return detail::shuffle(meeting_of(g), x, source);
+    return detail::broadcast(meeting_of(g), x, source);
 }
 
 template <typename Group, typename T>
@@ -139,7 +152,7 @@ template <typename Group, typename T>
 RONDO_SYCL_TRANSPARENT detail::if_group<Group, T> group_broadcast(Group g, T x,
                                                                   typename Group::id_type source)
 {
-    return select_from_group(g, x, source);
+    return detail::broadcast(meeting_of(g), x, detail::linear_id(source, g.get_local_range()));
 }
 
 template <typename Group, typename T>
@@ -169,24 +182,21 @@ template <typename Group, typename T, typename Operation>
 RONDO_SYCL_TRANSPARENT detail::if_group<Group, T> reduce_over_group(Group g, T x,
                                                                     Operation operation)
 {
-    return detail::fold_over<detail::fold::total, false>(g, x, x, operation);
+    return detail::fold_over<detail::fold::total, false>(meeting_of(g), x, x, operation);
 }
 
 template <typename Group, typename V, typename T, typename Operation>
 RONDO_SYCL_TRANSPARENT detail::if_group<Group, T> reduce_over_group(Group g, V x, T init,
                                                                     Operation operation)
 {
-    return detail::fold_over<detail::fold::total, true>(g, x, init, operation);
+    return detail::fold_over<detail::fold::total, true>(meeting_of(g), x, init, operation);
 }
 
 template <typename Group, typename Pointer, typename T, typename Operation>
 RONDO_SYCL_TRANSPARENT detail::if_group<Group, T> joint_reduce(Group g, Pointer first, Pointer last,
                                                                T init, Operation operation)
 {
-    for (const bool leads = detail::leads_joint_work(g); leads && first != last; ++first) {
-        init = static_cast<T>(operation(init, *first));
-    }
-    return group_broadcast(g, init);
+    return detail::joint_total(g, first, last, init, operation);
 }
 
 template <typename Group, typename Pointer, typename Operation>
@@ -232,7 +242,7 @@ template <typename Group, typename V, typename T, typename Operation>
 RONDO_SYCL_TRANSPARENT detail::if_group<Group, T> exclusive_scan_over_group(Group g, V x, T init,
                                                                             Operation operation)
 {
-    return detail::fold_over<detail::fold::exclusive, true>(g, x, init, operation);
+    return detail::fold_over<detail::fold::exclusive, true>(meeting_of(g), x, init, operation);
 }
 
 template <typename Group, typename T, typename Operation>
@@ -246,14 +256,14 @@ template <typename Group, typename V, typename Operation, typename T>
 RONDO_SYCL_TRANSPARENT detail::if_group<Group, T>
 inclusive_scan_over_group(Group g, V x, Operation operation, T init)
 {
-    return detail::fold_over<detail::fold::inclusive, true>(g, x, init, operation);
+    return detail::fold_over<detail::fold::inclusive, true>(meeting_of(g), x, init, operation);
 }
 
 template <typename Group, typename T, typename Operation>
 RONDO_SYCL_TRANSPARENT detail::if_group<Group, T> inclusive_scan_over_group(Group g, T x,
                                                                             Operation operation)
 {
-    return detail::fold_over<detail::fold::inclusive, false>(g, x, x, operation);
+    return detail::fold_over<detail::fold::inclusive, false>(meeting_of(g), x, x, operation);
 }
 
 template <typename Group, typename In, typename Out, typename T, typename Operation>

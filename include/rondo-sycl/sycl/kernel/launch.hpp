@@ -2,8 +2,8 @@
 #ifndef RONDO_SYCL_KERNEL_LAUNCH_HPP
 #define RONDO_SYCL_KERNEL_LAUNCH_HPP
 
+#include <sycl/host/walk.hpp>
 #include <sycl/kernel/attributes.hpp>
-#include <sycl/kernel/walk.hpp>
 
 namespace sycl::detail
 {
@@ -74,6 +74,8 @@ template <typename T> constexpr auto name_of()
 {
     return shorten_name(__PRETTY_FUNCTION__);
 }
+
+template <typename Named> inline constexpr fixed_name readable_name = name_of<Named>();
 
 /* Arguments */
 

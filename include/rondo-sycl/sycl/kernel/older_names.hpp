@@ -6,6 +6,7 @@
 #include <sycl/kernel/atomic_ref.hpp>
 #include <sycl/kernel/group_algorithms.hpp>
 #include <sycl/kernel/reduction.hpp>
+#include <sycl/kernel/stream.hpp>
 
 namespace sycl::ext::oneapi
 {
@@ -65,7 +66,11 @@ template <typename Group> sycl::detail::if_group<Group, bool> leader(Group g)
 
 namespace experimental
 {
+#ifdef __SYCL_DEVICE_ONLY__
+using sycl::detail::printf;
+#else
 using std::printf;
+#endif
 } // namespace experimental
 
 } // namespace sycl::ext::oneapi

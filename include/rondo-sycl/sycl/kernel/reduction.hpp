@@ -1,9 +1,10 @@
-/* Reductions. A launch with reductions is still one command. Values are combined at three levels:
- * in a reducer, for the items that one body runs; in a partial result, for the groups that one
- * thread runs in a row; and in the program's variable, under a lock. */
+/* Reductions. A launch with reductions is still one command. The host combines values at three
+ * levels: in a reducer, for the items that one body runs; in a partial result, for the groups that
+ * one thread runs in a row; and in the program's variable, under a lock. */
 #ifndef RONDO_SYCL_KERNEL_REDUCTION_HPP
 #define RONDO_SYCL_KERNEL_REDUCTION_HPP
 
+#include <cassert>
 #include <mutex>
 #include <optional>
 #include <sycl/core/handler.hpp>
@@ -38,7 +39,7 @@ void load_unchecked(void *to, const void *from, std::size_t bytes);
 bool replace_unchecked(void *at, const void *expected, const void *desired, std::size_t bytes);
 
 /* What sycl::reduction returns. `Dimensions` is 0 for one variable, and 1 for a span. */
-template <typename T, typename Operation, int Dimensions, bool HasIdentity>
+template <typename T, typename Operation, int Dimensions, std::size_t Count, bool HasIdentity>
 struct reduction_of : reduction_base {
     using reducer_type = reducer<T, Operation, Dimensions, reduction_of>;
 
@@ -46,6 +47,9 @@ struct reduction_of : reduction_base {
     struct partial {
         std::conditional_t<HasIdentity, T, std::optional<T>> value;
     };
+
+    static constexpr std::size_t count = Count;
+    static constexpr std::size_t result_bytes = round_up(Count * sizeof(partial), 8);
 
     void add(partial &sum, const T &more) const
     {
@@ -87,21 +91,25 @@ struct reduction_of : reduction_base {
         return std::vector<partial>(count, identity);
     }
 
-    void merge(const std::vector<partial> &partials, bool is_first) const
+    void merge(std::size_t index, const partial &more, bool is_first) const
+    {
+        partial sum = is_first && initializes ? identity : partial{variables[index]};
+        add(sum, more);
+        if constexpr (HasIdentity) {
+            variables[index] = sum.value;
+        } else {
+            variables[index] = *sum.value;
+        }
+    }
+
+    void merge_all(const std::vector<partial> &partials, bool is_first) const
     {
         for (std::size_t i = 0; i < count; i++) {
-            partial sum = is_first && initializes ? identity : partial{variables[i]};
-            add(sum, partials[i]);
-            if constexpr (HasIdentity) {
-                variables[i] = sum.value;
-            } else {
-                variables[i] = *sum.value;
-            }
+            merge(i, partials[i], is_first);
         }
     }
 
     T *variables;
-    std::size_t count;
     partial identity;
     Operation operation;
     bool initializes;
@@ -158,7 +166,9 @@ template <typename T, typename Operation, int Dimensions, typename Reduction> cl
     template <int D = Dimensions, std::enable_if_t<D == 1, int> = 0>
     reducer<T, Operation, 0, Reduction> operator[](std::size_t index)
     {
-        if (index >= reduction_.count) {
+        if constexpr (detail::is_device) {
+            assert(index < reduction_.count);
+        } else if (index >= reduction_.count) {
             detail::raise(errc::invalid, "index %zu is outside a reduction's span of %zu", index,
                           reduction_.count);
         }
@@ -229,18 +239,30 @@ class merge_turn
     bool is_first_;
 };
 
-template <typename Kernel, typename... Reductions> struct reducing_kernel {
+template <typename Kernel, typename... Reductions> struct kernel_and_reductions {
     static_assert((is_reduction<Reductions> && ...),
                   "only results of sycl::reduction may stand between the range and the kernel");
 
-    reducing_kernel(const Kernel &given, const Reductions &...all)
+    kernel_and_reductions(const Kernel &given, const Reductions &...all)
         : kernel(given), reductions(all...)
     {
     }
 
     Kernel kernel;
     std::tuple<Reductions...> reductions;
+};
+
+template <typename Kernel, typename... Reductions>
+struct reducing_kernel : kernel_and_reductions<Kernel, Reductions...> {
+    using kernel_and_reductions<Kernel, Reductions...>::kernel_and_reductions;
+
     mutable merge_turn::progress progress;
+};
+
+template <typename Kernel, typename... Reductions>
+struct shipped<reducing_kernel<Kernel, Reductions...>> {
+    using type = kernel_and_reductions<Kernel, Reductions...>;
+    static constexpr std::size_t result_bytes = (Reductions::result_bytes + ...);
 };
 
 template <typename Kernel, typename... Reductions>
@@ -276,7 +298,7 @@ struct runner<Walk, reducing_kernel<Kernel, Reductions...>> {
         void *const starts[] = {std::get<Index>(sums).data()...};
         const bool succeeded = run_groups(args, range, first, end, starts);
         const merge_turn turn(own.progress, *range, end - first);
-        (std::get<Index>(own.reductions).merge(std::get<Index>(sums), turn.is_first()), ...);
+        (std::get<Index>(own.reductions).merge_all(std::get<Index>(sums), turn.is_first()), ...);
         return succeeded;
     }
 
@@ -293,29 +315,28 @@ struct runner<Walk, reducing_kernel<Kernel, Reductions...>> {
     }
 };
 
-template <int Dimensions, typename T, typename Operation>
-reduction_of<T, Operation, Dimensions, true>
-make_reduction(T *variables, std::size_t count, const property_list &properties,
-               const Operation &operation, const T &identity)
+template <int Dimensions, std::size_t Count, typename T, typename Operation>
+reduction_of<T, Operation, Dimensions, Count, true>
+make_reduction(T *variables, const property_list &properties, const Operation &operation,
+               const T &identity)
 {
     const bool initializes = properties.has_property<property::reduction::initialize_to_identity>();
-    return {{}, variables, count, {identity}, operation, initializes};
+    return {{}, variables, {identity}, operation, initializes};
 }
 
-template <int Dimensions, typename T, typename Operation>
-auto make_reduction(T *variables, std::size_t count, const property_list &properties,
-                    const Operation &operation)
+template <int Dimensions, std::size_t Count, typename T, typename Operation>
+auto make_reduction(T *variables, const property_list &properties, const Operation &operation)
 {
     if constexpr (has_known_identity_v<Operation, T>) {
-        return make_reduction<Dimensions>(variables, count, properties, operation,
-                                          T(known_identity_v<Operation, T>));
+        return make_reduction<Dimensions, Count>(variables, properties, operation,
+                                                 T(known_identity_v<Operation, T>));
     } else {
         if (properties.has_property<property::reduction::initialize_to_identity>()) {
             raise(errc::invalid, "initialize_to_identity needs an identity, and none is known for "
                                  "this operation and type; pass one to sycl::reduction");
         }
-        return reduction_of<T, Operation, Dimensions, false>{{}, variables, count,
-                                                             {}, operation, false};
+        return reduction_of<T, Operation, Dimensions, Count, false>{
+            {}, variables, {}, operation, false};
     }
 }
 
@@ -346,29 +367,29 @@ using if_operation = std::enable_if_t<!std::is_convertible_v<Operation, property
 template <typename T, typename Operation>
 auto reduction(T *variable, Operation operation, const property_list &properties = {})
 {
-    return detail::make_reduction<0>(variable, 1, properties, operation);
+    return detail::make_reduction<0, 1>(variable, properties, operation);
 }
 
 template <typename T, typename Operation, detail::if_operation<Operation> = 0>
 auto reduction(T *variable, const detail::exactly<T> &identity, Operation operation,
                const property_list &properties = {})
 {
-    return detail::make_reduction<0>(variable, 1, properties, operation, identity);
+    return detail::make_reduction<0, 1>(variable, properties, operation, identity);
 }
 
 template <typename T, std::size_t Extent, typename Operation>
 auto reduction(span<T, Extent> variables, Operation operation, const property_list &properties = {})
 {
-    return detail::make_reduction<1>(detail::reduction_variables(variables), Extent, properties,
-                                     operation);
+    return detail::make_reduction<1, Extent>(detail::reduction_variables(variables), properties,
+                                             operation);
 }
 
 template <typename T, std::size_t Extent, typename Operation, detail::if_operation<Operation> = 0>
 auto reduction(span<T, Extent> variables, const detail::exactly<T> &identity, Operation operation,
                const property_list &properties = {})
 {
-    return detail::make_reduction<1>(detail::reduction_variables(variables), Extent, properties,
-                                     operation, identity);
+    return detail::make_reduction<1, Extent>(detail::reduction_variables(variables), properties,
+                                             operation, identity);
 }
 
 template <typename T, int Dimensions, typename Allocator, typename Operation>

@@ -1,12 +1,19 @@
 /* stream: text from kernels, on standard output. Each item has its own text and format. The text is
- * written at `flush` and `endl`, or when the item's group has ended. No limit cuts it short. */
+ * written at `flush` and `endl`, or when the item's group has ended. On a device, it is written
+ * when the kernel has ended. */
 #ifndef RONDO_SYCL_KERNEL_STREAM_HPP
 #define RONDO_SYCL_KERNEL_STREAM_HPP
 
+#include <sycl/core/device_copyable.hpp>
 #include <sycl/core/handler.hpp>
 #include <sycl/core/property_list.hpp>
+#include <sycl/device/print_log.hpp>
 #include <sycl/kernel/functional.hpp>
 #include <sycl/kernel/nd_item.hpp>
+
+#ifdef __SYCL_DEVICE_ONLY__
+#include <sycl/device/print.hpp>
+#endif
 
 namespace sycl
 {
@@ -44,16 +51,10 @@ inline constexpr auto defaultfloat = stream_manipulator::defaultfloat;
 namespace detail
 {
 
-struct precision {
-    int digits;
-};
-
-struct width {
-    int characters;
-};
-
+#ifndef __SYCL_DEVICE_ONLY__
 /* Adds to the running item's text. The library has it for the types that `stream` passes. */
 template <typename T> void add_to_stream(std::uint64_t stream_id, T value);
+#endif
 
 template <typename T> inline constexpr bool is_multi_ptr = false;
 template <typename T, access::address_space Space, access::decorated IsDecorated>
@@ -76,8 +77,8 @@ class stream : public detail::with_properties<stream>
   public:
     stream(std::size_t total_bytes, std::size_t item_bytes, handler &group_handler,
            const property_list &properties = {})
-        : id_(detail::kernel_resources::add_stream(group_handler)), total_bytes_(total_bytes),
-          item_bytes_(item_bytes), properties_(properties)
+        : id_(detail::kernel_resources::add_stream(group_handler, total_bytes)),
+          total_bytes_(total_bytes), item_bytes_(item_bytes), properties_(properties)
     {
     }
 
@@ -139,7 +140,8 @@ class stream : public detail::with_properties<stream>
             put_list("", value, shape_of<T>::size, "");
         } else {
             static_assert(std::is_convertible_v<T, double>, "sycl::stream cannot print this type");
-            add_to_stream(id_, static_cast<double>(value));
+            constexpr bool is_narrow = sizeof(T) <= sizeof(float); /* a device may lack double */
+            add_to_stream(id_, static_cast<std::conditional_t<is_narrow, float, double>>(value));
         }
     }
 
@@ -205,6 +207,9 @@ class stream : public detail::with_properties<stream>
     std::uint64_t id_;
     std::size_t total_bytes_, item_bytes_;
     property_list properties_;
+};
+
+template <> struct is_device_copyable<stream> : std::true_type {
 };
 
 template <typename T> const stream &operator<<(const stream &out, const T &value)

@@ -4,8 +4,8 @@
 
 #include <sycl/core/memory_model.hpp>
 #include <sycl/kernel/atomic_fence.hpp>
+#include <sycl/kernel/primitives.hpp>
 #include <sycl/kernel/range.hpp>
-#include <sycl/kernel/running.hpp>
 
 namespace sycl
 {
@@ -89,7 +89,7 @@ class sub_group
 
     friend detail::meeting meeting_of(const sub_group &member)
     {
-        return {RONDO_SCOPE_SUB_GROUP, member.index_};
+        return {RONDO_SCOPE_SUB_GROUP, member.index_, member.item_count_, member.width_};
     }
 
     /* The rest are DPC++'s spellings from before the group functions. */

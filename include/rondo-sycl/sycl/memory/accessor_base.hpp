@@ -194,7 +194,8 @@ class accessor_base : public accessor_tag, host_hold<Target>
     /* For the library. */
     access_request request() const
     {
-        return {bound_, box_of<rank>(sizeof(T), whole_, offset_, size_), Mode};
+        return {bound_, box_of<rank>(sizeof(T), whole_, offset_, size_), Mode,
+                Target == target::host_task};
     }
 
   protected:

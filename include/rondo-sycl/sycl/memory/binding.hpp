@@ -77,6 +77,7 @@ struct access_request {
     const binding &bound;
     box part;
     access_mode mode;
+    bool is_for_host_task = false;
 };
 
 /* The memory that a buffer is constructed from. */

@@ -2,7 +2,11 @@
 #ifndef RONDO_SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES_HPP
 #define RONDO_SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES_HPP
 
-#include <sycl/kernel/walk.hpp>
+#ifdef __SYCL_DEVICE_ONLY__
+#include <sycl/device/entry.hpp>
+#else
+#include <sycl/host/walk.hpp>
+#endif
 
 #define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1
 
@@ -15,9 +19,13 @@ namespace this_work_item
 template <int Dimensions> nd_item<Dimensions> get_nd_item()
 {
     using namespace sycl::detail;
+#ifdef __SYCL_DEVICE_ONLY__
+    return own_nd_item<Dimensions>(shared_launch()->grid, shared_launch()->offset);
+#else
     const grid_head &launch = queried_launch();
     const rondo_item &own = *rondo_item_running();
     return make_nd_item(*own.group, launch, from_xyz<id<Dimensions>>(own.local));
+#endif
 }
 
 template <int Dimensions> group<Dimensions> get_work_group()
@@ -27,10 +35,7 @@ template <int Dimensions> group<Dimensions> get_work_group()
 
 inline sycl::sub_group get_sub_group()
 {
-    using namespace sycl::detail;
-    const std::uint32_t width = queried_launch().sub_group_items;
-    const rondo_item &own = *rondo_item_running();
-    return builder::make<sycl::sub_group>(own.index, own.group->item_count, width);
+    return get_nd_item<3>().get_sub_group();
 }
 
 } // namespace this_work_item

@@ -14,17 +14,11 @@ namespace sycl
 namespace detail
 {
 
-/* The group's first item allocates and constructs the object. */
 template <typename T, typename Group, typename Construct>
 RONDO_SYCL_TRANSPARENT local_ptr<T> share_new(const Group &g, const Construct &construct)
 {
     static_assert(std::is_trivially_destructible_v<T>, "local memory is never destroyed");
-    void *start = nullptr;
-    if (g.leader()) {
-        start = allocate_local_memory(sizeof(T), alignof(T));
-        construct(start);
-    }
-    return local_ptr<T>(static_cast<T *>(group_broadcast(g, start)));
+    return local_ptr<T>(static_cast<T *>(new_local<T>(meeting_of(g), construct)));
 }
 
 } // namespace detail

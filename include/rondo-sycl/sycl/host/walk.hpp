@@ -1,7 +1,7 @@
 /* The loops that call a kernel for its items, one for each kind of launch. Each is given an item by
  * the engine, and runs that one and, if it may, the rest of the group. See running.hpp. */
-#ifndef RONDO_SYCL_KERNEL_WALK_HPP
-#define RONDO_SYCL_KERNEL_WALK_HPP
+#ifndef RONDO_SYCL_HOST_WALK_HPP
+#define RONDO_SYCL_HOST_WALK_HPP
 
 #include <sycl/kernel/nd_item.hpp>
 

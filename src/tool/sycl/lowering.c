@@ -1,0 +1,73 @@
+#include "tool/sycl/lowering.h"
+
+#include "tool/support/support.h"
+
+#include <stdlib.h>
+
+#define NEW_LOCAL "@rondo_sycl_new_local("
+
+/* The constant that the next parameter of a call ends with. Moves `*text` past it. */
+static unsigned long next_argument(const char **text)
+{
+    const char *end = *text + strcspn(*text, ",)");
+    const char *start = memrchr(*text, ' ', (size_t)(end - *text));
+    *text = end + 1;
+    return strtoul(start, NULL, 10);
+}
+
+char *allocate_group_locals(ir_module *module)
+{
+    text_builder variables;
+    text_open(&variables);
+    unsigned count = 0;
+    for (ir_symbol *each = module->symbols; each != module->symbols + module->symbol_count;
+         each++) {
+        for (const char *call; each->body && (call = strstr(each->body, NEW_LOCAL)); count++) {
+            const char *line = (const char *)memrchr(each->body, '\n', (size_t)(call - each->body));
+            line = line ? line + 1 : each->body;
+            const char *arguments = call;
+            const unsigned long bytes = next_argument(&arguments);
+            const unsigned long alignment = next_argument(&arguments);
+            fprintf(variables.stream,
+                    "@rondo_local_%u = internal addrspace(3) global [%lu x i8] undef, align %lu\n",
+                    count, bytes, alignment);
+            /* The line starts with the result's name, unless nothing uses that. */
+            const char *equals = memchr(line, '=', (size_t)(call - line));
+            const char *address =
+                equals
+                    ? text_format("%.*s= getelementptr i8, ptr addrspace(3) @rondo_local_%u, i64 0",
+                                  (int)(equals - line), line, count)
+                    : "";
+            ir_replace(&each->body, text_format("%.*s", (int)strcspn(line, "\n"), line), address);
+        }
+    }
+    return text_close(&variables);
+}
+
+void require_32_lanes(ir_symbol *kernel)
+{
+    kernel->header[strlen(kernel->header) - strlen("{")] = '\0';
+    kernel->header = text_format("%s!intel_reqd_sub_group_size !{i32 32} {", kernel->header);
+}
+
+void return_after_traps(ir_symbol *kernel)
+{
+    static const char unreachable[] = "\n  unreachable";
+    for (char *trap = kernel->body; (trap = strstr(trap, " @llvm.trap()")); trap++) {
+        char *next_line = strchr(trap, '\n');
+        if (text_starts_with(next_line, unreachable)) {
+            memcpy(next_line, "\n  ret void   ", strlen(unreachable));
+        }
+    }
+}
+
+bool uses_double(ir_module *module, ir_symbol *kernel)
+{
+    const ir_symbols reached = ir_reach(module, &kernel, 1);
+    bool is_found = false;
+    for (size_t i = 0; i < reached.count; i++) {
+        is_found |= reached.items[i]->body && strstr(reached.items[i]->body, " double");
+    }
+    free(reached.items);
+    return is_found;
+}
