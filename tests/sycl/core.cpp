@@ -273,7 +273,7 @@ SYCL_TEST(an_error_that_outlives_its_queue_still_reaches_the_handler)
 SYCL_TEST(a_failed_kernel_is_reported_and_the_queue_works_again)
 {
     std::string log;
-    sycl::queue q(sycl::cpu_selector_v, log_into(log), sycl::property::queue::in_order());
+    sycl::queue q(harness::host_selector, log_into(log), sycl::property::queue::in_order());
     const sycl::event failed = miss_a_barrier(q);
     CHECK_THROWS(errc::kernel, failed.wait());
     CHECK(is_complete(failed));

@@ -120,6 +120,7 @@ SYCL_TEST(an_offset_shifts_the_ids)
     out.check([](size_t i) { return i >= 3 && i < 7 ? i : 0; });
 }
 
+#ifndef RONDO_SYCL_IMAGES /* a device takes no such closure */
 SYCL_TEST(a_closure_is_copied_and_destroyed_whatever_its_size)
 {
     struct alignas(128) large {
@@ -142,6 +143,7 @@ SYCL_TEST(a_closure_is_copied_and_destroyed_whatever_its_size)
                  queue.parallel_for(sycl::nd_range<1>(10, 3), [owned](sycl::nd_item<1>) {}));
     CHECK_EQUAL(owned.use_count(), 1);
 }
+#endif
 
 SYCL_TEST(bad_launches_are_refused)
 {
@@ -303,7 +305,7 @@ SYCL_TEST(a_required_work_group_size_is_used_or_refused)
 SYCL_TEST(a_divergent_barrier_fails_the_kernel)
 {
     sycl::queue queue = rethrowing_queue();
-    if (queue.get_device().is_cpu()) { /* a fault would lose the virtual device for later tests */
+    if (harness::host_selector(queue.get_device()) > 0) { /* any other device would be lost */
         queue.parallel_for(sycl::nd_range<1>(8, 8), [](sycl::nd_item<1> item) {
             if (item.get_local_id(0) >= 4) {
                 item.barrier();

@@ -1,6 +1,6 @@
 /* Command groups, and their commands for unified shared memory. */
 #include "sycl/core/quiet.hpp"
-#include "sycl/core/states.hpp"
+#include "sycl/core/task.hpp"
 #include "sycl/device/side_stream.hpp"
 #include "sycl/memory/requirements.hpp"
 
@@ -155,7 +155,7 @@ __attribute__((noinline)) event handler::finalize_any(const void *caller, bool w
     try {
         finish(to);
         const detail::queue_state &on = target_queue().state();
-        if (on.aside && !is_host_task_) {
+        if (on.aside && !(task_ && task_->kind != detail::task_kind::native)) {
             on.aside->flush_if_lent(on.handle);
         }
         return {detail::adopt, to.event, on.target.state().owner->kind,

@@ -1,7 +1,6 @@
 #include "sycl/core/task.hpp"
 
 #include "sycl/device/side_stream.hpp"
-#include "sycl/memory/requirements.hpp"
 
 #include <rondo/command.h>
 #include <rondo/native.h>
@@ -96,10 +95,7 @@ void handler::set_task(detail::shared<detail::host_task_base> function, detail::
                                             to.out_event()));
         task.disown(); /* to the cleanup callback */
     });
-    is_host_task_ = kind != detail::task_kind::native;
-    if (on.aside) {
-        required().task = self;
-    }
+    task_ = self;
 }
 
 } // namespace sycl

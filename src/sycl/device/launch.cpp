@@ -33,6 +33,30 @@ struct launch_memory {
     std::optional<printed> output;
 };
 
+/* PoCL names a device after its CPU driver, and then the processor. */
+bool is_pocl(const device &on)
+{
+    const char *name = rondo_device_name(on.rondo_handle());
+    return on.get_backend() == backend::opencl &&
+           std::strncmp(name, "cpu-", std::strlen("cpu-")) == 0;
+}
+
+void check_sub_groups(const device_head &head, const image_entry &entry, const device &on)
+{
+    const char *name = head.head.kernel->name, *id = rondo_device_id(on.rondo_handle());
+    if (head.sub_group_items > on.state().lane_count) {
+        raise(errc::kernel_not_supported,
+              "kernel \"%s\" needs sub-groups of %d items, and those of %s have at most %u", name,
+              head.sub_group_items, id, on.state().lane_count);
+    }
+    if (entry.uses_lanes && is_pocl(on)) {
+        raise(errc::kernel_not_supported,
+              "kernel \"%s\" has a reduction or a collective, which PoCL computes wrongly where "
+              "items branch; run it on the host device instead of %s",
+              name, id);
+    }
+}
+
 bool is_recorded(const submission &to)
 {
     owned_graph graph;
@@ -66,13 +90,8 @@ void kernel_commands::launch_on_device(submission &to)
     auto &own = static_cast<device_head &>(head());
     const queue_state &on = target_queue().state();
     rondo_device *const device = device_handle();
-    const bool prints = loaded_kernel::of(own)->prints;
-    if (own.sub_group_items > on.target.state().lane_count) {
-        raise(errc::kernel_not_supported,
-              "kernel \"%s\" needs sub-groups of %d items, and those of %s have at most %u",
-              image_->name, own.sub_group_items, rondo_device_id(device),
-              on.target.state().lane_count);
-    }
+    const image_entry &entry = *loaded_kernel::of(own)->entry;
+    check_sub_groups(own, entry, on.target);
     range_ = fit_to_device(own, range_, device);
     if (image_->has_groups) {
         check(rondo_kernel_with_local(own.head.kernel, round_up(local_end_, local_step_bytes),
@@ -93,7 +112,7 @@ void kernel_commands::launch_on_device(submission &to)
             own.scratch = held->scratch.start;
         }
     }
-    if (prints) {
+    if (entry.prints) {
         if (is_recorded(to)) {
             raise(errc::feature_not_supported,
                   "kernel \"%s\" prints, so on %s it cannot be a node of a graph", image_->name,

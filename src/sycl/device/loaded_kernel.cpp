@@ -40,7 +40,7 @@ loaded_kernel *describe(const image_kernel &known)
     const image_entry &entry = entry_of(known);
     auto *made = new loaded_kernel{};
     made->known = known;
-    made->prints = entry.prints;
+    made->entry = &entry;
     made->param = {"closure", 0, static_cast<std::uint32_t>(known.args_bytes), RONDO_ACCESS_VALUE};
     made->forms = {&made->kernel, &(*known.images)->unit, nullptr, entry.name};
     made->footprint.cached = known.has_groups ? RONDO__LACKS_SIZE : 0;

@@ -25,7 +25,7 @@ struct loaded_kernel {
     rondo__forms forms;
     rondo__footprint footprint;
     image_kernel known;
-    bool prints;
+    const image_entry *entry;
 };
 
 } // namespace sycl::detail

@@ -60,9 +60,9 @@ void rebind(const command_group &group, const storage *memory, std::uint64_t id,
 /* A host task cannot touch a driver's memory, so its accessors get the host's copy. Those with
  * target::device stay on the device if the task can ask for their native memory. All nodes of a
  * graph use the device's copy, so there the task itself copies in and out. */
-void move_to_host(const command_group &group, requirements &required, bool is_recorded)
+void move_to_host(const command_group &group, task_state &task, requirements &required,
+                  bool is_recorded)
 {
-    task_state &task = *required.task;
     for (size_t i = 0; i < required.accessors.size(); i++) {
         const requirements::bound_accessor &bound = required.accessors[i];
         requirement &need = required.buffers[i];
@@ -274,8 +274,8 @@ void memory_commands::finish(submission &to)
     list_dependencies(to.options);
     owned_graph graph;
     check(rondo_queue_graph(to.queue, &to.options, graph.out()));
-    if (required_->task) {
-        move_to_host(*this, *required_, graph);
+    if (task_ && needs_images()) {
+        move_to_host(*this, *task_, *required_, graph);
     }
     if (graph) {
         graph_data::of(graph).record(*this, *required_, to);

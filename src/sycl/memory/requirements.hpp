@@ -36,9 +36,6 @@ struct requirements {
 
     bool updates_host = false;
 
-    /* The host task or native command, if it is on a driver's device. */
-    class task_state *task = nullptr;
-
     /* Set by a dynamic command group, which takes the dependencies and buffers for its nodes. */
     struct alternative *recorded_as = nullptr;
 };

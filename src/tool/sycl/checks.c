@@ -10,10 +10,9 @@ static bool is_host_variable(const ir_symbol *symbol)
 {
     const char *kind = strstr(symbol->header, " global ");
     const char *constant = strstr(symbol->header, " constant ");
-    const bool is_local_memory =
-        kind && kind - symbol->header > 12 && text_starts_with(kind - 12, "addrspace(3)");
-    /* The rest are the tables of types, which come with a throw or a virtual call. */
-    return !symbol->is_function && kind && !(constant && constant < kind) && !is_local_memory &&
+    /* The tables of types come with a throw or a virtual call. */
+    return !symbol->is_function && kind && !(constant && constant < kind) &&
+           !ir_is_local_memory(symbol) &&
            !matches_any(symbol->name, LIST("_ZT[IVS]*", "_ZGV*", "__dso_handle"));
 }
 
@@ -71,12 +70,11 @@ static bool is_built_in(const ir_symbol *symbol)
                             "rondo_sycl_new_local", "rondo_accessor_memory"));
 }
 
-/* Only a call has a parenthesis right after the number of a value. */
+/* Only a call has a parenthesis right after the name of a value. */
 static bool calls_through_pointer(const char *body)
 {
     for (const char *value = body; (value = strchr(value, '%')); value++) {
-        const size_t digits = strspn(value + 1, "0123456789");
-        if (digits > 0 && value[1 + digits] == '(') {
+        if (value[1 + ir_name_length(value + 1)] == '(') {
             return true;
         }
     }

@@ -61,7 +61,8 @@ void embed_images(embedding *into, image_set *set, const char *symbol, bool is_s
     for (size_t i = 0; i < set->entry_count; i++) {
         fputc('{', file);
         write_string(file, set->entries[i].stable_name);
-        fprintf(file, ", \"%s\", %d},\n", set->entries[i].name, set->entries[i].prints);
+        fprintf(file, ", \"%s\", %d, %d},\n", set->entries[i].name, set->entries[i].prints,
+                set->entries[i].uses_lanes);
     }
     fprintf(file, "{}};\n%s %s = {{sizeof(rondo__unit), ",
             is_shared ? HIDDEN_SET : "static image_set", symbol);

@@ -69,8 +69,7 @@ void externals_defer(embedding *into, const char *source, const char *form, cons
                      const char *symbol)
 {
     ir_module module = ir_parse(ir);
-    const ir_symbols kernels = ir_kernels(&module);
-    embed_record(into, (record){symbol, form, source, .ir = ir_text(&module, &kernels, "")});
+    embed_record(into, (record){symbol, form, source, .ir = ir_kernels_text(&module, "")});
 }
 
 static void add_record(records *all, const char *path, const char *text, bool offers_only)
@@ -186,8 +185,9 @@ static char *with_offers(const records *all, const record *kernels)
         }
     }
     char *path = scratch_path(".ll");
-    line_add_all(&line, LIST("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
-                             scratch_write(".ll", kernels->ir), "-o", path));
+    line_add_all(&line,
+                 LIST("-fno-discard-value-names", "-S", "-emit-llvm", "-Xclang",
+                      "-disable-llvm-passes", scratch_write(".ll", kernels->ir), "-o", path));
     run_or_exit(&line,
                 text_format("linking the kernels of %s as %s", kernels->source, kernels->form));
     free(pending);

@@ -89,7 +89,8 @@ static command_line device_line(const sycl_request *request, const char *form)
     }
     /* With errno, a math function stays a call, which sycl/device/c_library.hpp defines. */
     line_add_all(&line, LIST("-O2", "-Xclang", "-fmath-errno", "-fcomplex-arithmetic=improved",
-                             "-fno-threadsafe-statics", "-Xclang", "-fignore-exceptions"));
+                             "-fno-builtin-modf", "-fno-builtin-modff", "-fno-threadsafe-statics",
+                             "-Xclang", "-fignore-exceptions"));
     return line;
 }
 
@@ -101,6 +102,8 @@ char *front_end_run(const sycl_request *request, const char *source, const char 
     line_extend(&line, &request->macro_options);
     line_add_all(
         &line, LIST("-U_FORTIFY_SOURCE", "-U_GLIBCXX_ASSERTIONS")); /* no device has their checks */
+    /* modf would become an intrinsic even with errno, and AMD's back end lacks that. */
+    line_add_all(&line, LIST("-D__builtin_modf=::modf", "-D__builtin_modff=::modff"));
     line_add_all(&line, LIST("-E", "-x", "c++", source));
     if (run_line(&line, preprocessed, NULL) != 0) {
         fail_in(source, "that was while %s", step);

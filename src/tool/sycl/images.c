@@ -57,7 +57,8 @@ static image_entry *entry_for(image_set *set, const ir_symbols *reached, size_t 
     for (char *each = name; *each; each++) {
         *each = (char)(isalnum((unsigned char)*each) ? *each : '_');
     }
-    APPEND(set->entries, set->entry_count, (image_entry){stable_name, name, readable, false});
+    APPEND(set->entries, set->entry_count,
+           (image_entry){stable_name, name, readable, false, false});
     return &set->entries[set->entry_count - 1];
 }
 
@@ -75,6 +76,7 @@ static char *prepare(const build *job, const char *ir)
         ir_replace(&kernel->header, text_format("@%s(", kernel->name),
                    text_format("@%s" ENTRY_SUFFIX "(", entry->name));
         if (ir_with_name(&reached, "mark_use_of_lanes")) {
+            entry->uses_lanes = true;
             require_32_lanes(kernel);
         }
         free(reached.items);
@@ -96,18 +98,21 @@ static char *optimise(const build *job, const char *ir)
     target_add_math(&line, job->form);
     if (form_kind_of(job->form) == FORM_SPIRV) {
         line_add_all(&line, LIST("-O2", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops",
-                                 "-mllvm", "-inline-all-viable-calls"));
+                                 "-mllvm", "-inline-all-viable-calls", "-mllvm",
+                                 "-opt-disable=aggressive-instcombine"));
     } else {
         line_add(&line, "-O3");
     }
-    line_add_all(&line, LIST("-S", "-emit-llvm", scratch_write(".ll", ir), "-o", path));
+    /* Without the first option, LLVM prints two values of a library's function under one name. */
+    line_add_all(&line, LIST("-fno-discard-value-names", "-S", "-emit-llvm",
+                             scratch_write(".ll", ir), "-o", path));
     run_or_exit(&line, job->step);
     return scratch_read(path);
 }
 
 static char *generate(const build *job, const char *ir, const char *const *options)
 {
-    char *path = scratch_path(".code");
+    char *path = scratch_path(form_kind_of(job->form) <= FORM_PTX ? ".ptx" : ".bin");
     command_line line = target_ir_line(job->form);
     line_add_all(&line, options);
     line_add_all(&line,
@@ -132,12 +137,11 @@ static void add_image(const build *job, const char *format, const char *path)
     APPEND(job->set->images, job->set->image_count, (image){format, path});
 }
 
-static void add_nvidia(const build *job, ir_module *module, const ir_symbols *kernels,
-                       const char *variables)
+static void add_nvidia(const build *job, ir_module *module)
 {
     /* This tells the loader that each kernel waits for its predecessor; see rondo/kernel/cuda.h. */
-    char *more = text_format("%s@rondo__kernels_wait = addrspace(1) constant i8 1\n", variables);
-    const char *ptx = generate(job, ir_text(module, kernels, more), LIST("-O3", "-S"));
+    static const char mark[] = "@rondo__kernels_wait = addrspace(1) constant i8 1\n";
+    const char *ptx = generate(job, ir_kernels_text(module, mark), LIST("-O3", "-S"));
     if (form_kind_of(job->form) == FORM_PTX) {
         add_image(job, "RONDO__PTX", ptx);
         return;
@@ -151,42 +155,42 @@ static void add_nvidia(const build *job, ir_module *module, const ir_symbols *ke
     add_image(job, "RONDO__CUBIN", convert(job, LIST(ptxas, "-arch", job->form), ptx));
 }
 
-static void add_amd(const build *job, ir_module *module, const ir_symbols *kernels,
-                    const char *variables)
+static void add_amd(const build *job, ir_module *module)
 {
     const char *lld = toolchain_lld();
     if (!lld) {
         fail("the form %s needs ld.lld; install lld-22", job->form);
     }
-    const char *object =
-        generate(job, ir_text(module, kernels, variables), LIST("-O3", "-c", "-fPIC"));
+    const char *object = generate(job, ir_kernels_text(module, ""), LIST("-O3", "-c", "-fPIC"));
     add_image(job, "RONDO__AMD_OBJECT",
               convert(job, LIST(lld, "-shared", "--no-undefined"), object));
 }
 
-static char *generate_spirv(const build *job, ir_module *module, const ir_symbols *kernels,
-                            const char *variables)
+/* The back end wrongly takes the format of an assertion for one that needs the second extension. */
+static char *generate_spirv(const build *job, ir_module *module, const ir_symbols *kernels)
 {
-    char *ir = ir_text(module, kernels, variables);
-    return generate(job, ir, LIST("-O0", "-c", "-mllvm", "--spirv-ext=+SPV_INTEL_subgroups"));
+    return generate(
+        job, ir_text(module, kernels, ""),
+        LIST("-O0", "-c", "-mllvm",
+             "--spirv-ext=+SPV_INTEL_subgroups,+SPV_EXT_relaxed_printf_string_address_space"));
 }
 
 /* A GPU without `double` refuses a whole module for one use of it. So if only some kernels use it,
  * a second image gets the others. */
-static void add_spirv(const build *job, ir_module *module, const ir_symbols *kernels,
-                      const char *variables)
+static void add_spirv(const build *job, ir_module *module)
 {
+    name_locals_after_kernels(module);
+    const ir_symbols kernels = ir_kernels(module);
     ir_symbols without_double = {0};
-    for (size_t i = 0; i < kernels->count; i++) {
-        return_after_traps(kernels->items[i]);
-        if (!uses_double(module, kernels->items[i])) {
-            APPEND(without_double.items, without_double.count, kernels->items[i]);
+    for (size_t i = 0; i < kernels.count; i++) {
+        return_after_traps(kernels.items[i]);
+        if (!uses_double(module, kernels.items[i])) {
+            APPEND(without_double.items, without_double.count, kernels.items[i]);
         }
     }
-    add_image(job, "RONDO__SPIRV", generate_spirv(job, module, kernels, variables));
-    if (without_double.count > 0 && without_double.count < kernels->count) {
-        add_image(job, "RONDO__SPIRV_WITHOUT_DOUBLE",
-                  generate_spirv(job, module, &without_double, variables));
+    add_image(job, "RONDO__SPIRV", generate_spirv(job, module, &kernels));
+    if (without_double.count > 0 && without_double.count < kernels.count) {
+        add_image(job, "RONDO__SPIRV_WITHOUT_DOUBLE", generate_spirv(job, module, &without_double));
     }
 }
 
@@ -203,9 +207,7 @@ void images_add_form(image_set *set, const char *form, const char *ir)
         check_calls(&kernel, &module);
         free(kernel.reached.items);
     }
-    const char *variables = allocate_group_locals(&module);
+    allocate_group_locals(&module);
     const form_kind kind = form_kind_of(form);
-    (kind <= FORM_PTX   ? add_nvidia
-     : kind == FORM_AMD ? add_amd
-                        : add_spirv)(&job, &module, &kernels, variables);
+    (kind <= FORM_PTX ? add_nvidia : kind == FORM_AMD ? add_amd : add_spirv)(&job, &module);
 }

@@ -10,7 +10,7 @@ typedef struct image_entry {
     const char *stable_name;
     const char *name;     /* in the images, less the suffix that the runtime adds */
     const char *readable; /* in messages */
-    bool prints;
+    bool prints, uses_lanes;
 } image_entry;
 
 typedef struct image {

@@ -6,8 +6,7 @@
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$-"
 
-/* `name` follows an @. */
-static size_t name_length(const char *name)
+size_t ir_name_length(const char *name)
 {
     return *name == '"' ? strcspn(name + 1, "\"") + 2 : strspn(name, NAME_CHARACTERS);
 }
@@ -72,7 +71,7 @@ static const char *read_symbol(const char *line, ir_symbol *symbol)
 {
     const char *end = strchrnul(line, '\n');
     const char *name = next_name(line);
-    *symbol = (ir_symbol){.name = text_format("%.*s", (int)name_length(name), name),
+    *symbol = (ir_symbol){.name = text_format("%.*s", (int)ir_name_length(name), name),
                           .header = text_format("%.*s", (int)(end - line), line),
                           .is_function = *line != '@'};
     remove_comdat(symbol->header);
@@ -105,7 +104,7 @@ ir_symbol *ir_find(const ir_module *module, const char *name)
 static void add_uses(ir_module *module, ir_symbol *user, const char *text)
 {
     while (text && (text = next_name(text))) {
-        char *name = text_format("%.*s", (int)name_length(text), text);
+        char *name = text_format("%.*s", (int)ir_name_length(text), text);
         ir_symbol *used = ir_find(module, name);
         if (used && used->visit != module->visits) {
             used->visit = module->visits;
@@ -148,6 +147,12 @@ ir_module ir_parse(const char *text)
         add_uses(&module, each, each->body);
     }
     return module;
+}
+
+bool ir_is_local_memory(const ir_symbol *symbol)
+{
+    return !symbol->is_function && !strstr(symbol->header, " c\"") &&
+           strstr(symbol->header, " addrspace(3) global ");
 }
 
 ir_symbols ir_kernels(const ir_module *module)
@@ -228,4 +233,28 @@ char *ir_text(ir_module *module, const ir_symbols *roots, const char *more)
     }
     fputs(more, text.stream);
     return text_close(&text);
+}
+
+char *ir_kernels_text(ir_module *module, const char *more)
+{
+    const ir_symbols kernels = ir_kernels(module);
+    char *text = ir_text(module, &kernels, more);
+    free(kernels.items);
+    return text;
+}
+
+void ir_rename_use(ir_symbol *function, const char *old, const char *replacement)
+{
+    text_builder changed;
+    text_open(&changed);
+    const char *copied = function->body;
+    for (const char *name = copied; (name = next_name(name)); name += ir_name_length(name)) {
+        if (ir_name_length(name) == strlen(old) && text_starts_with(name, old)) {
+            fprintf(changed.stream, "%.*s%s", (int)(name - copied), copied, replacement);
+            copied = name + strlen(old);
+        }
+    }
+    fputs(copied, changed.stream);
+    free(function->body);
+    function->body = text_close(&changed);
 }

@@ -34,8 +34,14 @@ typedef struct ir_symbols {
 
 ir_module ir_parse(const char *text);
 
+/* `name` follows an @ or a %. */
+size_t ir_name_length(const char *name);
+
 /* NULL if there is none. */
 ir_symbol *ir_find(const ir_module *module, const char *name);
+
+/* Whether it is a variable that the items of a work-group share. */
+bool ir_is_local_memory(const ir_symbol *symbol);
 
 ir_symbols ir_kernels(const ir_module *module);
 
@@ -51,7 +57,11 @@ void ir_set_linkage(ir_symbol *symbol, const char *linkage);
 /* Replaces the first `old` in `*text`, and returns whether there was one. */
 bool ir_replace(char **text, const char *old, const char *replacement);
 
+/* Changes each mention of one symbol in a function's body. */
+void ir_rename_use(ir_symbol *function, const char *old, const char *replacement);
+
 /* The module's text, with only what the roots reach, and then `more`. */
 char *ir_text(ir_module *module, const ir_symbols *roots, const char *more);
+char *ir_kernels_text(ir_module *module, const char *more); /* the roots are the kernels */
 
 #endif

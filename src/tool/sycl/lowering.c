@@ -15,7 +15,7 @@ static unsigned long next_argument(const char **text)
     return strtoul(start, NULL, 10);
 }
 
-char *allocate_group_locals(ir_module *module)
+void allocate_group_locals(ir_module *module)
 {
     text_builder variables;
     text_open(&variables);
@@ -41,7 +41,38 @@ char *allocate_group_locals(ir_module *module)
             ir_replace(&each->body, text_format("%.*s", (int)strcspn(line, "\n"), line), address);
         }
     }
-    return text_close(&variables);
+    *module = ir_parse(ir_kernels_text(module, text_close(&variables)));
+}
+
+static bool calls_any(const ir_symbol *kernel)
+{
+    bool is_found = false;
+    for (size_t i = 0; i < kernel->use_count; i++) {
+        is_found |= kernel->uses[i]->body != NULL;
+    }
+    return is_found;
+}
+
+/* A function that was not inlined would still use the original. */
+void name_locals_after_kernels(ir_module *module)
+{
+    text_builder copies;
+    text_open(&copies);
+    const ir_symbols kernels = ir_kernels(module);
+    for (size_t k = 0; k < kernels.count; k++) {
+        ir_symbol *kernel = kernels.items[k];
+        const size_t count = calls_any(kernel) ? 0 : kernel->use_count;
+        for (size_t i = 0; i < count; i++) {
+            const ir_symbol *used = kernel->uses[i];
+            if (ir_is_local_memory(used)) {
+                char *name = text_format("%s.%zu", kernel->name, i);
+                fprintf(copies.stream, "@%s%s\n", name,
+                        used->header + strlen("@") + strlen(used->name));
+                ir_rename_use(kernel, used->name, name);
+            }
+        }
+    }
+    *module = ir_parse(ir_kernels_text(module, text_close(&copies)));
 }
 
 void require_32_lanes(ir_symbol *kernel)

@@ -4,10 +4,15 @@
 
 #include "tool/sycl/ir.h"
 
-/* Gives each call of group_local_memory a variable of its own, and returns their definitions. */
-char *allocate_group_locals(ir_module *module);
+/* Gives each call of group_local_memory a variable of its own. The module is then read anew. */
+void allocate_group_locals(ir_module *module);
 
 /* The rest is for SPIR-V. */
+
+/* Gives each kernel its own copies of the variables in local memory, under names that start with
+ * its own, as a compiler for OpenCL C does. PoCL shares any other between work-groups. The module
+ * is then read anew. */
+void name_locals_after_kernels(ir_module *module);
 
 /* Makes the driver run the kernel in sub-groups of 32. */
 void require_32_lanes(ir_symbol *kernel);

@@ -1,6 +1,7 @@
 #include "tool/sycl/request.h"
 
 #include "tool/sycl/forms.h"
+#include "tool/sycl/scratch.h"
 #include "tool/sycl/toolchain.h"
 
 #include <errno.h>
@@ -69,6 +70,8 @@ static bool take_sycl_option(char *const *word, text_list *forms)
         forms_add_architectures(forms, value_of(word));
     } else if (matches_any(*word, LIST("--offload-arch=*", "--cuda-gpu-arch=*"))) {
         forms_add_architectures(forms, *word);
+    } else if (matches_any(*word, LIST("-save-temps*", "--save-temps*"))) {
+        scratch_keep();
     } else if (text_starts_with(*word, "--cuda-path=")) {
         toolchain_cuda_path = value_of(word);
     } else if (text_starts_with(*word, "--rocm-path=")) {
@@ -93,7 +96,7 @@ static bool is_for_host(const char *option)
                             "-f[Pp][Ii][CcEe]", "-flto*", "-fuse-ld=*", "-fsanitize*", "-fprofile*",
                             "-fcoverage*", "--coverage", "-ftest-coverage", "-fstack-*",
                             "-fcf-protection*", "-finstrument*", "-fopenmp*", "-ftime-trace*",
-                            "-save-temps*", "-fvisibility*", "-include-pch", "-Wp,-M*"));
+                            "-fvisibility*", "-include-pch", "-Wp,-M*"));
 }
 
 /* CMake passes a precompiled header, which only the host can read, as two pairs of words. */

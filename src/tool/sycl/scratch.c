@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 static char *directory;
+static bool is_kept;
 static volatile sig_atomic_t stopped_by;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -23,7 +24,16 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static void remove_directory(void)
 {
-    nftw(directory, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    if (is_kept) {
+        fprintf(stderr, "rondo: the temporary files are in %s\n", directory);
+    } else {
+        nftw(directory, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    }
+}
+
+void scratch_keep(void)
+{
+    is_kept = true;
 }
 
 static void note_signal(int number)

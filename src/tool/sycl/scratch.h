@@ -10,6 +10,9 @@
 /* A new name in a private directory, which is removed when the command ends. */
 char *scratch_path(const char *suffix);
 
+/* Leaves that directory in place, and says where it is. */
+void scratch_keep(void);
+
 FILE *scratch_open(const char *path);
 void scratch_close(FILE *file, const char *path);
 

@@ -32,7 +32,8 @@ void target_add_options(command_line *line, const char *form)
         const char *version = matches_any(form, LIST("ptx", "sm_[78]?", "sm_90")) ? "+ptx78"
                               : strcmp(form, "sm_90a") == 0                       ? "+ptx80"
                                                                                   : "+ptx88";
-        line_add_all(line, LIST("-Xclang", "-target-feature", "-Xclang", version));
+        line_add_all(line, LIST(text_format("--cuda-feature=%s", version), "-Xclang",
+                                "-target-feature", "-Xclang", version));
     } else if (form_kind_of(form) == FORM_AMD) {
         line_add_all(line, LIST("-Xclang", "-mcode-object-version=4"));
     }

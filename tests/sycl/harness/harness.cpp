@@ -3,6 +3,7 @@
 #include <csetjmp>
 #include <cstdarg>
 #include <cstdio>
+#include <sycl/core/device.hpp>
 #include <vector>
 
 extern "C" {
@@ -43,6 +44,11 @@ void run(void **body)
 }
 
 } // namespace
+
+int harness::host_selector(const sycl::device &candidate)
+{
+    return candidate.is_cpu() && candidate.get_backend() == sycl::backend::ext_rondo ? 1 : -1;
+}
 
 bool harness::add(const char *name, void (*body)()) noexcept
 {

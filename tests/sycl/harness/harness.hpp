@@ -13,6 +13,9 @@
 namespace harness
 {
 
+/* An OpenCL driver may offer a CPU too. */
+int host_selector(const sycl::device &candidate);
+
 bool add(const char *name, void (*body)()) noexcept;
 
 [[noreturn]] void fail(const char *file, int line, const std::string &problem);

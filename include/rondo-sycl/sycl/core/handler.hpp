@@ -144,8 +144,6 @@ class handler : public detail::memory_commands
     void set_task(detail::shared<detail::host_task_base> function, detail::task_kind kind);
     event finalize(const void *caller, bool wants_event);
     event finalize_any(const void *caller, bool wants_event);
-
-    bool is_host_task_ = false;
 };
 
 } // namespace sycl

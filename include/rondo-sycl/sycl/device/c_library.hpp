@@ -65,6 +65,16 @@ RONDO_SYCL_BINARY(nextafter) RONDO_SYCL_BINARY(pow) RONDO_SYCL_BINARY(remainder)
     {                                                                                              \
         return static_cast<long>(rint##f(x));                                                      \
     }                                                                                              \
+    extern "C" inline T frexp##f(T x, int *exponent) noexcept                                      \
+    {                                                                                              \
+        *exponent = x != 0 && std::isfinite(x) ? ilogb##f(x) + 1 : 0;                              \
+        return ldexp##f(x, -*exponent);                                                            \
+    }                                                                                              \
+    extern "C" inline T modf##f(T x, T *whole) noexcept                                            \
+    {                                                                                              \
+        *whole = trunc##f(x);                                                                      \
+        return copysign##f(std::isinf(x) ? 0 : x - *whole, x);                                     \
+    }                                                                                              \
     extern "C" inline void sincos##f(T x, T *sine, T *cosine) noexcept                             \
     {                                                                                              \
         *sine = sin##f(x);                                                                         \

@@ -21,11 +21,13 @@ struct running_launch {
 
 inline running_launch *shared_launch()
 {
-    static std::size_t RONDO_SYCL_LOCAL_VARIABLE words[sizeof(running_launch) / sizeof(std::size_t)];
+    static std::size_t RONDO_SYCL_LOCAL_VARIABLE
+        words[sizeof(running_launch) / sizeof(std::size_t)];
     return (running_launch *)words;
 }
 
-inline print_log *RONDO_SYCL_LOCAL_VARIABLE shared_log;
+/* It is a number, since the optimiser keeps any variable that holds a pointer. */
+inline std::uintptr_t RONDO_SYCL_LOCAL_VARIABLE shared_log;
 
 template <typename T> T own_group_id()
 {
@@ -133,7 +135,7 @@ RONDO_SYCL_TRANSPARENT void enter(const device_arguments<Payload> &args)
     /* `rondo sycl` finds the kernel's name by this reference. */
     [[maybe_unused]] const char *name = readable_name<Named>.text;
     isa::await_predecessor();
-    shared_log = args.head.log;
+    shared_log = reinterpret_cast<std::uintptr_t>(args.head.log);
     if constexpr (alignof(Payload) <= RONDO_MAX_ARGS_ALIGNMENT) {
         device_runner<Walk, Payload>::run(args.head,
                                           *reinterpret_cast<const Payload *>(args.payload));

@@ -12,6 +12,7 @@ struct image_entry {
     const char *stable_name; /* on which the host's pass and the devices' agree */
     const char *name;        /* in the images */
     bool prints;
+    bool uses_lanes; /* known only of SPIR-V */
 };
 
 struct image_set {

@@ -12,7 +12,7 @@ namespace sycl::detail
  * that reaches this function for one that prints. */
 inline print_record *reserve_in_log(std::uint64_t stream_id, std::size_t more_bytes)
 {
-    print_log *log = shared_log;
+    auto *log = reinterpret_cast<print_log *>(std::uintptr_t{shared_log});
     const std::uint64_t bytes = sizeof(print_record) + round_up(more_bytes, alignof(print_record));
     const std::uint64_t start =
         fetch<update::add>(&log->reserved, bytes, memory_order::relaxed, memory_scope::device);

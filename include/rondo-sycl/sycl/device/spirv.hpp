@@ -12,7 +12,7 @@
 [[gnu::const]] std::size_t __spirv_BuiltInWorkgroupSize(int d) noexcept;
 [[gnu::const]] std::size_t __spirv_BuiltInWorkgroupId(int d) noexcept;
 unsigned __spirv_SubgroupShuffleINTEL(unsigned word, unsigned source_lane) noexcept;
-int __spirv_ocl_printf(const RONDO_SYCL_CONSTANT_SPACE char *format, unsigned) noexcept;
+int __spirv_ocl_printf(const RONDO_SYCL_CONSTANT_SPACE char *format, ...) noexcept;
 
 /* Their operands must stay constants, so two calls must not become one. */
 [[clang::nomerge]] void __spirv_ControlBarrier(int items, int memory, int semantics) noexcept;

@@ -52,7 +52,7 @@ RONDO_SYCL_TRANSPARENT bool joint_find(const Group &g, Pointer first, Pointer la
             is_found = static_cast<bool>(predicate(*first)) == sought;
         }
     }
-    return fold_over<fold::total, false>(meeting_of(g), is_found, false, logical_or<bool>());
+    return fold_over<fold::total, false>(meeting_of(g), is_found, is_found, logical_or<bool>());
 }
 
 template <typename Group, typename Pointer, typename T, typename Operation>

@@ -64,9 +64,12 @@ constexpr fixed_name shorten_name(const char *signature)
     while (*prefix) {
         name.text[length++] = *prefix++;
     }
-    while (first < end && length + 1 < sizeof name.text) {
+    while (first < end && length + 2 < sizeof name.text) {
         name.text[length++] = *first++;
     }
+    /* clang would write a name with many zeros after it as numbers, which `rondo sycl` cannot read.
+     */
+    name.text[sizeof name.text - 1] = '.';
     return name;
 }
 

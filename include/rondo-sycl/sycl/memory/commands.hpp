@@ -144,6 +144,8 @@ class memory_commands : public kernel_commands
     /* Submits the command, after the earlier users of its buffers. */
     void finish(submission &to);
 
+    class task_state *task_ = nullptr; /* the action, if that is a host task or a native command */
+
   private:
     template <typename T, int Dimensions, access_mode Mode, target Target>
     located_box readable(const any_accessor<T, Dimensions, Mode, Target> &from)

@@ -35,7 +35,6 @@ void rondo__cl_find_usm(rondo__cl_device *self)
     self->shares_concurrently = shared & CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL;
     self->uses_shared_usm =
         self->shares_concurrently || shared & ~host & CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
-    self->base.device.migrates_shared_memory = self->has_usm && self->uses_shared_usm;
 }
 
 /* As on Level Zero, host memory stands in for shared memory where it is the safer of the two. */

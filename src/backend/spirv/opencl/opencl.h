@@ -32,7 +32,7 @@
 #define RONDO__CL_USM_CALLS(X)                                                                     \
     X(clHostMemAllocINTEL) X(clDeviceMemAllocINTEL) X(clSharedMemAllocINTEL)                       \
     X(clMemBlockingFreeINTEL) X(clGetMemAllocInfoINTEL) X(clSetKernelArgMemPointerINTEL)           \
-    X(clEnqueueMemcpyINTEL) X(clEnqueueMemFillINTEL) X(clEnqueueMigrateMemINTEL)
+    X(clEnqueueMemcpyINTEL) X(clEnqueueMemFillINTEL)
 /* clang-format on */
 
 extern struct rondo__cl_calls {

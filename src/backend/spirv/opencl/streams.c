@@ -108,10 +108,6 @@ static int32_t launch(const rondo_device *device, cl_command_queue queue, const 
 
 static int32_t copy(const rondo__cl_device *self, cl_command_queue queue, const rondo__work *work)
 {
-    if (work->copy.is_prefetch) {
-        return self->usm.clEnqueueMigrateMemINTEL(queue, work->copy.to, work->copy.bytes, 0, 0,
-                                                  NULL, NULL);
-    }
     return (self->has_usm ? self->usm.clEnqueueMemcpyINTEL : rondo__cl.clEnqueueSVMMemcpy)(
         queue, false, work->copy.to, work->copy.from, work->copy.bytes, 0, NULL, NULL);
 }

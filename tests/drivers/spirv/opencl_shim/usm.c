@@ -58,14 +58,6 @@ static cl_int get_type(cl_context context, const void *memory, cl_mem_info_intel
                                            : CL_INVALID_VALUE;
 }
 
-static cl_int migrate(cl_command_queue queue, const void *memory, size_t bytes,
-                      cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *waits,
-                      cl_event *event)
-{
-    return driver.clEnqueueSVMMigrateMem(queue, 1, &memory, &bytes, flags, wait_count, waits,
-                                         event);
-}
-
 /* Each function gets the type that the header gives its name. */
 #define OFFER(call, function)                                                                      \
     if (strcmp(name, #call) == 0) {                                                                \
@@ -85,7 +77,6 @@ static void *get_extension(cl_platform_id platform, const char *name)
     OFFER(clSetKernelArgMemPointerINTEL, driver.clSetKernelArgSVMPointer)
     OFFER(clEnqueueMemcpyINTEL, driver.clEnqueueSVMMemcpy)
     OFFER(clEnqueueMemFillINTEL, driver.clEnqueueSVMMemFill)
-    OFFER(clEnqueueMigrateMemINTEL, migrate)
     return address;
 }
 
