@@ -17,13 +17,15 @@ file(RELATIVE_PATH bench_to_library ${CMAKE_INSTALL_FULL_LIBEXECDIR}/rondo ${CMA
 set_target_properties(rondo-bench PROPERTIES INSTALL_RPATH "$ORIGIN/${bench_to_library}")
 install(TARGETS rondo-bench DESTINATION ${RONDO_PRIVATE_BINDIR})
 
-# The peers' SYCL programs, on Rondo's own SYCL.
+# The peers' SYCL programs, on Rondo's own SYCL: for the host, and for a GPU.
 if(TARGET rondo_sycl)
     foreach(name sycl sycl_features)
         add_executable(rondo-bench-${name} EXCLUDE_FROM_ALL peers/${name}.cpp harness.c problems.c)
         target_link_libraries(rondo-bench-${name} PRIVATE rondo_sycl)
         target_compile_options(rondo-bench-${name} PRIVATE -march=native) # as OpenMP and DPC++ are built
-        set_target_properties(rondo-bench-${name} PROPERTIES
+        add_executable(rondo-bench-gpu-${name} EXCLUDE_FROM_ALL peers/${name}.cpp harness.c problems.c)
+        add_sycl_to_target(TARGET rondo-bench-gpu-${name} FORMS ptx spirv)
+        set_target_properties(rondo-bench-${name} rondo-bench-gpu-${name} PROPERTIES
                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RONDO_PRIVATE_BINDIR})
     endforeach()
 endif()

@@ -32,6 +32,7 @@ enum {
     TRIAD_FLOATS = 32 << 20,
     TRIAD_PASSES = 4,
     TRIAD_SCALE = 3,
+    GPU_MATRIX_SIDE = 4096,
 };
 
 #define EACH_TURN_KERNEL(X)                                                                        \

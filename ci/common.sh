@@ -19,6 +19,7 @@ test_packages+=(spin patch)                                            # models,
 test_packages+=(strace jq graphviz valgrind)                           # policies, observers
 test_packages+=(libopenmpi-dev)                                        # examples/heat
 test_packages+=(git dpkg-dev file abigail-tools)                       # packages, the ABI
+test_packages+=(clang-22 lld-22 rocm-device-libs spirv-tools)          # rondo sycl
 lint_packages=("${test_packages[@]}" clang-format clang-tidy shellcheck)
 
 fail() {
@@ -65,6 +66,18 @@ install_missing() {
     quietly "${as_root[@]}" apt-get update
     quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install --yes --no-install-recommends "${missing[@]}"
+}
+
+# install_from_conda NAME PACKAGE PREFIX FILE: the file, under the prefix, shows that it is installed.
+install_from_conda() {
+    if [[ -e $3/$4 ]]; then
+        return
+    elif [[ $(uname -m) != x86_64 ]] || ! command -v micromamba >/dev/null; then
+        echo "skipped: $1 needs micromamba and x86-64, so the tests with it will skip"
+        return
+    fi
+    step "Installing $1"
+    quietly micromamba create --yes --prefix "$3" --channel conda-forge "$2"
 }
 
 conformance_topics() {

@@ -46,10 +46,14 @@ endif()
 set(CUB_ARCHITECTURE sm_90 CACHE STRING "The GPU that the CUB peer is built for")
 find_program(NVCC nvcc PATHS /usr/local/cuda/bin)
 if(NVCC)
-    add_custom_command(OUTPUT CUB DEPENDS cub.cu harness VERBATIM
-                       COMMAND ${NVCC} -O3 -std=c++17 -arch=${CUB_ARCHITECTURE} -o CUB
-                               ${PROJECT_SOURCE_DIR}/cub.cu $<TARGET_FILE:harness>)
-    add_custom_target(cub_peer DEPENDS CUB)
+    foreach(peer CUB:cub Nvcc:kernels)
+        string(REPLACE : ";" peer ${peer})
+        list(POP_FRONT peer name source)
+        add_custom_command(OUTPUT ${name} DEPENDS ${source}.cu cuda_runtime_peer.h harness VERBATIM
+                           COMMAND ${NVCC} -O3 -std=c++17 -arch=${CUB_ARCHITECTURE} -o ${name}
+                                   ${PROJECT_SOURCE_DIR}/${source}.cu $<TARGET_FILE:harness>)
+    endforeach()
+    add_custom_target(cub_peer DEPENDS CUB Nvcc)
     add_custom_command(OUTPUT matvec DEPENDS matvec.cu ../../examples/decoder/kernels.h harness VERBATIM
                        COMMAND ${NVCC} -O3 -std=c++17 -arch=${CUB_ARCHITECTURE} -o matvec
                                -I${PROJECT_SOURCE_DIR}/../../include ${PROJECT_SOURCE_DIR}/matvec.cu

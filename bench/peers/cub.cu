@@ -1,10 +1,8 @@
 // The algorithms in CUB, on the GPU that RONDO_DEVICE names. Its scratch memory is allocated once,
 // outside the timing.
-#include "../harness.h"
 #include "../keys.h"
+#include "cuda_runtime_peer.h"
 
-#include <cstdlib>
-#include <cstring>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
@@ -18,18 +16,9 @@ int key_count;
 void *scratch;
 size_t scratch_bytes;
 
-void must(cudaError_t error)
-{
-    if (error != cudaSuccess) {
-        bench_exit(BENCH_EXIT_FAILED, "%s", cudaGetErrorString(error));
-    }
-}
-
 void open_keys(const uint32_t *keys, size_t count)
 {
-    const char *selector = getenv("RONDO_DEVICE");
-    const char *colon = selector ? strchr(selector, ':') : nullptr;
-    must(cudaSetDevice(colon ? atoi(colon + 1) : 0));
+    use_named_gpu();
     key_count = static_cast<int>(count);
     must(cudaMalloc(&input, count * sizeof *input));
     must(cudaMalloc(&output, count * sizeof *output));

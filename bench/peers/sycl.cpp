@@ -1,10 +1,10 @@
-/* The workloads on DPC++'s CPU device.
+/* The workloads in SYCL, for DPC++ and for Rondo.
  *
  * Work that needs no event goes through the extension's enqueue functions, which make none. Memory
- * is device USM, so the runtime tracks no accessors. DPC++ refuses to update a graph on this
- * device. */
+ * is device USM, so the runtime tracks no accessors. DPC++ refuses to update a graph on its
+ * CPU device. */
 #include "../harness.h"
-#include "../problems.h"
+#include "sycl_device.hpp"
 
 #include <array>
 #include <sycl/sycl.hpp>
@@ -18,7 +18,7 @@ namespace ext = sycl::ext::oneapi::experimental;
 /* Queues that share events must share a context. */
 sycl::queue new_queue(const sycl::property_list &properties)
 {
-    static const sycl::device device(sycl::cpu_selector_v);
+    static const sycl::device device = bench_device();
     static const sycl::context context(device);
     return {context, device, properties};
 }
@@ -230,7 +230,7 @@ GraphTimes run_grid(int replays)
 double triad()
 {
     sycl::queue queue = new_queue(sycl::property::queue::in_order());
-    float *a = sycl::malloc_host<float>(TRIAD_FLOATS, queue);
+    float *a = sycl::malloc_device<float>(TRIAD_FLOATS, queue);
     float *b = sycl::malloc_device<float>(TRIAD_FLOATS, queue);
     float *c = sycl::malloc_device<float>(TRIAD_FLOATS, queue);
     const sycl::range<1> all(TRIAD_FLOATS);
@@ -249,7 +249,7 @@ double triad()
     queue.wait();
     const double elapsed_ns = bench_now_ns() - start_ns;
 
-    triad_check(a);
+    check_triad_on(queue, a);
     for (float *array : {a, b, c}) {
         sycl::free(array, queue);
     }

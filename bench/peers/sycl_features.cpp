@@ -1,7 +1,7 @@
 /* The workloads that only SYCL has: buffers, nd_range, reductions and group barriers. Like
  * sycl.cpp, it is built once with DPC++ and once with Rondo. */
 #include "../harness.h"
-#include "../problems.h"
+#include "sycl_device.hpp"
 
 #include <sycl/sycl.hpp>
 
@@ -12,7 +12,7 @@ constexpr size_t group_items = 256;
 
 sycl::queue new_queue()
 {
-    return sycl::queue(sycl::cpu_selector_v, sycl::property::queue::in_order());
+    return sycl::queue(bench_device(), sycl::property::queue::in_order());
 }
 
 /* Runs `submit` once to warm up, and then gives the time of `passes` more. */
@@ -31,7 +31,7 @@ template <typename Submit> double time_ns(sycl::queue &queue, int passes, Submit
 /* The queue is out of order, so that the accessors make the chain. */
 double buffer_chain()
 {
-    sycl::queue queue(sycl::cpu_selector_v);
+    sycl::queue queue(bench_device());
     uint64_t counted = 0;
     double elapsed_ns;
     {
@@ -50,7 +50,7 @@ double buffer_chain()
 double triad_nd_range()
 {
     sycl::queue queue = new_queue();
-    float *a = sycl::malloc_host<float>(TRIAD_FLOATS, queue);
+    float *a = sycl::malloc_device<float>(TRIAD_FLOATS, queue);
     float *b = sycl::malloc_device<float>(TRIAD_FLOATS, queue);
     float *c = sycl::malloc_device<float>(TRIAD_FLOATS, queue);
     queue.parallel_for(sycl::range<1>(TRIAD_FLOATS), [=](size_t i) {
@@ -64,7 +64,7 @@ double triad_nd_range()
                                a[i] = b[i] + float{TRIAD_SCALE} * c[i];
                            });
     });
-    triad_check(a);
+    check_triad_on(queue, a);
     for (float *array : {a, b, c}) {
         sycl::free(array, queue);
     }
@@ -77,14 +77,16 @@ double reduction()
     constexpr int passes = TRIAD_PASSES;
     sycl::queue queue = new_queue();
     uint32_t *values = sycl::malloc_device<uint32_t>(count, queue);
-    uint32_t *total = sycl::malloc_shared<uint32_t>(1, queue);
-    *total = 0;
+    uint32_t *total = sycl::malloc_device<uint32_t>(1, queue);
+    queue.fill(total, 0U, 1);
     queue.fill(values, 1U, count);
     const double elapsed_ns = time_ns(queue, passes, [&] {
         queue.parallel_for(sycl::range<1>(count), sycl::reduction(total, sycl::plus<>()),
                            [=](sycl::id<1> i, auto &sum) { sum += values[i]; });
     });
-    check_count(*total, count * (passes + 1));
+    uint32_t counted = 0;
+    queue.copy(total, &counted, 1).wait();
+    check_count(counted, count * (passes + 1));
     sycl::free(values, queue);
     sycl::free(total, queue);
     return passes * count * sizeof *values / elapsed_ns;
@@ -121,11 +123,11 @@ template <size_t size> double group_barrier()
 /* Gives the time of one multiply-add. */
 double tiled_matmul()
 {
-    constexpr size_t side = 256;
+    constexpr size_t side = is_on_gpu ? GPU_MATRIX_SIDE : 256;
     constexpr size_t tile = 16;
     sycl::queue queue = new_queue();
     float *input = sycl::malloc_device<float>(side * side, queue);
-    float *square = sycl::malloc_shared<float>(side * side, queue);
+    float *square = sycl::malloc_device<float>(side * side, queue);
     queue.fill(input, 2.0F, side * side);
     const double elapsed_ns = time_ns(queue, 1, [&] {
         queue.submit([&](sycl::handler &handler) {
@@ -149,7 +151,9 @@ double tiled_matmul()
             });
         });
     });
-    check_count(static_cast<uint64_t>(square[side * side - 1]), 4 * side);
+    float last = 0;
+    queue.copy(&square[side * side - 1], &last, 1).wait();
+    check_count(static_cast<uint64_t>(last), 4 * side);
     sycl::free(input, queue);
     sycl::free(square, queue);
     return elapsed_ns / (side * side * side);

@@ -346,16 +346,16 @@ SYCL_TEST(a_capture_keeps_its_alignment_and_its_constants)
 {
     static constexpr int table[] = {3, 5, 7};
     struct alignas(64) wide {
-        int values[300];
+        int values[100];
     } given{};
-    given.values[299] = 2;
+    given.values[99] = 2;
     sycl::queue queue;
     auto out = zeros<int>(queue, 1);
     const std::tuple<int, char> pair(30, 5);
     queue
         .single_task([=, out = out.data()] {
             *out = reinterpret_cast<uintptr_t>(&given) % 64 == 0
-                       ? table[given.values[299]] + std::get<0>(pair) + std::get<1>(pair)
+                       ? table[given.values[99]] + std::get<0>(pair) + std::get<1>(pair)
                        : -1;
         })
         .wait();

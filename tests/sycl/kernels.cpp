@@ -4,7 +4,6 @@
 #include <numeric>
 #include <set>
 #include <sycl/sycl.hpp>
-#include <unistd.h>
 
 namespace
 {
@@ -476,35 +475,25 @@ SYCL_TEST(atomics_lose_no_update)
 
 SYCL_TEST(each_item_has_its_own_text_and_format)
 {
-    std::FILE *captured = std::tmpfile();
-    std::fflush(stdout);
-    const int original = dup(STDOUT_FILENO);
-    dup2(fileno(captured), STDOUT_FILENO);
     sycl::queue queue{sycl::property::queue::in_order()};
-    queue.submit([](sycl::handler &group) {
-        const sycl::stream out(1024, 256, group, sycl::no_init);
-        CHECK(out.has_property<sycl::property::no_init>());
-        group.parallel_for(sycl::nd_range<1>(2, 2), [out](sycl::nd_item<1> item) {
-            out << item.get_global_id() << ' ' << 16 << sycl::hex;
-            item.barrier();
-            out << ' ' << 255 << ' ' << sycl::float2(1.5F, 2) << '\n';
+    const std::string text = harness::output_of([&] {
+        queue.submit([](sycl::handler &group) {
+            const sycl::stream out(1024, 256, group, sycl::no_init);
+            CHECK(out.has_property<sycl::property::no_init>());
+            group.parallel_for(sycl::nd_range<1>(2, 2), [out](sycl::nd_item<1> item) {
+                out << item.get_global_id() << ' ' << 16 << sycl::hex;
+                item.barrier();
+                out << ' ' << 255 << ' ' << sycl::float2(1.5F, 2) << '\n';
+            });
         });
-    });
-    queue.submit([](sycl::handler &group) {
-        const sycl::stream out(1024, 256, group);
-        group.parallel_for(2, [out](sycl::id<1>) {
-            out << sycl::setw(4) << -16 << sycl::hex << sycl::fixed << sycl::setprecision(1) << true
-                << 2.0 << sycl::endl;
+        queue.submit([](sycl::handler &group) {
+            const sycl::stream out(1024, 256, group);
+            group.parallel_for(2, [out](sycl::id<1>) {
+                out << sycl::setw(4) << -16 << sycl::hex << sycl::fixed << sycl::setprecision(1)
+                    << true << 2.0 << sycl::endl;
+            });
         });
+        queue.wait();
     });
-    queue.wait();
-    dup2(original, STDOUT_FILENO);
-    close(original);
-
-    char text[256] = "";
-    const ssize_t length = pread(fileno(captured), text, sizeof text - 1, 0);
-    std::fclose(captured);
-    CHECK(length > 0);
-    CHECK_EQUAL(std::string(text),
-                "{0} 16 ff 1.5, 2\n{1} 16 ff 1.5, 2\n -16true2.0\n -16true2.0\n");
+    CHECK_EQUAL(text, "{0} 16 ff 1.5, 2\n{1} 16 ff 1.5, 2\n -16true2.0\n -16true2.0\n");
 }

@@ -15,8 +15,8 @@
 /* Programs have attributes that only DPC++ knows, and those of the layer's own macros. */
 void add_sycl_headers(command_line *line)
 {
-    line_add_all(line, LIST("-DRONDO_SYCL_IMAGES", "-Wno-unknown-attributes", "-isystem",
-                            installed_path(TOOL_INCLUDE_DIR "/rondo-sycl"), "-I",
+    line_add_all(line, LIST("-DRONDO_SYCL_IMAGES", "-Wno-unknown-attributes", "-Wno-gcc-compat",
+                            "-isystem", installed_path(TOOL_INCLUDE_DIR "/rondo-sycl"), "-I",
                             installed_path(TOOL_INCLUDE_DIR)));
 }
 

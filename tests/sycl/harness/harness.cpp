@@ -4,6 +4,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <sycl/core/device.hpp>
+#include <unistd.h>
 #include <vector>
 
 extern "C" {
@@ -73,6 +74,24 @@ std::string harness::thrown(const char *file, int line, sycl::errc code,
         return error.what();
     }
     fail(file, line, "nothing was thrown");
+}
+
+std::string harness::output_of(const std::function<void()> &body)
+{
+    std::FILE *captured = std::tmpfile();
+    std::fflush(stdout);
+    const int original = dup(STDOUT_FILENO);
+    dup2(fileno(captured), STDOUT_FILENO);
+    body();
+    std::fflush(stdout);
+    dup2(original, STDOUT_FILENO);
+    close(original);
+
+    std::string text(static_cast<size_t>(lseek(fileno(captured), 0, SEEK_END)), '\0');
+    std::rewind(captured);
+    text.resize(std::fread(text.data(), 1, text.size(), captured));
+    std::fclose(captured);
+    return text;
 }
 
 int main(int argc, char **argv)

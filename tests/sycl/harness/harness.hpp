@@ -23,6 +23,9 @@ bool add(const char *name, void (*body)()) noexcept;
 /* Gives the message of the exception, and fails unless `body` throws one with that code. */
 std::string thrown(const char *file, int line, sycl::errc code, const std::function<void()> &body);
 
+/* What `body` writes to standard output. */
+std::string output_of(const std::function<void()> &body);
+
 template <typename T> std::string text_of(const T &value)
 {
     if constexpr (std::is_arithmetic_v<T>) {

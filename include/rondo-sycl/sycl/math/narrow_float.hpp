@@ -38,6 +38,11 @@ template <class T> inline constexpr bool is_number = std::is_arithmetic_v<T> || 
 /* The type that computes for T. */
 template <class T> using widened_t = std::conditional_t<is_narrow_float<T>, float, T>;
 
+/* These GPUs convert between half and float in one instruction. SPIR-V would need an extension. */
+#if defined(__SYCL_DEVICE_ONLY__) && !defined(__SPIRV__)
+#define RONDO_SYCL_CONVERTS_HALF
+#endif
+
 template <int ExponentBits> struct narrow_format {
     static constexpr int fraction_bits = 15 - ExponentBits;
     static constexpr int bias = (1 << (ExponentBits - 1)) - 1;
@@ -48,6 +53,11 @@ template <int ExponentBits> struct narrow_format {
 
     static constexpr float decode(std::uint32_t bits)
     {
+#ifdef RONDO_SYCL_CONVERTS_HALF
+        if (bias == 15 && !__builtin_is_constant_evaluated()) {
+            return bit_cast<_Float16>(static_cast<std::uint16_t>(bits));
+        }
+#endif
         constexpr int shift = 23 - fraction_bits;
         if constexpr (bias == 127) {
             return bit_cast<float>(bits << shift);
@@ -67,6 +77,11 @@ template <int ExponentBits> struct narrow_format {
     /* Rounds a float or a double to the nearest value, with ties to even. */
     template <class Wide> static constexpr std::uint16_t encode(Wide value)
     {
+#ifdef RONDO_SYCL_CONVERTS_HALF
+        if (bias == 15 && sizeof(Wide) == 4 && !__builtin_is_constant_evaluated()) {
+            return bit_cast<std::uint16_t>(static_cast<_Float16>(value));
+        }
+#endif
         using Bits = std::conditional_t<sizeof(Wide) == 4, std::uint32_t, std::uint64_t>;
         constexpr int wide_fraction_bits = std::numeric_limits<Wide>::digits - 1;
         constexpr int rebias = std::numeric_limits<Wide>::max_exponent - 1 - bias;
