@@ -7,6 +7,7 @@
  *     c++ -std=c++17 normalize.cpp $(pkg-config --cflags --libs rondo-sycl) && ./a.out
  *     rondo c++ -std=c++17 normalize.cpp $(pkg-config --cflags --libs rondo-sycl)
  *     rondo explore -- ./a.out
+ *     rondo sycl -DFIXED normalize.cpp && ./a.out
  */
 #include <sycl/sycl.hpp>
 

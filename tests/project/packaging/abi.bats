@@ -13,16 +13,9 @@ setup_file() {
     "$BATS_TEST_DIRNAME/abi" record "${LIBRARY:?}" "$BATS_FILE_TMPDIR"
 }
 
-# keeps RECORD. Four structs may grow at the end. Operators, functions and units carry their size, and
-# the library reads a footprint's later fields only where an earlier one says that they exist.
+# keeps RECORD
 keeps() {
-    printf '%s\n' '[suppress_type]' 'name_regexp = ^rondo_(operator|function|_unit|_footprint)$' \
-        'has_data_member_inserted_at = end' >growing
-    # The record has rondo__forms twice. Where abidw saw its last field's private type, it left that
-    # field out, although the size counts it.
-    printf '%s\n' '[suppress_type]' 'name = rondo__forms' \
-        'has_data_member_inserted_between = {128, 128}' >>growing
-    abidiff --no-added-syms --no-default-suppression --suppressions growing "$1" "$now.abi"
+    abidiff --no-added-syms --no-default-suppression "$1" "$now.abi"
 }
 
 # notices SED_SCRIPT PATTERN: the comparison fails against a record that was changed so.

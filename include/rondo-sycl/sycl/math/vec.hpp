@@ -132,6 +132,12 @@ template <class T, int N> class vec : public detail::bases::vec_members<vec<T, N
     }
     constexpr const T &operator[](int index) const
     {
+#ifdef __SYCL_DEVICE_ONLY__
+        /* Knowing the alignment, the compiler loads all elements with one instruction. */
+        if (!__builtin_is_constant_evaluated()) {
+            return static_cast<const T *>(__builtin_assume_aligned(elements_, alignof(vec)))[index];
+        }
+#endif
         return elements_[index];
     }
 
