@@ -158,7 +158,7 @@ SYCL_TEST(every_item_of_an_nd_range_knows_its_place)
 {
     sycl::queue queue;
     for (const sycl::range<3> local :
-         {sycl::range(3, 5, 7), sycl::range(256, 1, 1), sycl::range(1, 85, 3)}) {
+         {sycl::range(3, 5, 7), sycl::range(64, 1, 4), sycl::range(1, 85, 3)}) {
         const sycl::range global = local * sycl::range(2, 3, 2);
         auto out = zeros<size_t>(queue, global.size());
         queue

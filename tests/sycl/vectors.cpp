@@ -202,3 +202,14 @@ SYCL_TEST(convert_obeys_the_rounding_mode)
     CHECK((converted<half, rtn>(1e9F) == 65504));
     CHECK((converted<half, rtz>(INFINITY) == INFINITY));
 }
+
+SYCL_TEST(a_compound_assignment_takes_a_list_in_braces)
+{
+    sycl::int4 four(1);
+    four += {1, 2, 3, 4};
+    four.lo() *= {10, 100};
+    CHECK(four.x() == 20 && four.y() == 300 && four.w() == 5);
+    sycl::marray<int, 2> two(7);
+    two -= {1, 2};
+    CHECK(two[0] == 6 && two[1] == 5);
+}

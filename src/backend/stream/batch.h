@@ -9,9 +9,9 @@
  *     a waiter        for any of them
  *     the batcher     a thread of the stream's own, at the hold's deadline
  *
- * A batch ends at each command that has a holder or a waiter when it is sent, so nothing waits for
- * later commands than it must. If no graph takes a batch, its kernels are launched one by one,
- * which also finds the one that the driver refuses.
+ * A batch ends at each command that has a holder or a waiter when it is sent, so that nobody has to
+ * wait for the commands after the one that they want. If no graph takes a batch, its kernels are
+ * launched one by one, which also finds the one that the driver refuses.
  *
  * A queue's issue events fire in order, so one thread at a time issues on its stream. That thread
  * is the owner, until it holds a command or adds an op. Its turn covers only the commands that had

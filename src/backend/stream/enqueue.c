@@ -234,8 +234,8 @@ static void place_batch(const destination *to, const rondo__batch *batch, rondo_
         }
     }
     add_op(to, op, true);
-    for (uint32_t i = 0; i + 1 < batch->count;
-         i++) { /* a waiter may have come since the gathering */
+    /* A waiter may have come since the batch was gathered. */
+    for (uint32_t i = 0; i + 1 < batch->count; i++) {
         expedite_if_awaited(to->device, batch->issues[i]);
     }
 }

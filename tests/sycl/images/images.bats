@@ -13,7 +13,7 @@ setup() {
 }
 
 teardown() {
-    [[ ! -d $TMPDIR || ! $(compgen -G "$TMPDIR/rondo-sycl-*") ]] || fail "temporary files are left"
+    ! compgen -G "$TMPDIR/rondo-sycl-*" # it has left no temporary files
 }
 
 # Intel's driver for the CPU needs a newer loader than Debian's, which lies beside it.
@@ -95,6 +95,19 @@ refused() {
     exits 0 cat app.d
     says '^app: app.cpp' own.h
     never_says "$TMPDIR"
+}
+
+# The command's own passes give no warnings, and no test's constructor runs on a device.
+is_clean_for() {
+    exits 0 clang++-22 -fsycl -fsycl-device-only --offload-targets=spirv64 -Xclang -triple -Xclang "$1" \
+        -DRONDO_SYCL_IMAGES -DRONDO_SYCL_SM=90 -I"$SOURCE"/{include,include/rondo-sycl,tests} \
+        -Wall -Wextra -Wshadow -Wconversion -Werror -Wno-unused-const-variable -fsyntax-only \
+        "$SOURCE/tests/sycl/devices.cpp"
+}
+
+# bats test_tags=command
+@test "the devices' headers pass strict warnings" {
+    for_each is_clean_for spirv64 nvptx64-nvidia-cuda amdgcn-amd-amdhsa
 }
 
 # bats test_tags=refusals

@@ -45,7 +45,7 @@ class counted
     }
 
   private:
-    mutable size_t references_ = 1;
+    [[maybe_unused]] mutable size_t references_ = 1;
 };
 
 /* A counted reference. `State` may be incomplete wherever it is not dereferenced. */

@@ -42,7 +42,9 @@ inline void lanes_barrier(lanes)
 
 inline std::uint32_t shuffle(lanes, std::uint32_t word, std::uint32_t source_lane)
 {
-    return __builtin_amdgcn_ds_bpermute(source_lane * sizeof word, word);
+    const auto address = static_cast<int>(source_lane * sizeof word);
+    return static_cast<std::uint32_t>(
+        __builtin_amdgcn_ds_bpermute(address, static_cast<int>(word)));
 }
 
 inline void fence(bool is_sequential, memory_scope scope)

@@ -91,7 +91,7 @@ template <typename T, std::size_t Count> struct slots {
 /* Each item gets the value of the item that it names, or keeps its own if there is no such item. */
 template <typename T> T shuffle(lane_group among, const T &value, std::size_t source)
 {
-    const std::uint32_t lane = source < among.all.count ? source : among.own;
+    const auto lane = static_cast<std::uint32_t>(source < among.all.count ? source : among.own);
     words_of<T> moved(value);
     for (std::uint32_t &word : moved.words) {
         word = isa::shuffle(among.all, word, among.all.first + lane);

@@ -14,9 +14,9 @@ namespace sycl::detail::isa
 #define RONDO_SYCL_REGISTER(name, special)                                                         \
     inline std::uint32_t name(int d)                                                               \
     {                                                                                              \
-        return d == 0   ? __nvvm_read_ptx_sreg_##special##_x()                                     \
-               : d == 1 ? __nvvm_read_ptx_sreg_##special##_y()                                     \
-                        : __nvvm_read_ptx_sreg_##special##_z();                                    \
+        return static_cast<std::uint32_t>(d == 0   ? __nvvm_read_ptx_sreg_##special##_x()          \
+                                          : d == 1 ? __nvvm_read_ptx_sreg_##special##_y()          \
+                                                   : __nvvm_read_ptx_sreg_##special##_z());        \
     }
 RONDO_SYCL_REGISTER(local_id, tid)
 RONDO_SYCL_REGISTER(local_size, ntid)
@@ -46,7 +46,8 @@ inline void lanes_barrier(lanes among)
 
 inline std::uint32_t shuffle(lanes among, std::uint32_t word, std::uint32_t source_lane)
 {
-    return __nvvm_shfl_sync_idx_i32(mask_of(among), word, source_lane, 31);
+    return static_cast<std::uint32_t>(__nvvm_shfl_sync_idx_i32(
+        mask_of(among), static_cast<int>(word), static_cast<int>(source_lane), 31));
 }
 
 /* One instruction, whose scope stands between its two parts. */
@@ -119,7 +120,8 @@ template <update Kind, typename T> T fetch(T *address, T value, memory_scope sco
 {
     T old;
     if constexpr (Kind == update::sub && std::is_integral_v<T>) {
-        old = fetch<update::add, T>(address, 0 - std::make_unsigned_t<T>(value), scope);
+        old =
+            fetch<update::add>(address, static_cast<T>(0 - std::make_unsigned_t<T>(value)), scope);
     } else if constexpr (Kind == update::sub) {
         old = fetch<update::add>(address, -value, scope);
     } else if constexpr (std::is_same_v<T, float>) {

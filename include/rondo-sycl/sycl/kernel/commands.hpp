@@ -164,7 +164,7 @@ class kernel_commands : public command_group
 
     /* The payload starts with the kernel. */
     template <typename Name, typename Kernel, typename Walk, typename Payload, typename... Args>
-    void store(const Args &...args)
+    void store([[maybe_unused]] const Args &...args)
     {
         static_assert(std::is_class_v<Kernel>, "a kernel is a lambda or a function object");
         using named = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;

@@ -3,6 +3,7 @@
 #ifndef RONDO_SYCL_KERNEL_GROUP_ALGORITHMS_HPP
 #define RONDO_SYCL_KERNEL_GROUP_ALGORITHMS_HPP
 
+#include <array>
 #include <sycl/kernel/functional.hpp>
 #include <sycl/kernel/nd_item.hpp>
 
@@ -35,6 +36,13 @@ template <typename Operation, typename T> constexpr T required_identity()
     return known_identity_v<Operation, T>;
 }
 
+/* An item's place in its group, and the group's size, as distances between iterators. */
+template <typename Group> std::array<std::ptrdiff_t, 2> place_and_step(const Group &g)
+{
+    return {static_cast<std::ptrdiff_t>(g.get_local_linear_id()),
+            static_cast<std::ptrdiff_t>(g.get_local_linear_range())};
+}
+
 /* Whether the predicate gives `sought` for any element. */
 template <typename Group, typename Pointer, typename Predicate>
 RONDO_SYCL_TRANSPARENT bool joint_find(const Group &g, Pointer first, Pointer last,
@@ -43,8 +51,8 @@ RONDO_SYCL_TRANSPARENT bool joint_find(const Group &g, Pointer first, Pointer la
     barrier(meeting_of(g), barrier_site());
     bool is_found = false;
     if constexpr (is_device) {
-        for (std::ptrdiff_t i = g.get_local_linear_id(); !is_found && i < last - first;
-             i += g.get_local_linear_range()) {
+        const auto [own, step] = place_and_step(g);
+        for (std::ptrdiff_t i = own; !is_found && i < last - first; i += step) {
             is_found = static_cast<bool>(predicate(first[i])) == sought;
         }
     } else {
@@ -62,8 +70,8 @@ RONDO_SYCL_TRANSPARENT T joint_total(const Group &g, Pointer first, Pointer last
     const meeting at = meeting_of(g);
     barrier(at, barrier_site());
     if constexpr (is_device) {
-        const std::ptrdiff_t count = last - first, own = g.get_local_linear_id(),
-                             step = g.get_local_linear_range();
+        const auto [own, step] = place_and_step(g);
+        const std::ptrdiff_t count = last - first;
         if (count == 0) {
             return sum;
         }
@@ -74,7 +82,7 @@ RONDO_SYCL_TRANSPARENT T joint_total(const Group &g, Pointer first, Pointer last
             part = static_cast<T>(operation(part, first[i]));
         }
         const T scanned = fold_over<fold::inclusive, true>(at, part, sum, operation);
-        return broadcast(at, scanned, (count < step ? count : step) - 1);
+        return broadcast(at, scanned, static_cast<std::size_t>(count < step ? count : step) - 1);
     } else {
         for (; g.leader() && first != last; ++first) {
             sum = static_cast<T>(operation(sum, *first));
@@ -92,16 +100,17 @@ RONDO_SYCL_TRANSPARENT Out joint_scan(const Group &g, In first, In last, Out res
     const Out end = result + (last - first);
     barrier(at, barrier_site());
     if constexpr (is_device) {
-        const std::ptrdiff_t count = last - first, step = g.get_local_linear_range();
+        const auto [place, step] = place_and_step(g);
+        const std::ptrdiff_t count = last - first;
         for (std::ptrdiff_t start = 0; start < count; start += step) {
-            const std::ptrdiff_t i = start + g.get_local_linear_id();
+            const std::ptrdiff_t i = start + place;
             const T own = i < count ? static_cast<T>(first[i]) : sum;
             const T before = fold_over<fold::exclusive, true>(at, own, sum, operation);
             const T after = static_cast<T>(operation(before, own));
             if (i < count) {
                 result[i] = static_cast<pointee<Out>>(Kind == fold::exclusive ? before : after);
             }
-            sum = broadcast(at, after, step - 1);
+            sum = broadcast(at, after, static_cast<std::size_t>(step) - 1);
         }
     } else {
         for (; g.leader() && first != last; ++first, ++result) {

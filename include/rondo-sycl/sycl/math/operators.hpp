@@ -91,7 +91,7 @@ namespace operators
 {
 
 /* In a compound assignment, L is const for a temporary swizzle. The whole result is computed before
- * any of it is stored, so the operands may overlap. */
+ * any of it is stored, so the operands may overlap. The default for R serves a list in braces. */
 #define RONDO_SYCL_ARITHMETIC(Family, op, assign_op)                                               \
     template <class L, class R, class V = common_array_t<Family, L, R>>                            \
     constexpr V operator op(const L &lhs, const R &rhs)                                            \
@@ -102,7 +102,7 @@ namespace operators
         return map_elements<V>([](const T &a, const T &b) { return promoted(a) op promoted(b); },  \
                                left, right);                                                       \
     }                                                                                              \
-    template <class L, class R, class V = common_array_t<Family, L, R>>                            \
+    template <class L, class R = evaluated_t<L>, class V = common_array_t<Family, L, R>>           \
     constexpr if_assignable<L, V> &operator assign_op(L &lhs, const R &rhs)                        \
     {                                                                                              \
         return store_result(lhs, operators::operator op(lhs, rhs));                                \
