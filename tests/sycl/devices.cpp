@@ -353,7 +353,7 @@ SYCL_TEST(a_capture_keeps_its_alignment_and_its_constants)
     auto out = zeros<int>(queue, 1);
     const std::tuple<int, char> pair(30, 5);
     queue
-        .single_task([=, out = out.data()] {
+        .single_task([given, pair, out = out.data()] {
             *out = reinterpret_cast<uintptr_t>(&given) % 64 == 0
                        ? table[given.values[99]] + std::get<0>(pair) + std::get<1>(pair)
                        : -1;

@@ -156,9 +156,12 @@ std::vector<aspect> info::device::aspects::get(const subject &of)
     return present;
 }
 
-/* In megahertz, or 0 if the system does not say. */
-uint32_t info::device::max_clock_frequency::get(const subject & /*of*/)
+/* In megahertz, or 0 if that is not known. */
+uint32_t info::device::max_clock_frequency::get(const subject &of)
 {
+    if (detail::has_driver(of)) {
+        return 0;
+    }
     char kilohertz[32] = "";
     if (FILE *file = std::fopen("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", "re")) {
         kilohertz[std::fread(kilohertz, 1, sizeof kilohertz - 1, file)] = 0;

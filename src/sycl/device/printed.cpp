@@ -140,7 +140,12 @@ printed::printed(rondo_device *device, const char *kernel_name, std::size_t stre
 
 printed::~printed()
 {
-    replay_all(*log_);
+    try {
+        replay_all(*log_);
+    } catch (const std::exception &error) {
+        std::fprintf(stderr, "rondo: cannot write the output of kernel \"%s\": %s\n", kernel_name_,
+                     error.what());
+    }
     if (log_->reserved > log_->capacity) {
         std::fprintf(stderr,
                      "rondo: the output of kernel \"%s\" is cut short, since it needs %" PRIu64

@@ -87,6 +87,7 @@ void return_after_traps(ir_symbol *kernel)
     for (char *trap = kernel->body; (trap = strstr(trap, " @llvm.trap()")); trap++) {
         char *next_line = strchr(trap, '\n');
         if (text_starts_with(next_line, unreachable)) {
+            /* NOLINTNEXTLINE(bugprone-not-null-terminated-result): the text goes on. */
             memcpy(next_line, "\n  ret void   ", strlen(unreachable));
         }
     }

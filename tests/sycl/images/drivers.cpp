@@ -5,6 +5,10 @@
 #include <dlfcn.h>
 #include <sycl/sycl.hpp>
 
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wunknown-attributes"
+#endif
+
 namespace
 {
 

@@ -183,7 +183,7 @@ END
     # Another linker leaves out the images that had to wait for the link.
     c++ app.o libparts.a -L "$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lrondo-sycl -lrondo -o plainly
     exits 3 "${opencl[@]}" ./plainly
-    says 'kernel "subject" has no image.*link the program with `rondo sycl`'
+    says 'kernel "subject" has no image.*link the program with .rondo sycl'
 
     exits 0 rondo sycl --forms host -c inner.cpp
     exits 1 rondo sycl app.o inner.o outer.o -o lacking
@@ -202,7 +202,7 @@ END
     says '^result 6$'
     exits 0 rondo sycl --forms host app.cpp
     exits 3 "${opencl[@]}" ./a.out
-    says 'to run on opencl:0, build the program with `rondo sycl`'
+    says 'to run on opencl:0, build the program with .rondo sycl'
 }
 
 # bats test_tags=linking
@@ -273,6 +273,9 @@ passes() {
         mapfile -t images < <(ls -v "$TMPDIR"/rondo-sycl-*/*.bin)
         ((${#images[@]} == 2)) || fail "there is no image without double"
         exits 0 spirv-val "${images[0]}"
+        exits 0 spirv-dis "${images[0]}"
+        says '^ *%sycl_.*__rondo_[0-9]+ = OpVariable .* Workgroup$' # as PoCL needs them named
+        never_says '%_Z.* = OpVariable .* Workgroup$'
         exits 0 ocloc compile -spirv_input -device skl -file "${images[0]}"
         exits 0 ocloc compile -spirv_input -device tgllp -file "${images[1]}"
         rm -r "$TMPDIR"/rondo-sycl-*
