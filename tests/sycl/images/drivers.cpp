@@ -32,6 +32,10 @@ template <typename Function> Function *function_in(const char *library, const ch
 
 int copy_natively(CUstream_st *stream, void *to, const void *from, size_t bytes)
 {
+    void *context = nullptr;
+    CHECK_EQUAL(
+        function_in<int(void *, void **)>("libcuda.so.1", "cuStreamGetCtx")(stream, &context), 0);
+    CHECK_EQUAL(function_in<int(void *)>("libcuda.so.1", "cuCtxSetCurrent")(context), 0);
     using function = int(void *, const void *, size_t, void *);
     return function_in<function>("libcuda.so.1", "cuMemcpyAsync")(to, from, bytes, stream);
 }
