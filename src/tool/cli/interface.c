@@ -232,9 +232,8 @@ static const option_spec sycl_options[] = {
      "The default is ptx if the CUDA toolkit is installed, and otherwise spirv. DPC++'s "
      "-fsycl-targets does the same.",
      FOREIGN},
-    {"--cuda-path", "DIR", "With an equals sign: take NVIDIA's math library and ptxas from there.",
-     FOREIGN},
-    {"--rocm-path", "DIR", "With an equals sign: take AMD's math library from there.", FOREIGN},
+    {"--cuda-path", "DIR", "Take NVIDIA's math library and ptxas from there.", FOREIGN},
+    {"--rocm-path", "DIR", "Take AMD's math library from there.", FOREIGN},
     {"--in-place-of", "COMPILER", "Ignore that word, which CMake puts after a compiler's launcher.",
      FOREIGN},
 };

@@ -50,10 +50,10 @@ bool matches_any(const char *word, const char *const *patterns)
 
 size_t option_span(char *const *word)
 {
-    bool has_value = matches_any(*word, LIST("-[oxlLIDUTuz]", "-M[FJTQ]", "-X*", "-include",
-                                             "-include-pch", "-imacros", "-isystem", "-iquote",
-                                             "-idirafter", "-isysroot", "--sysroot", "-target",
-                                             "-mllvm", "--param", "--forms", "--in-place-of"));
+    bool has_value = matches_any(
+        *word, LIST("-[oxlLIDUTuz]", "-M[FJTQ]", "-X*", "-include", "-include-pch", "-imacros",
+                    "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot", "-target",
+                    "-mllvm", "--param", "--forms", "--cuda-path", "--rocm-path", "--in-place-of"));
     return has_value && word[1] ? 2 : 1;
 }
 

@@ -72,9 +72,9 @@ static bool take_sycl_option(char *const *word, text_list *forms)
         forms_add_architectures(forms, *word);
     } else if (matches_any(*word, LIST("-save-temps*", "--save-temps*"))) {
         scratch_keep();
-    } else if (text_starts_with(*word, "--cuda-path=")) {
+    } else if (matches_any(*word, LIST("--cuda-path", "--cuda-path=*"))) {
         toolchain_cuda_path = value_of(word);
-    } else if (text_starts_with(*word, "--rocm-path=")) {
+    } else if (matches_any(*word, LIST("--rocm-path", "--rocm-path=*"))) {
         toolchain_rocm_path = value_of(word);
     } else if (matches_any(*word, LIST("-fsycl-device-only", "-fsycl-link*",
                                        "-fsycl-host-compiler*", "-fintelfpga"))) {

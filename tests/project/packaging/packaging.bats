@@ -142,6 +142,15 @@ fetch() {
     ctest --test-dir build --no-tests=error --output-on-failure
 }
 
+# bats test_tags=sycl
+@test "with forms, the same project gets its images from the installed command" {
+    needs clang++-22
+    cmake -S "$SOURCE/examples/sycl" -B build -DCMAKE_PREFIX_PATH="$prefix" -DRONDO_SYCL_FORMS=gfx90a
+    cmake --build build --target normalize
+    grep -qa amdgcn-amd-amdhsa--gfx90a build/normalize
+    build/normalize
+}
+
 # This build has debug information, so it serves the check of the ABI too.
 # bats test_tags=fetch_content
 @test "FetchContent builds the library inside a C project" {

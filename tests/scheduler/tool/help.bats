@@ -41,6 +41,12 @@ is_documented() {
         return
     fi
     listed=$(sed -nE 's/^  (--[a-z-]+).*/\1/p' <<<"$help")
+    if [[ $1 == sycl ]]; then
+        for option in ${listed/--help/}; do
+            grep -qF "\"$option\"" src/tool/sycl/request.c || fail "rondo sycl does not take $option"
+        done
+        return
+    fi
     for option in $(printf '%s\n' "$parsed" "$listed" | sort -u | grep -vx -- --help); do
         named=no taken=no
         [[ $'\n'$listed$'\n' != *$'\n'$option$'\n'* ]] || named=yes

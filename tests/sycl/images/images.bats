@@ -139,7 +139,7 @@ is_clean_for() {
 @test "a missing math library is named only if a kernel needs it" {
     mkdir empty
     FORMS=ptx refused '' '*out = sycl::sin(float(*out))' '__nv_sinf, which is in NVIDIA.s libdevice' --cuda-path=empty
-    FORMS=gfx90a refused '' '*out = sycl::sin(float(*out))' 'install rocm-device-libs' --rocm-path=empty
+    FORMS=gfx90a refused '' '*out = sycl::sin(float(*out))' 'install rocm-device-libs' --rocm-path empty
     program app.cpp 'struct bits { int low : 3, high : 5; };' '*out = sycl::sqrt(float(*out))'
     echo 'void f(sycl::queue q, bits b, int *p) { q.single_task([=] { *p = b.low; }); }' >>app.cpp
     exits 0 rondo sycl --forms ptx --cuda-path=empty -c app.cpp
