@@ -73,6 +73,14 @@ CASE(adding_to_a_double_loses_nothing, SUBMIT_ONLY)
 
 enum { RELAYS = 50 };
 
+/* Without the scheduler, ThreadSanitizer ignores fences, and would report a race whenever two
+ * workers share the groups. */
+#if defined(__SANITIZE_THREAD__) && !defined(RONDO__ITEMS_AS_THREADS)
+enum { USES_FENCES = 0 };
+#else
+enum { USES_FENCES = 1 };
+#endif
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): T is a type. */
 #define RELAY_CASE(T)                                                                              \
     CASE(groups_pass_a_message_on_by_flags_of_##T, SUBMIT_ONLY)                                    \
@@ -82,7 +90,7 @@ enum { RELAYS = 50 };
         int *messages = new_cells(RELAYS + 1);                                                     \
         flags[0] = ~(T)0;                                                                          \
         run(&relay_##T, RONDO_GROUPED(RONDO_RANGE(2 * RELAYS), 2),                                 \
-            RONDO_ARGS(relay_##T, tickets, flags, messages));                                      \
+            RONDO_ARGS(relay_##T, tickets, flags, messages, USES_FENCES));                         \
         assert_int_equal(messages[RELAYS], RELAYS);                                                \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -81,14 +81,15 @@ RONDO_KERNEL(add_doubles, RONDO_INOUT(double, total))
 }
 
 /* Each group draws a ticket, waits for the holder of the one before, and continues its plain
- * message. Odd tickets order by fences, and even ones by the accesses themselves. */
+ * message. Odd tickets order by fences, if `uses_fences`, and the rest by the accesses themselves.
+ */
 #define RELAY_KERNEL(T)                                                                            \
     RONDO_KERNEL(relay_##T, RONDO_INOUT(uint32_t, tickets), RONDO_INOUT(T, flags),                 \
-                 RONDO_INOUT(int, messages))                                                       \
+                 RONDO_INOUT(int, messages), RONDO_VALUE(uint32_t, uses_fences))                   \
     {                                                                                              \
         RONDO_LEADER {                                                                             \
             const uint32_t ticket = RONDO_ATOMIC_ADD(tickets, 1U);                                 \
-            if (ticket % 2) {                                                                      \
+            if (ticket % 2 && uses_fences) {                                                       \
                 while (RONDO_ATOMIC_LOAD(&flags[ticket]) != ~(T)0) {                               \
                 }                                                                                  \
                 RONDO_FENCE();                                                                     \
