@@ -17,6 +17,12 @@ typedef struct rondo__saved_error {
 void rondo__error_save(rondo__saved_error *out_saved);
 void rondo__error_restore(const rondo__saved_error *saved);
 
+/* Puts the message back at the end of the block. Work that a thread does for a command needs this,
+ * since its failure belongs to the command, and not to the call that the thread is in. */
+#define RONDO_KEEP_LAST_ERROR()                                                                    \
+    __attribute__((cleanup(rondo__error_restore))) rondo__saved_error rondo__kept_error;           \
+    rondo__error_save(&rondo__kept_error)
+
 /* Sets the message and evaluates to the status. It is a macro so that static analysers see which
  * status results. */
 #define RONDO_FAIL(status, ...) (rondo__set_error(__VA_ARGS__), (rondo_status)(status))

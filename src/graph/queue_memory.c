@@ -274,9 +274,7 @@ void rondo__scratch_free(rondo_queue *queue, const rondo__scratch *scratch, rond
         rondo__hold_start(scratch->hold, scratch->ticket, last_use);
     } else if (last_use && rondo__is_node(last_use)) {
         /* If this fails, the graph keeps the block to itself, and frees it in the end. */
-        rondo__saved_error saved;
-        rondo__error_save(&saved);
+        RONDO_KEEP_LAST_ERROR();
         rondo_queue_free(queue, scratch->pointer, RONDO_AFTER(last_use), NULL);
-        rondo__error_restore(&saved);
     }
 }

@@ -163,10 +163,8 @@ static bool has_work(const rondo__job *job)
 static rondo_status drain_after(const destination *to, rondo_status status)
 {
     if (rondo__stream_check(to->device, status) != RONDO_OK) {
-        rondo__saved_error reason;
-        rondo__error_save(&reason);
+        RONDO_KEEP_LAST_ERROR();
         rondo__stream_drain(to->device, to->stream);
-        rondo__error_restore(&reason);
     }
     return status;
 }
@@ -319,6 +317,7 @@ rondo__issuing rondo__stream_issue(rondo_device *device, rondo_event *issue)
     const destination to = {self, queue->stream ? queue->stream : choose_shared(self, queue, work),
                             issue};
     RONDO_RELAX_CAPTURE(device);
+    RONDO_KEEP_LAST_ERROR();
     const bool works = has_work(job);
     const bool adds_op = works || to.stream->use != RONDO__PRIVATE;
 
@@ -356,6 +355,7 @@ rondo__issuing rondo__stream_issue(rondo_device *device, rondo_event *issue)
 
 void rondo__stream_run_job(rondo__stream_device *device, rondo__job *job)
 {
+    RONDO_KEEP_LAST_ERROR();
     rondo__outcome failure = failure_of(device, RONDO_OK);
     if (!failure && has_work(job)) {
         const destination to = {device, choose_shared(device, rondo__step_launch(job)->queue, NULL),

@@ -116,13 +116,11 @@ static void synchronise(rondo__stream_device *device, rondo__segment *segment)
     }
     if (changed) {
         RONDO_RELAX_CAPTURE(&device->device);
-        rondo__saved_error saved;
-        rondo__error_save(&saved);
+        RONDO_KEEP_LAST_ERROR();
         if (!update(device, segment)) {
             rondo__instance_release(device, shadow_graph->instance);
             shadow_graph->instance = instantiate(device, segment);
         }
-        rondo__error_restore(&saved);
     }
 }
 

@@ -162,6 +162,7 @@ void rondo__stream_help(rondo_device *device, const rondo_event *event)
     RONDO_UNLOCK(&stream->lock);
 
     RONDO_RELAX_CAPTURE(device);
+    RONDO_KEEP_LAST_ERROR();
     rondo_status status;
     /* Another thread may be about to put a successor on the stream. */
     if (is_last && stream->use == RONDO__PRIVATE && !rondo__event_has_successor(event)) {

@@ -90,12 +90,10 @@ static size_t enumerate(size_t index, rondo_device **out_device)
 {
     rondo_device *const *devices[RONDO__BACKEND_COUNT];
     size_t counts[RONDO__BACKEND_COUNT];
-    rondo__saved_error saved;
-    rondo__error_save(&saved);
+    RONDO_KEEP_LAST_ERROR();
     for (size_t backend = 0; backend < RONDO__BACKEND_COUNT; backend++) {
         rondo__backend_devices(backend, &devices[backend], &counts[backend]);
     }
-    rondo__error_restore(&saved);
 
     size_t total = 0;
     for (int rank = 0; rank < RONDO__DEVICE_RANKS; rank++) {

@@ -233,6 +233,37 @@ TEST(barriers_between_idle_queues_make_no_driver_call)
     assert_child_passes(pass_barriers, NULL);
 }
 
+/* The calls succeed, although the driver refuses something that their thread does for a command. */
+static int succeed_over_refusals(__attribute__((unused)) void *data)
+{
+    int *cell = set_up(RONDO_MEMORY_HOST);
+    for (uint64_t countdown = 0; countdown < 8; countdown++) {
+        rondo_event *start;
+        OK(rondo_user_event_create(&start));
+        REQUIRE(rondo_queue_wait(NULL) == RONDO_ERR_INVALID);
+        OK(rondo_virtual_inject_fault(device, RONDO_FAULT_REFUSE_CALL, countdown));
+        OK(submit_bump(queues[0], cell, NULL));
+        OK(rondo_barrier(queues[1], RONDO_AFTER(start), NULL));
+        for (int i = 0; i < 4; i++) {
+            OK(submit_bump(queues[1], cell, NULL));
+        }
+        OK(rondo_user_event_complete(start));
+        REQUIRE(strstr(rondo_last_error(), "NULL"));
+        for (int i = 0; i < 2; i++) {
+            REQUIRE(rondo_queue_wait(NULL) == RONDO_ERR_INVALID);
+            REQUIRE(rondo_queue_wait(queues[i]) != RONDO_OK || strstr(rondo_last_error(), "NULL"));
+            OK(rondo_queue_clear_error(queues[i]));
+        }
+        rondo_event_release(start);
+    }
+    return 0;
+}
+
+TEST(a_call_that_succeeds_keeps_the_last_error_whatever_the_driver_refuses)
+{
+    assert_child_passes(succeed_over_refusals, NULL);
+}
+
 /* A native event that was recorded only when needed would stand behind the stuck kernel. */
 static int depend_late(__attribute__((unused)) void *data)
 {
@@ -348,6 +379,7 @@ int main(void)
         cmocka_unit_test(the_drivers_free_waits_for_the_whole_device),
         cmocka_unit_test(a_start_time_is_read_before_the_devices_counter_can_wrap),
         cmocka_unit_test(barriers_between_idle_queues_make_no_driver_call),
+        cmocka_unit_test(a_call_that_succeeds_keeps_the_last_error_whatever_the_driver_refuses),
         cmocka_unit_test(depending_on_an_event_does_not_wait_for_later_commands),
         cmocka_unit_test(a_wait_that_fails_still_covers_the_callers_work_on_a_lent_stream),
     };
