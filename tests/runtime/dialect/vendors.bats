@@ -85,7 +85,7 @@ with_ocloc() {
         hand_over spirv
         run_ocloc "$1" -spirv_input || {
             [[ $1 != skl && $(cat "$SCRATCH/log") == *[Dd]ouble* ]] || fail "$(cat "$SCRATCH/log")"
-            [[ $header != *_f64.h ]] || return 0
+            [[ $header != @(*_f64.h|*/solver/*) ]] || return 0 # all of their kernels use double
             hand_over spirv-without-double || fail "no kernel is left without double"
             run_ocloc "$1" -spirv_input || fail "$(cat "$SCRATCH/log")"
             return
