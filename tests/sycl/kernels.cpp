@@ -426,6 +426,19 @@ SYCL_TEST(reductions_combine_with_the_variable_or_replace_it)
     CHECK_THROWS(sycl::errc::invalid, sycl::reduction(sum, later, from_identity));
 }
 
+SYCL_TEST(a_reducer_has_its_operator_for_any_type)
+{
+    using flags = std::bitset<64>;
+    sycl::queue queue;
+    const cells<flags> all(queue, 1);
+    *all.data() = 0;
+    queue
+        .parallel_for(sycl::range<1>(40), sycl::reduction(all.data(), flags(), sycl::bit_or<>()),
+                      [](size_t i, auto &seen) { seen |= flags(1ULL << i); })
+        .wait();
+    CHECK_EQUAL(all.data()->count(), 40);
+}
+
 SYCL_TEST(a_reduction_spans_barriers_and_replays)
 {
     sycl::queue queue;

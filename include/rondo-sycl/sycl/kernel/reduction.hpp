@@ -120,9 +120,8 @@ template <typename T> inline constexpr bool is_reduction = std::is_base_of_v<red
 } // namespace detail
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and names. */
-#define RONDO_SYCL_REDUCER_OPERATOR(op, family, is_bitwise)                                        \
-    template <typename U = T, if_offered<U, family, is_bitwise> = 0>                               \
-    reducer &operator op(const T &partial)                                                         \
+#define RONDO_SYCL_REDUCER_OPERATOR(op, family)                                                    \
+    template <typename U = T, if_offered<U, family> = 0> reducer &operator op(const T &partial)    \
     {                                                                                              \
         return combine(partial);                                                                   \
     }
@@ -132,14 +131,15 @@ template <typename T, typename Operation, int Dimensions, typename Reduction> cl
 {
     using sum_type = typename Reduction::partial;
 
-    template <typename U, template <typename> class Family, bool NeedsIntegers>
-    using if_offered =
-        std::enable_if_t<Dimensions == 0 && detail::is_operation<Operation, Family> &&
-                             (!NeedsIntegers || std::is_integral_v<detail::element_t<U>>),
-                         int>;
+    /* SYCL offers the bitwise operators only for integers. DPC++ offers them for any type. */
+    template <typename U, template <typename> class Family>
+    using if_offered = std::enable_if_t<
+        std::is_same_v<U, T> && Dimensions == 0 && detail::is_operation<Operation, Family>, int>;
 
     template <typename U>
-    using if_countable = std::enable_if_t<!std::is_same_v<U, bool>, if_offered<U, plus, true>>;
+    using if_countable =
+        std::enable_if_t<std::is_integral_v<detail::element_t<U>> && !std::is_same_v<U, bool>,
+                         if_offered<U, plus>>;
 
   public:
     using value_type = T;
@@ -182,11 +182,11 @@ template <typename T, typename Operation, int Dimensions, typename Reduction> cl
         return reduction_.identity.value;
     }
 
-    RONDO_SYCL_REDUCER_OPERATOR(+=, plus, false)
-    RONDO_SYCL_REDUCER_OPERATOR(*=, multiplies, false)
-    RONDO_SYCL_REDUCER_OPERATOR(&=, bit_and, true)
-    RONDO_SYCL_REDUCER_OPERATOR(|=, bit_or, true)
-    RONDO_SYCL_REDUCER_OPERATOR(^=, bit_xor, true)
+    RONDO_SYCL_REDUCER_OPERATOR(+=, plus)
+    RONDO_SYCL_REDUCER_OPERATOR(*=, multiplies)
+    RONDO_SYCL_REDUCER_OPERATOR(&=, bit_and)
+    RONDO_SYCL_REDUCER_OPERATOR(|=, bit_or)
+    RONDO_SYCL_REDUCER_OPERATOR(^=, bit_xor)
 
     template <typename U = T, if_countable<U> = 0> reducer &operator++()
     {
