@@ -26,6 +26,11 @@ RONDO_API const char *rondo_device_id(const rondo_device *device);
 /* The device's human-readable name. Empty for NULL. */
 RONDO_API const char *rondo_device_name(const rondo_device *device);
 
+/* The version that the device's back end gives it: the compute capability on CUDA ("9.0"), the
+ * architecture on HIP ("gfx90a"), the API's version on Level Zero ("1.3"), and CL_DEVICE_VERSION on
+ * OpenCL. Empty for the host, the virtual device and NULL. */
+RONDO_API const char *rondo_device_version(const rondo_device *device);
+
 /* The properties that rondo_device_query reads. */
 typedef enum rondo_device_property {
     RONDO_DEVICE_COMPUTE_UNITS,   /* on the host, the number of workers */
@@ -42,6 +47,9 @@ typedef enum rondo_device_property {
     /* What is free at this moment. Idle blocks of the pool are not. Where the driver cannot tell,
      * as on Level Zero and OpenCL, it is the total less what this process has from Rondo. */
     RONDO_DEVICE_FREE_MEMORY_BYTES,
+
+    RONDO_DEVICE_VENDOR_ID, /* as PCI or Khronos numbers it; 0 for the host and the virtual device
+                             */
 } rondo_device_property;
 
 /* Stores one property of the device in `*out_value`. */

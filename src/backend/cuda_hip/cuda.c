@@ -40,6 +40,8 @@ static const char *const *compilers_for(int driver_version, int architecture)
     return compilers[suits_12 + suits_13];
 }
 
+enum { NVIDIA_PCI_ID = 0x10DE };
+
 static int identify(rondo__gpu *gpu)
 {
     static const int attributes[] = {RONDO__CUDA_MAJOR, RONDO__CUDA_MINOR,
@@ -54,6 +56,9 @@ static int identify(rondo__gpu *gpu)
     snprintf(gpu->target_option, sizeof gpu->target_option, "--gpu-architecture=%s", gpu->target);
     gpu->compiler_libraries = compilers_for(version, 10 * values[0] + values[1]);
     gpu->most_local_bytes = (uint32_t)values[2];
+    snprintf(gpu->base.device.version, sizeof gpu->base.device.version, "%d.%d", values[0],
+             values[1]);
+    gpu->base.device.vendor_id = NVIDIA_PCI_ID;
     gpu->base.device.has_native_graphs = true;
     gpu->base.device.groups_make_progress = true;
     gpu->base.device.has_native_conditionals = version >= 12040; /* which nests them */

@@ -26,6 +26,7 @@ static void find_target(rondo__gpu *gpu, const char *properties)
         memmem(properties + skipped, RONDO__HIP_PROPERTIES_BYTES - skipped, "gfx", 3);
     if (whole) {
         snprintf(gpu->target, sizeof gpu->target, "%.*s", (int)strcspn(whole, ":"), whole);
+        snprintf(gpu->base.device.version, sizeof gpu->base.device.version, "%s", gpu->target);
         /* Without this option hiprtc opens whichever runtime is called libamdhip64.so, to ask it.
          */
         snprintf(gpu->target_option, sizeof gpu->target_option, "--offload-arch=%.64s", whole);
@@ -33,6 +34,8 @@ static void find_target(rondo__gpu *gpu, const char *properties)
         snprintf(gpu->target, sizeof gpu->target, "this GPU");
     }
 }
+
+enum { AMD_PCI_ID = 0x1002 };
 
 static int identify(rondo__gpu *gpu)
 {
@@ -46,6 +49,7 @@ static int identify(rondo__gpu *gpu)
     int error = hip.version(&version);
     error = error ? error : hip.properties(properties, gpu->ordinal);
     find_target(gpu, properties);
+    gpu->base.device.vendor_id = AMD_PCI_ID;
     gpu->compiler_libraries = compilers[(version >= VERSION_6) + (version >= VERSION_7)];
     gpu->vendor->shares_faults = version >= VERSION_7; /* earlier versions abort the process */
     gpu->base.device.max_grid_items = UINT32_MAX;      /* whatever the attributes say of groups */

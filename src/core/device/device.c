@@ -138,6 +138,11 @@ const char *rondo_device_name(const rondo_device *device)
     return device ? device->name : "";
 }
 
+const char *rondo_device_version(const rondo_device *device)
+{
+    return device ? device->version : "";
+}
+
 static uint64_t max_groups(const rondo_device *device, int d)
 {
     return device->max_groups[d] ? device->max_groups[d] : RONDO_MAX_RANGE_ITEMS;
@@ -162,6 +167,7 @@ rondo_status rondo_device_query(const rondo_device *device, rondo_device_propert
         [RONDO_DEVICE_LOCAL_MEMORY_BYTES] = device->local_memory_bytes,
         [RONDO_DEVICE_HAS_DOUBLE] = device->has_double,
         [RONDO_DEVICE_IS_GPU] = device->type == RONDO__GPU,
+        [RONDO_DEVICE_VENDOR_ID] = device->vendor_id,
     };
     if ((size_t)property >= sizeof values / sizeof *values) {
         return RONDO_REFUSE("%s: property %d is unknown", __func__, (int)property);

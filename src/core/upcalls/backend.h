@@ -28,6 +28,8 @@ enum { RONDO__MAX_BACKEND_DEVICES = 32 };
 struct rondo_device {
     /* Set by the back end, when it finds the device */
     const char *name;
+    char version[128];
+    uint32_t vendor_id;
     rondo__device_type type;
     uint32_t compute_units;
     uint32_t max_group_items;

@@ -100,14 +100,32 @@ std::vector<rondo_device *> matches_of(const std::string &selector)
     return found;
 }
 
+/* Programs look for these spellings in a platform's name. */
+std::string platform_name(const std::string &name)
+{
+    switch (backend_named(name)) {
+    case backend::ext_oneapi_cuda:
+        return "Rondo CUDA";
+    case backend::ext_oneapi_hip:
+        return "Rondo HIP";
+    case backend::ext_oneapi_level_zero:
+        return "Rondo Level-Zero";
+    case backend::opencl:
+        return "Rondo OpenCL";
+    default:
+        return "Rondo " + name;
+    }
+}
+
 platform_state &platform_for(visible_devices &all, const std::string &name)
 {
     for (platform_state &each : all.platforms) {
-        if (each.name == "Rondo " + name) {
+        if (each.name == platform_name(name)) {
             return each;
         }
     }
-    return all.platforms.emplace_back(platform_state{"Rondo " + name, backend_named(name), {}, {}});
+    return all.platforms.emplace_back(
+        platform_state{platform_name(name), backend_named(name), {}, {}});
 }
 
 void add(visible_devices &all, rondo_device *handle, int default_score)

@@ -21,6 +21,24 @@ std::string rondo_version()
            std::to_string(RONDO_VERSION_PATCH);
 }
 
+/* Programs choose devices by these words, which are those of the vendors' OpenCL drivers. */
+std::string vendor_name(uint32_t vendor_id)
+{
+    switch (vendor_id) {
+    case 0:
+        return "Rondo";
+    case 0x1002:
+    case 0x1022:
+        return "Advanced Micro Devices, Inc.";
+    case 0x10DE:
+        return "NVIDIA Corporation";
+    case 0x8086:
+        return "Intel(R) Corporation";
+    default:
+        return "Unknown";
+    }
+}
+
 struct command_times {
     uint64_t submit_ns, start_ns, end_ns;
 };
@@ -101,13 +119,15 @@ ANSWER(event_profiling::command_end, times_of(of).end_ns)
 ANSWER(device::device_type, of.state().type)
 ANSWER(device::platform, of.get_platform())
 ANSWER(device::name, rondo_device_name(of.rondo_handle()))
-ANSWER(device::vendor, "Rondo")
-ANSWER(device::version, rondo_version())
+ANSWER(device::vendor_id,
+       static_cast<uint32_t>(detail::query(of.rondo_handle(), RONDO_DEVICE_VENDOR_ID)))
+ANSWER(device::vendor, vendor_name(vendor_id::get(of)))
+ANSWER(device::version,
+       detail::has_driver(of) ? rondo_device_version(of.rondo_handle()) : rondo_version())
 ANSWER(device::driver_version, rondo_version())
-ANSWER(device::backend_version, rondo_version())
+ANSWER(device::backend_version, version::get(of))
 ANSWER(device::profile, "FULL_PROFILE")
-ANSWER(device::extensions, {"cl_khr_fp16", "cl_khr_fp64", "cl_khr_int64_base_atomics",
-                            "cl_khr_int64_extended_atomics", "cl_khr_subgroups"})
+ANSWER(device::double_fp_config, of.has(aspect::fp64) ? single_fp_config::get(of) : return_type())
 ANSWER(device::max_compute_units,
        static_cast<uint32_t>(detail::query(of.rondo_handle(), RONDO_DEVICE_COMPUTE_UNITS)))
 ANSWER(device::max_work_group_size, detail::query(of.rondo_handle(), RONDO_DEVICE_MAX_GROUP_ITEMS))
@@ -152,6 +172,16 @@ std::vector<aspect> info::device::aspects::get(const subject &of)
         if (of.has(static_cast<aspect>(i))) {
             present.push_back(static_cast<aspect>(i));
         }
+    }
+    return present;
+}
+
+std::vector<std::string> info::device::extensions::get(const subject &of)
+{
+    std::vector<std::string> present = {"cl_khr_fp16", "cl_khr_int64_base_atomics",
+                                        "cl_khr_int64_extended_atomics", "cl_khr_subgroups"};
+    if (of.has(aspect::fp64)) {
+        present.emplace_back("cl_khr_fp64");
     }
     return present;
 }

@@ -59,6 +59,12 @@ CASE(a_device_reports_its_properties, ONCE)
         assert_ok(rondo_device_query(device, p, &value));
         assert_in_range(value, 0, 1);
     }
+    const char *id = rondo_device_id(device);
+    const bool is_rondos_own = strstr(id, "host") || strstr(id, "virtual");
+    assert_ok(rondo_device_query(device, RONDO_DEVICE_VENDOR_ID, &value));
+    assert_int_equal(value == 0, is_rondos_own);
+    assert_true(!is_rondos_own || !*rondo_device_version(device));
+    assert_string_equal(rondo_device_version(NULL), "");
 }
 
 CASE(device_calls_refuse_or_survive_bad_arguments, ONCE)

@@ -6,7 +6,7 @@ if(NOT RONDO_BUILD_TOOL OR RONDO_SANITIZE OR CMAKE_CROSSCOMPILING OR
 endif()
 
 # It is declared here so that the linter has its flags.
-add_library(sycl_images_lint OBJECT EXCLUDE_FROM_ALL chain.cpp drivers.cpp mock_counts.c)
+add_library(sycl_images_lint OBJECT EXCLUDE_FROM_ALL chain.cpp drivers.cpp identity.cpp mock_counts.c)
 target_link_libraries(sycl_images_lint PRIVATE sycl_harness)
 
 foreach(tag command refusals linking projects mocks intel nvidia)

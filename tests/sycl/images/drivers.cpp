@@ -97,6 +97,16 @@ SYCL_TEST(every_object_names_the_back_end_of_its_device)
     CHECK_THROWS(errc::backend_mismatch, sycl::get_native<backend::ext_oneapi_hip>(queue));
 }
 
+SYCL_TEST(a_program_can_tell_the_vendor_and_the_version)
+{
+    const sycl::device device;
+    const bool is_opencl = device.get_backend() == backend::opencl;
+    CHECK(contains(device.get_platform().get_info<sycl::info::platform::name>(),
+                   is_opencl ? "OpenCL" : "CUDA"));
+    CHECK(contains(device.get_info<sycl::info::device::vendor>(), is_opencl ? "Intel" : "NVIDIA"));
+    CHECK(contains(device.get_info<sycl::info::device::version>(), is_opencl ? "OpenCL 3.0" : "."));
+}
+
 SYCL_TEST(the_drivers_own_work_takes_its_place_in_a_queue)
 {
     if (sycl::device().get_backend() == backend::opencl) {

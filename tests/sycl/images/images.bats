@@ -252,6 +252,19 @@ END
     says '^ext_oneapi_hip: 0 graphs, 0 early launches$'
 }
 
+# bats test_tags=mocks
+@test "a driver's device names its vendor and version, and claims double only if it has it" {
+    local mocks=$BUILD/tests/drivers/cuda_hip/mock/lib
+    exits 0 rondo sycl --forms spirv "$BATS_TEST_DIRNAME/identity.cpp"
+    exits 0 env "LD_LIBRARY_PATH=$mocks" RONDO_DEVICE=cuda ./a.out
+    says '^Rondo CUDA; NVIDIA Corporation; 9\.0; double: 111$'
+    exits 0 env "LD_LIBRARY_PATH=$mocks" RONDO_DEVICE=hip ./a.out
+    says '^Rondo HIP; Advanced Micro Devices, Inc\.; gfx90a; double: 111$'
+    exits 0 env "ZE_ENABLE_ALT_DRIVERS=$BUILD/tests/lib/libsoft_ze.so" SOFT_ZE=no_double \
+        RONDO_DEVICE=level_zero ./a.out
+    says '^Rondo Level-Zero; Intel\(R\) Corporation; 1\.[0-9]+; double: 000$'
+}
+
 passes() {
     exits 0 "${runner[@]}" "sycl_$1-images"
 }

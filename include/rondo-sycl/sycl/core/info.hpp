@@ -148,7 +148,7 @@ RONDO_SYCL_INFO(backend_version, std::string);
 RONDO_SYCL_INFO(profile, std::string);
 RONDO_SYCL_INFO(aspects, std::vector<aspect>);
 RONDO_SYCL_INFO(extensions, std::vector<std::string>);
-RONDO_SYCL_CONSTANT(vendor_id, uint32_t, 0);
+RONDO_SYCL_INFO(vendor_id, uint32_t);
 RONDO_SYCL_CONSTANT(is_available, bool, true);
 
 /* Execution */
@@ -208,8 +208,7 @@ struct half_fp_config : detail::every_fp_config {
 };
 struct single_fp_config : detail::every_fp_config {
 };
-struct double_fp_config : detail::every_fp_config {
-};
+RONDO_SYCL_INFO(double_fp_config, std::vector<fp_config>);
 
 #define RONDO_SYCL_WIDTHS(type, bytes)                                                             \
     struct preferred_vector_width_##type : detail::vector_width<bytes> {                           \

@@ -2,6 +2,7 @@
  * errors. */
 #include "backend/spirv/level_zero/level_zero.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,6 +76,9 @@ static const char *query_identity(rondo__ze_device *self, ze_api_version_t versi
     const ze_result_t result = rondo__ze.zeDeviceGetProperties(self->native, &is);
     memcpy(self->name, is.name, sizeof self->name - 1);
     self->base.device.name = self->name;
+    snprintf(self->base.device.version, sizeof self->base.device.version, "%u.%u",
+             ZE_MAJOR_VERSION((unsigned)version), ZE_MINOR_VERSION((unsigned)version));
+    self->base.device.vendor_id = is.vendorId;
     self->base.device.type = is.type == ZE_DEVICE_TYPE_GPU   ? RONDO__GPU
                              : is.type == ZE_DEVICE_TYPE_CPU ? RONDO__CPU
                                                              : RONDO__FPGA;

@@ -76,11 +76,17 @@ static bool lists(const rondo__cl_device *self, uint32_t name, const char *start
     return found;
 }
 
+/* The text is "OpenCL 3.0 " and the vendor's words. A driver cuts nothing to fit. */
+static void read_version(rondo__cl_device *self)
+{
+    char text[1024] = "";
+    rondo__cl.clGetDeviceInfo(self->native, CL_DEVICE_VERSION, sizeof text, text, NULL);
+    memcpy(self->base.device.version, text, sizeof self->base.device.version - 1);
+}
+
 static bool is_at_least(const rondo__cl_device *self, const char *version)
 {
-    char text[1024] = ""; /* "OpenCL 3.0 ", and the vendor's words */
-    rondo__cl.clGetDeviceInfo(self->native, CL_DEVICE_VERSION, sizeof text, text, NULL);
-    return strncmp(text, version, strlen(version)) >= 0;
+    return strncmp(self->base.device.version, version, strlen(version)) >= 0;
 }
 
 static void describe(rondo__cl_device *self)
@@ -89,6 +95,7 @@ static void describe(rondo__cl_device *self)
     rondo_device *device = &self->base.device;
     *device = (rondo_device){
         .name = self->name,
+        .vendor_id = (uint32_t)rondo__cl_number(self, CL_DEVICE_VENDOR_ID),
         .type = type & CL_DEVICE_TYPE_GPU   ? RONDO__GPU
                 : type & CL_DEVICE_TYPE_CPU ? RONDO__CPU
                                             : RONDO__FPGA,
@@ -99,6 +106,7 @@ static void describe(rondo__cl_device *self)
         .memory_bytes = rondo__cl_number(self, CL_DEVICE_GLOBAL_MEM_SIZE),
         .local_memory_bytes = rondo__cl_number(self, CL_DEVICE_LOCAL_MEM_SIZE),
         .has_double = rondo__cl_number(self, CL_DEVICE_DOUBLE_FP_CONFIG) != 0};
+    read_version(self);
 
     size_t sizes[MAX_DIMENSIONS] = {0};
     rondo__cl.clGetDeviceInfo(self->native, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes,

@@ -90,9 +90,9 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t hDevice,
     if (!in_hertz) {
         REQUIRE_STYPE(pDeviceProperties, DEVICE_PROPERTIES);
     }
-    ANSWER(pDeviceProperties, .type = ZE_DEVICE_TYPE_GPU, .maxMemAllocSize = MEMORY_BYTES,
-           .numThreadsPerEU = 1, .physicalEUSimdWidth = 8, .numEUsPerSubslice = 2,
-           .numSubslicesPerSlice = 2, .numSlices = 1,
+    ANSWER(pDeviceProperties, .type = ZE_DEVICE_TYPE_GPU, .vendorId = 0x8086,
+           .maxMemAllocSize = MEMORY_BYTES, .numThreadsPerEU = 1, .physicalEUSimdWidth = 8,
+           .numEUsPerSubslice = 2, .numSubslicesPerSlice = 2, .numSlices = 1,
            .timerResolution = in_hertz ? 1000000000 / TICK_NS : TICK_NS, .timestampValidBits = 36,
            .kernelTimestampValidBits = KERNEL_TIME_BITS, .name = "Software Level Zero device");
     return ZE_RESULT_SUCCESS;
