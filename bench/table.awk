@@ -1,8 +1,8 @@
 # Reads a table as bench/compare prints it, and then prints docs/reference/performance.md with those figures in
-# the rows of `device`. The rows of the device "sycl" take the side SYCL for their own.
+# the rows of `device`. The rows of "sycl" and "sycl-cuda" take the side SYCL for their own.
 BEGIN {
     FS = " *[|] *"
-    own_side = device == "sycl" ? "SYCL" : "Rondo"
+    own_side = device ~ /^sycl/ ? "SYCL" : "Rondo"
 }
 
 function grouped(value,    text) {
@@ -47,7 +47,7 @@ function target_row(name, peer, target,    key, own, ratio, verdict) {
     ratio = peer == "" ? "" : quotient(own, figure[key])
     verdict = target == "" ? "" : meets(peer == "" ? own : ratio, target) ? "yes" : "**no**"
     return sprintf("| %s | `%s` | %s | %s | %s | %s | %s | %s | %s |", device, name, grouped(own), peer,
-                   peer == "" ? "" : grouped(figure[key]), ratio, target, verdict, device == "sycl" ? "" : other_peers(name, peer))
+                   peer == "" ? "" : grouped(figure[key]), ratio, target, verdict, own_side == "SYCL" ? "" : other_peers(name, peer))
 }
 
 function scaling_row(name) {
