@@ -128,11 +128,14 @@ void handler::mem_advise(const void * /*start*/, size_t /*bytes*/, int /*advice*
     set_action([](detail::submission &to) { detail::submit_empty(to, "mem_advise"); });
 }
 
-/* Most command groups are one plain kernel, which goes straight to the C API. */
+/* Most command groups are one plain kernel, which goes straight to the C API. Without the hint, gcc
+ * takes a path behind so many tests for rare, and copies the range with a slow `rep movs`. */
 event handler::finalize(const void *caller, bool wants_event)
 {
-    if (!has_plain_kernel() || uses_buffers() || detail::call_site::may_be_wanted() ||
-        detail::placeholders_exist.load(std::memory_order_relaxed) || &detail::keeps_wait_lists) {
+    const bool is_plain =
+        has_plain_kernel() && !uses_buffers() && !detail::call_site::may_be_wanted() &&
+        !detail::placeholders_exist.load(std::memory_order_relaxed) && !&detail::keeps_wait_lists;
+    if (__builtin_expect(!is_plain, 0)) {
         return finalize_any(caller, wants_event);
     }
     rondo_options options;
