@@ -76,6 +76,12 @@ RONDO_API const rondo_item *rondo_item_running(void);
  * `item` has waited. */
 RONDO_API void rondo_item_advance(const rondo_item *item, uint32_t index);
 
+/* Lets such a loop go on through further groups. It says that this item and all later ones of its
+ * group have ended, and turns this one into the first item of the thread's next group. Gives false,
+ * and changes nothing, if there is no such group, if the group is shuffled, or if any of its items
+ * has had to wait. */
+RONDO_API bool rondo_item_next_group(const rondo_item *item);
+
 /* Suspends the item until all in its scope have arrived, and orders their accesses to memory.
  * `site` tells one barrier in the source from another; a line number will do. If some of those
  * items end, or wait with another scope or site, the command fails. */

@@ -254,4 +254,27 @@ SYCL_TEST(async_malloc_takes_from_the_default_pool)
     CHECK_EQUAL(pool.get_used_size_current(), 0);
 }
 
+/* This changes how the whole program's items are started, so it stays out of kernels.cpp. */
+SYCL_TEST(the_free_functions_give_the_running_item_before_and_after_it_waits)
+{
+    namespace running = sycl::ext::oneapi::this_work_item;
+    sycl::queue queue;
+    bool *is_right = sycl::malloc_host<bool>(300, queue);
+    std::fill_n(is_right, 300, false);
+    queue
+        .parallel_for(sycl::nd_range<3>({2, 15, 10}, {2, 15, 5}),
+                      [=](sycl::nd_item<3> item) {
+                          const auto before = running::get_nd_item<3>().get_global_id();
+                          if (running::get_sub_group().get_group_linear_id() % 3 == 1) {
+                              group_barrier(running::get_sub_group());
+                          }
+                          is_right[item.get_global_linear_id()] =
+                              before == item.get_global_id() &&
+                              running::get_nd_item<3>().get_global_id() == before;
+                      })
+        .wait();
+    CHECK_EQUAL(std::count(is_right, is_right + 300, true), 300);
+    sycl::free(is_right, queue);
+}
+
 } // namespace

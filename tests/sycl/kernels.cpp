@@ -194,6 +194,22 @@ SYCL_TEST(local_memory_and_a_barrier_transpose_tiles)
 }
 
 /* Items run in a plain loop until one waits. Here that happens late, in mid-row, and then again. */
+SYCL_TEST(only_some_groups_wait)
+{
+    sycl::queue queue;
+    const cells<size_t> out(queue, 7200);
+    queue
+        .parallel_for(
+            sycl::nd_range<2>({80, 90}, {2, 3}),
+            [out = out.data()](auto item) {
+                const size_t group = item.get_group_linear_id(), own = item.get_local_linear_id();
+                out[group * 6 + own] +=
+                    1 + (group % 7 == 3 ? group_broadcast(item.get_group(), own, 5) : own);
+            })
+        .wait();
+    out.check([](size_t i) { return 1 + (i / 6 % 7 == 3 ? 5 : i % 6); });
+}
+
 SYCL_TEST(only_some_sub_groups_wait)
 {
     sycl::queue queue;
@@ -206,9 +222,7 @@ SYCL_TEST(only_some_sub_groups_wait)
                           const size_t got = lanes.get_group_linear_id() % 3 == 1
                                                  ? group_broadcast(lanes, own)
                                                  : own;
-                          const auto again = sycl::ext::oneapi::this_work_item::get_nd_item<3>();
-                          out[again.get_group_linear_id() * 150 + again.get_local_linear_id()] +=
-                              got + 1;
+                          out[item.get_group_linear_id() * 150 + own] += got + 1;
                       })
         .wait();
     out.check([](size_t i) { return (i % 150 / 32 % 3 == 1 ? i % 150 / 32 * 32 : i % 150) + 1; });

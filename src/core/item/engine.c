@@ -51,7 +51,8 @@ typedef struct engine {
     bool holds_statics;
     enum { UNDECIDED, SKIPPED, KEPT } first_barrier;
 
-    uint32_t started, ended; /* items of this group */
+    size_t next_group, groups_end; /* this thread's share of the launch */
+    uint32_t started, ended;       /* items of this group */
     strand home;
     strand *running, *starter;
     strand_list ready;
@@ -329,19 +330,25 @@ static void yield(void *argument)
     switch_to(self, has_unstarted(self) ? make_strand(self) : next_strand(self));
 }
 
-static void begin_group(engine *self, size_t index)
+static void locate_group(rondo_work_group *group, size_t index)
+{
+    for (int d = 0; d < 3; d++) {
+        group->id[d] = index % group->count[d];
+        index /= group->count[d];
+    }
+}
+
+static void begin_group(engine *self)
 {
     rondo_work_group *group = &self->group;
     const rondo__item_checker *checker = CHECKER(self);
+    size_t index = self->next_group++;
     if (checker) {
         index = checker->begin_group(group->sub_group_items, self->items->is_sycl, yield, self);
         checker->add_constant(self, sizeof *self);
         checker->add_constant(self->args, self->args->kernel->args_bytes);
     }
-    for (int d = 0; d < 3; d++) {
-        group->id[d] = index % group->count[d];
-        index /= group->count[d];
-    }
+    locate_group(group, index);
     self->first_barrier = checker && self->items->starts_uniform ? UNDECIDED : KEPT;
     self->started = self->ended = 0;
     self->used_stacks = self->idle_count = 0;
@@ -358,20 +365,38 @@ static void end_group(engine *self)
     }
 }
 
-static void run_groups(engine *self, size_t first, size_t end)
+/* With no stack in use and no lock held, there is nothing to end or to reset but the counts. */
+bool rondo_item_next_group(const rondo_item *item)
 {
-    for (size_t index = first; index < end; index++) {
-        begin_group(self, index);
+    engine *self = engine_of(item);
+    if (self->next_group == self->groups_end || self->is_checked || self->used_stacks > 0 ||
+        self->holds_statics) {
+        return false;
+    }
+    if (++self->group.id[0] == self->group.count[0]) {
+        locate_group(&self->group, self->next_group);
+    }
+    self->next_group++;
+    self->started = 1;
+    self->ended = 0;
+    self->home.item = (rondo_item){.group = &self->group};
+    return true;
+}
+
+static void run_groups(engine *self)
+{
+    while (self->next_group < self->groups_end) {
+        begin_group(self);
         run_guarded(self, &self->home);
         switch_to(self, next_strand(self));
         end_group(self);
     }
 }
 
-__attribute__((noinline)) static void run_until_failure(engine *self, size_t first, size_t end)
+__attribute__((noinline)) static void run_until_failure(engine *self)
 {
     if (_setjmp(self->escape) == 0) {
-        run_groups(self, first, end);
+        run_groups(self);
     } else {
         end_group(self);
     }
@@ -408,8 +433,10 @@ bool rondo_items_run(const rondo_items *items, const rondo_args *args, const ron
     engine self;
     engine *outer = innermost;
     initialise(&self, items, args, range);
+    self.next_group = first;
+    self.groups_end = end;
     innermost = &self;
-    run_until_failure(&self, first, end);
+    run_until_failure(&self);
     innermost = outer;
     if (self.stacks) {
         rondo__stacks_give_back(self.stacks, self.has_failed);

@@ -132,6 +132,27 @@ TEST(a_body_may_run_items_in_a_loop_of_its_own)
     assert_null(rondo_item_running());
 }
 
+/* Each body runs whole groups until it meets the fourth, whose items all wait. */
+TEST(a_body_may_go_on_through_groups_until_an_item_waits)
+{
+    std::vector<size_t> started, visited;
+    assert_true(run(RONDO_GROUPED(RONDO_RANGE(4, 3), 2, 1), 0, [&](const rondo_item *item) {
+        const auto number = [&] { return item->group->id[1] * 2 + item->group->id[0]; };
+        started.push_back(number());
+        do {
+            visited.push_back(number());
+            if (number() == 3) {
+                rondo_item_barrier(item, RONDO_SCOPE_WORK_GROUP, 0);
+                REQUIRE(!rondo_item_next_group(item));
+                return;
+            }
+        } while (rondo_item_next_group(item));
+        rondo_item_advance(item, 1);
+    }));
+    assert_true(started == (std::vector<size_t>{0, 3, 4}));
+    assert_true(visited == (std::vector<size_t>{0, 1, 2, 3, 3, 4, 5}));
+}
+
 TEST(inner_items_run_in_order_and_a_scope_changes_nothing)
 {
     static std::vector<uint32_t> visited;
@@ -247,6 +268,7 @@ int main()
         cmocka_unit_test(a_barrier_lets_items_exchange_values),
         cmocka_unit_test(sub_groups_combine_by_themselves_and_meet_again),
         cmocka_unit_test(a_body_may_run_items_in_a_loop_of_its_own),
+        cmocka_unit_test(a_body_may_go_on_through_groups_until_an_item_waits),
         cmocka_unit_test(inner_items_run_in_order_and_a_scope_changes_nothing),
         cmocka_unit_test(a_kernel_may_run_another_and_a_thread_may_end),
     };

@@ -139,35 +139,58 @@ template <int Dimensions> class nd_range_walk
                 make_nd_item(*from_->group, launch_, from_xyz<id<Dimensions>>(from_->local));
             kernel(place, reducers...);
         } else {
-            const rondo_work_group own_group = *from_->group;
             const head launch = launch_;
-            const bool is_alone = own_group.is_shuffled || launch.starts_each_item;
-            const std::size_t width = own_group.size[0];
-            std::size_t first = from_->local[0], y = from_->local[1], z = from_->local[2];
-            set_running(from_, has_waited::no);
-            for (std::size_t row = from_->index - first; row < own_group.item_count; row += width) {
-                /* If the kernel has no barrier, the compiler drops the test of `waited`. */
-                for (std::size_t x = first, end = is_alone ? x + 1 : width; x < end; x++) {
-                    auto place = make_nd_item(own_group, launch, from_xyz<id<Dimensions>>(x, y, z));
-                    kernel(place, reducers...);
-                    if (running.waited == has_waited::yes) {
-                        return;
-                    }
-                }
-                if (is_alone) {
+            rondo_work_group own_group = *from_->group;
+            for (set_running(from_, has_waited::no);
+                 run_rest(own_group, launch, kernel, reducers...);
+                 set_running(from_, has_waited::no)) {
+                /* Reducers start anew in each group, which keeps a long sum's rounding errors
+                 * small. */
+                if (sizeof...(Reducers) > 0 || !rondo_item_next_group(from_)) {
+                    has_run_all_ = true;
                     return;
                 }
-                first = 0;
-                if (++y == own_group.size[1]) {
-                    y = 0;
-                    z++;
+                for (int d = 0; d < Dimensions; d++) {
+                    own_group.id[d] = from_->group->id[d];
                 }
             }
-            has_run_all_ = true;
         }
     }
 
   private:
+    /* Runs the group's items from the engine's on. False if it has had to stop before the last. */
+    template <typename Kernel, typename... Reducers>
+    RONDO_SYCL_VECTORISE __attribute__((always_inline)) bool
+    run_rest(const rondo_work_group &own_group, const head &launch, const Kernel &kernel,
+             Reducers &...reducers) const
+    {
+        const bool is_alone = own_group.is_shuffled || launch.starts_each_item;
+        const std::size_t width = own_group.size[0];
+        std::size_t first = from_->local[0], y = from_->local[1], z = from_->local[2];
+        for (std::size_t row = from_->index - first; row < own_group.item_count; row += width) {
+            /* If the kernel has no barrier, the compiler drops the test of `waited`. */
+            for (std::size_t x = first, end = is_alone ? x + 1 : width; x < end; x++) {
+                auto place = make_nd_item(own_group, launch, from_xyz<id<Dimensions>>(x, y, z));
+                kernel(place, reducers...);
+                if (running.waited == has_waited::yes) {
+                    return false;
+                }
+            }
+            if (is_alone) {
+                return false;
+            }
+            if constexpr (Dimensions == 1) {
+                break;
+            }
+            first = 0;
+            if (++y == own_group.size[1]) {
+                y = 0;
+                z++;
+            }
+        }
+        return true;
+    }
+
     const rondo_item *from_;
     const head &launch_;
     bool has_run_all_ = false;
