@@ -157,9 +157,7 @@ rondo_status rondo_queue_malloc(rondo_queue *queue, rondo_memory_kind kind, size
     RONDO_TRY(rondo__memory_kind_check(__func__, kind));
 
     rondo__request request = rondo__request_of(__func__, RONDO__MALLOC);
-    block_participant use = {.request = &request,
-                             .kind = rondo__device_memory_kind(queue->device, kind),
-                             .bytes = bytes};
+    block_participant use = {.request = &request, .kind = kind, .bytes = bytes};
     const rondo_status status = submit_malloc(queue, &use, options, out_event);
     *out_pointer = use.pointer;
     return status;

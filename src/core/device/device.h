@@ -28,20 +28,22 @@ static inline rondo_status rondo__device_health(const char *call, rondo_device *
                                              : RONDO_OK;
 }
 
+/* What the back end allocates for a block of that kind. */
+static inline rondo_memory_kind rondo__device_memory_kind(const rondo_device *device,
+                                                          rondo_memory_kind kind)
+{
+    return kind == RONDO_MEMORY_SHARED && device->pins_shared_memory ? RONDO_MEMORY_HOST : kind;
+}
+
 /* Whether `device` can itself copy and fill memory of that kind that `owner` gave. */
 static inline bool rondo__device_reaches(const rondo_device *device, const rondo_device *owner,
                                          rondo_memory_kind kind)
 {
     const rondo__backend *backend = device->backend;
-    return owner == device || (owner->backend == backend &&
-                               (!backend->reaches || backend->reaches(device, owner, kind)));
-}
-
-/* The kind of memory that serves a request for `kind`. */
-static inline rondo_memory_kind rondo__device_memory_kind(const rondo_device *device,
-                                                          rondo_memory_kind kind)
-{
-    return kind == RONDO_MEMORY_SHARED && device->pins_shared_memory ? RONDO_MEMORY_HOST : kind;
+    return owner == device ||
+           (owner->backend == backend &&
+            (!backend->reaches ||
+             backend->reaches(device, owner, rondo__device_memory_kind(owner, kind))));
 }
 
 /* Gives the devices of rondo__backends[backend], including unusable ones. If there are none, the

@@ -18,8 +18,7 @@ static RONDO__IN_CALL rondo_status allocate(const char *call, rondo_device *devi
     }
     if (bytes > 0) {
         rondo__block *block;
-        RONDO_TRY(rondo__block_create(call, device, rondo__device_memory_kind(device, kind),
-                                      alignment, bytes, &block));
+        RONDO_TRY(rondo__block_create(call, device, kind, alignment, bytes, &block));
         rondo__block_give_out(block, bytes);
         *out_pointer = rondo__block_pointer(block);
         RONDO_HOOK(block, block, RONDO__BLOCK_GIVEN, bytes, RONDO__CALLER);

@@ -47,4 +47,5 @@ void rondo__memory_settings_apply(const rondo__memory_settings *settings, rondo_
 {
     device->pool.limit_bytes = pool_limit_bytes(settings, device);
     device->pins_shared_memory |= settings->pins_shared_memory;
+    device->migrates_shared_memory &= !device->pins_shared_memory;
 }

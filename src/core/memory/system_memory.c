@@ -73,7 +73,7 @@ void rondo__system_free(rondo__block *block)
     void *pointer = (char *)rondo__block_pointer(block) - block->padding;
     RONDO_RELAX_CAPTURE(device);
     if (free_may_wait(block)) {
-        backend->deallocate(device, block->kind, pointer);
+        backend->deallocate(device, rondo__device_memory_kind(device, block->kind), pointer);
     } else {
         backend->deallocate_without_waiting(device, pointer);
     }
@@ -141,10 +141,11 @@ static rondo_status allocate(rondo_device *device, rondo_memory_kind kind, size_
 rondo_status rondo__system_allocate(const char *call, rondo_device *device, rondo_memory_kind kind,
                                     size_t capacity, void **out_pointer)
 {
+    const rondo_memory_kind native = rondo__device_memory_kind(device, kind);
     size_t busy_bytes = 0;
-    const rondo_status status = capacity < PTRDIFF_MAX
-                                    ? allocate(device, kind, capacity + 1, out_pointer, &busy_bytes)
-                                    : RONDO_FAIL(RONDO_ERR_NO_MEMORY, "was the size negative?");
+    const rondo_status status =
+        capacity < PTRDIFF_MAX ? allocate(device, native, capacity + 1, out_pointer, &busy_bytes)
+                               : RONDO_FAIL(RONDO_ERR_NO_MEMORY, "was the size negative?");
     if (status != RONDO_OK) {
         rondo__set_error("%s: %s for %zu bytes on %s: %s", call,
                          status == RONDO_ERR_NO_MEMORY ? "out of memory" : "no memory", capacity,

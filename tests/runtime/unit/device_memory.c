@@ -96,18 +96,17 @@ TEST(the_pool_keeps_the_most_recent_blocks_that_fit_its_limit)
     assert_child_passes(fill_the_pool, &(limit){"0", 0});
 }
 
-static int compare_kinds(void *setting)
+static int read_setting(void *setting)
 {
     setenv("RONDO_SHARED_MEMORY", setting, 1);
     set_up(0);
-    const bool same = use_once(RONDO_MEMORY_HOST, 64) == use_once(RONDO_MEMORY_SHARED, 64);
-    return same != (strstr(setting, "Pinned") != NULL);
+    return device->pins_shared_memory != (strstr(setting, "Pinned") != NULL);
 }
 
 TEST(a_setting_makes_shared_memory_pinned)
 {
-    assert_child_passes(compare_kinds, (char[]){" Pinned "});
-    assert_child_passes(compare_kinds, (char[]){"auto"});
+    assert_child_passes(read_setting, (char[]){" Pinned "});
+    assert_child_passes(read_setting, (char[]){"auto"});
 }
 
 static int nap(__attribute__((unused)) void *data)

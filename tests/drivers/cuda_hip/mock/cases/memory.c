@@ -6,12 +6,17 @@
 static int count_managed_allocations(const char *settings)
 {
     start(settings);
-    void *blocks[2];
+    void *blocks[3];
     rondo_queue *queue = new_queue();
-    new_memory(RONDO_MEMORY_SHARED, 64);
+    blocks[2] = new_memory(RONDO_MEMORY_SHARED, 64);
     assert_ok(rondo_queue_malloc(queue, RONDO_MEMORY_SHARED, 64, &blocks[0], NULL, NULL));
     assert_ok(rondo_queue_malloc(new_chain(new_graph()), RONDO_MEMORY_SHARED, 64, &blocks[1], NULL,
                                  NULL));
+    for (int i = 0; i < 3; i++) {
+        rondo_allocation found;
+        assert_true(rondo_memory_find(blocks[i], &found));
+        assert_int_equal(found.kind, RONDO_MEMORY_SHARED);
+    }
     assert_ok(rondo_queue_free(queue, blocks[0], NULL, NULL));
     assert_ok(rondo_queue_wait(queue));
     return mock->managed_allocations;
