@@ -300,3 +300,14 @@ passes() {
     needs ptxas
     exits 0 rondo sycl --forms sm_90 -I "$SOURCE/tests" -c "$SOURCE/tests/sycl/devices.cpp"
 }
+
+# With thousands of items, a compare-and-swap loop takes minutes on pinned memory.
+# bats test_tags=nvidia
+@test "a pointer's atomic step is one instruction" {
+    program app.cpp 'using sycl::memory_order, sycl::memory_scope;' \
+        'sycl::atomic_ref<int *, memory_order::relaxed, memory_scope::device>(*(int **)out)--'
+    exits 0 rondo sycl --forms ptx -c app.cpp
+    exits 0 grep -a 'atom\.' app.o
+    says 'atom.relaxed.gpu.add.u64'
+    never_says '\.cas\.'
+}

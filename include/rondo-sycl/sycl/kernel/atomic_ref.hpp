@@ -173,18 +173,29 @@ class atomic_ref
     }
 
   private:
-    /* What has no instruction is a compare-and-swap loop. */
+    /* What has no instruction is a compare-and-swap loop, whose retries grow with the square of the
+     * contending items. So on a device, a relaxed minimum or maximum that changes nothing is a
+     * load. */
     template <detail::update Kind, typename Operand>
     RONDO_SYCL_TRANSPARENT T fetch(Operand operand, memory_order order, memory_scope scope) const
     {
-        if constexpr (detail::has_fetch<Kind, T>) {
+        if constexpr (std::is_pointer_v<T>) {
+            const auto bytes = static_cast<std::uintptr_t>(operand) * sizeof **address_;
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+            return reinterpret_cast<T>(detail::fetch<Kind>(
+                reinterpret_cast<std::uintptr_t *>(address_), bytes, order, scope));
+        } else if constexpr (detail::has_fetch<Kind, T>) {
             return detail::fetch<Kind>(address_, operand, order, scope);
         } else {
-            T old = load(memory_order::relaxed, scope);
-            while (!compare_exchange_weak(old, detail::updated<Kind>(old, operand), order,
-                                          memory_order::relaxed, scope)) {
+            const bool may_skip =
+                detail::is_device && Kind >= detail::update::min && order == memory_order::relaxed;
+            for (T old = load(memory_order::relaxed, scope);;) {
+                const T next = detail::updated<Kind>(old, operand);
+                if ((may_skip && !(next < old || old < next)) ||
+                    compare_exchange_weak(old, next, order, memory_order::relaxed, scope)) {
+                    return old;
+                }
             }
-            return old;
         }
     }
 
