@@ -1,4 +1,4 @@
-/* Creating and pooling a device's streams, and blocking on one. */
+/* Creating and pooling a device's streams. */
 #include "backend/stream/stream.h"
 
 #include "base/error.h"
@@ -137,47 +137,6 @@ rondo_status rondo__stream_transfer(rondo_device *device, rondo__kind kind, cons
     const rondo_status finished = rondo__stream_drain(self, stream);
     rondo__stream_close_queue(device, stream);
     return rondo__stream_check(self, finished == RONDO_OK ? taken : finished);
-}
-
-/* Submit-and-wait is one blocking driver call, with no native event and no other thread. */
-void rondo__stream_help(rondo_device *device, const rondo_event *event)
-{
-    const rondo_event *issued = rondo__issue_of(event);
-    if (!issued) {
-        return;
-    }
-    const rondo__issue *issue = rondo__issue_work(issued);
-    while (!rondo__event_is_done(issued)) {
-        if (!issue->queue_stream || !rondo__batch_flush(issue->queue_stream)) {
-            return;
-        }
-    }
-    if (rondo__event_outcome(issued)) {
-        return;
-    }
-    rondo__stream_device *self = rondo__stream_device_of(device);
-    rondo__stream *stream = issue->stream;
-    RONDO_LOCK(&stream->lock);
-    const bool is_last = stream->issued == issue->serial && stream->retired < issue->serial;
-    RONDO_UNLOCK(&stream->lock);
-
-    RONDO_RELAX_CAPTURE(device);
-    RONDO_KEEP_LAST_ERROR();
-    rondo_status status;
-    /* Another thread may be about to put a successor on the stream. */
-    if (is_last && stream->use == RONDO__PRIVATE && !rondo__event_has_successor(event)) {
-        status = self->driver->finish_stream(device, stream->native);
-    } else {
-        rondo__native_event *native_event;
-        status = rondo__native_event_behind(self, issue, &native_event);
-        if (native_event) {
-            status = self->driver->finish_event(device, native_event->native);
-            rondo__native_event_release(native_event);
-        }
-    }
-    if (rondo__stream_check(self, status) == RONDO_OK) {
-        rondo__stream_retire(self, stream, issue->serial);
-    }
 }
 
 const rondo__stream_calls rondo__stream_layer = {

@@ -1,11 +1,12 @@
 /* The stream layer: everything that drivers with streams and native events have in common.
  *
- *     stream.c           creating streams, and blocking on one
+ *     stream.c           creating and pooling streams
  *     enqueue.c          issuing a command, behind native waits for other streams
  *     batch.c            holding live kernels back, to issue many at once
  *     batch_cache.c      the native graphs that such batches go out as
  *     native_event.c     the driver's events, recorded only on demand
  *     retire.c           noticing that work is done, and device loss
+ *     waiter.c           blocking in the driver, for a thread that waits
  *     poller.c           the completion thread, for when no waiter does that
  *     segment.c          parts of executables, as native graphs
  *     postponed_free.c   frees that wait until the device is idle

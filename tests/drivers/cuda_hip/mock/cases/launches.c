@@ -182,3 +182,16 @@ CASE(cuda_older_ptx_stays_as_it_is_on_sm_80, FRESH_PROCESS)
     start("MOCK_GPU_ARCHITECTURE=80");
     assert_false(loads_with_wait());
 }
+
+/* Only a blocking call makes this mock finish its work. */
+CASE(any_wait_for_an_out_of_order_queue_blocks_in_the_driver, FRESH_PROCESS)
+{
+    start("");
+    rondo_queue *queue = new_queue_with(RONDO_QUEUE_OUT_OF_ORDER);
+    mock->unanswered_polls = INT32_MAX;
+    for (int i = 0; i < 6; i++) {
+        assert_ok(try_kernel(queue, NULL));
+    }
+    assert_ok(rondo_queue_wait(queue));
+    assert_int_equal(mock->unanswered_polls, 0);
+}
