@@ -189,6 +189,14 @@ SYCL_TEST(two_dimensional_commands_leave_the_padding_alone)
     CHECK_THROWS(errc::invalid, f.queue.ext_oneapi_memcpy2d(f.cells, 4, f.cells + 8, 8, 5, 2));
 }
 
+SYCL_TEST(a_two_dimensional_fill_takes_the_programs_own_memory)
+{
+    sycl::queue queue;
+    std::vector<int> cells(6);
+    queue.ext_oneapi_fill2d(cells.data(), 3, 7, 2, 2).wait();
+    CHECK(cells == std::vector{7, 7, 0, 7, 7, 0});
+}
+
 SYCL_TEST(a_pool_keeps_its_account_and_a_graph_its_allocations)
 {
     fixture f(in_order);

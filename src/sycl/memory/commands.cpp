@@ -1,9 +1,10 @@
 /* Copies and fills of boxes, for accessors and for the two-dimensional extension. */
 #include "sycl/memory/requirements.hpp"
 
-#include <sycl/core/handler.hpp>
+#include <sycl/core/queue.hpp>
 
 #include <rondo/command.h>
+#include <rondo/memory.h>
 
 #include <array>
 
@@ -112,6 +113,22 @@ void memory_commands::set_fill(const located_box &to, const void *pattern)
         submit_fill(s, first_byte(to), bytes.data(), to.part.element_bytes,
                     to.part.bytes() / to.part.element_bytes);
     });
+}
+
+bool memory_commands::set_fill_by_copy(const located_box &to, const void *pattern)
+{
+    if (target_queue().get_device().is_cpu() && !needs_images()) {
+        return false;
+    }
+    const size_t bytes = to.part.bytes();
+    if (bytes == 0 || rondo_memory_find(first_byte(to), nullptr)) {
+        return false;
+    }
+    const auto source = std::make_shared<std::vector<char>>(bytes);
+    for (size_t start = 0; start < bytes; start += to.part.element_bytes) {
+        std::memcpy(source->data() + start, pattern, to.part.element_bytes);
+    }
+    return set_copy(to, rows_at(source->data(), 1, bytes, bytes, 1), source);
 }
 
 /* The command itself is empty. It reads the buffer on the host, which brings that up to date. */

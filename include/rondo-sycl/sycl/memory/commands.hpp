@@ -177,16 +177,19 @@ class memory_commands : public kernel_commands
                  std::move(owner));
     }
 
-    /* A fill command takes only contiguous memory and a short pattern. The rest needs a kernel. */
+    /* A fill command takes only contiguous memory and a short pattern. The rest needs a kernel or,
+     * where that cannot reach the memory, a copy. */
     template <bool MayHaveGaps, typename T> void fill_box(located_box to, const T &value)
     {
         const size_t count = to.part.bytes() / sizeof(T);
         if constexpr (MayHaveGaps || sizeof(T) > longest_pattern) {
             if (sizeof(T) > longest_pattern || !to.part.is_contiguous()) {
-                parallel_for(range<1>(count), [=](id<1> nth) {
-                    std::memcpy(to.array + to.part.place_of(nth[0] * sizeof(T)),
-                                static_cast<const void *>(std::addressof(value)), sizeof(T));
-                });
+                if (!set_fill_by_copy(to, std::addressof(value))) {
+                    parallel_for(range<1>(count), [=](id<1> nth) {
+                        std::memcpy(to.array + to.part.place_of(nth[0] * sizeof(T)),
+                                    static_cast<const void *>(std::addressof(value)), sizeof(T));
+                    });
+                }
                 return;
             }
         }
@@ -204,6 +207,8 @@ class memory_commands : public kernel_commands
     bool set_copy(const located_box &to, const located_box &from,
                   std::shared_ptr<const void> owner);
     void set_fill(const located_box &to, const void *pattern);
+    bool set_fill_by_copy(const located_box &to,
+                          const void *pattern); /* false if there is no need */
     void set_update_host(const access_request &request);
     void drop_requirements() noexcept;
 
