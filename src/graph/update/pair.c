@@ -159,6 +159,12 @@ static rondo__name place_name(const pairing *p, uint32_t next)
                : name;
 }
 
+/* The sizes that rondo_kernel_with_local gives one kernel all keep its table of parameters. */
+static bool is_same_kernel(const rondo_kernel *a, const rondo_kernel *b)
+{
+    return a == b || (a->param_count > 0 && a->params == b->params) || rondo__kernel_is_copy(a, b);
+}
+
 static rondo_status check_content(const pairing *p, uint32_t current, uint32_t next)
 {
     const rondo__step was = p->current.side->step(p->current.side->context, current);
@@ -170,8 +176,7 @@ static rondo_status check_content(const pairing *p, uint32_t current, uint32_t n
     }
     const rondo_args *had = was.rest;
     const rondo_args *has = is.rest;
-    if (is.kind == RONDO__KERNEL && had->kernel != has->kernel &&
-        !rondo__kernel_is_copy(had->kernel, has->kernel)) {
+    if (is.kind == RONDO__KERNEL && !is_same_kernel(had->kernel, has->kernel)) {
         return MISMATCH(p, "%s runs kernel \"%s\", where the executable's %s runs another, \"%s\"",
                         place_name(p, next).text, has->kernel->name,
                         step_name(&p->current, current).text, had->kernel->name);
