@@ -307,6 +307,77 @@ SYCL_TEST(a_node_with_a_reduction_takes_another_range)
     }
 }
 
+/* A GPU's thread takes several items of a range as large as these. */
+SYCL_TEST(every_item_of_a_large_range_runs_once)
+{
+    sycl::queue queue(sycl::property::queue::in_order{});
+    const auto check = [&](auto size) {
+        auto *runs = sycl::malloc_device<char>(size.size(), queue);
+        std::vector<char> counted(size.size());
+        queue.memset(runs, 0, size.size());
+        queue.parallel_for(size, [=](auto item) { runs[item.get_linear_id()]++; });
+        queue.copy(runs, counted.data(), counted.size()).wait();
+        sycl::free(runs, queue);
+        CHECK(counted == std::vector<char>(size.size(), 1));
+    };
+    const size_t rows = queue.get_backend() == sycl::backend::ext_oneapi_cuda ? 5003 : 7;
+    check(sycl::range(rows * 1001));
+    check(sycl::range(rows, 701));
+    check(sycl::range(3, rows, 333));
+}
+
+/* Rows of a multiple of 16 bytes get a kernel of their own, which an update must exchange too. */
+SYCL_TEST(a_local_accessor_takes_rows_of_any_length)
+{
+    sycl::queue queue;
+    auto sum = zeros<size_t>(queue, 1);
+    const auto record = [&](size_t length) {
+        ext::command_graph graph(queue);
+        graph.add([&](sycl::handler &group) {
+            const sycl::local_accessor<float, 2> plane({2, 4}, group);
+            const sycl::local_accessor<short, 3> box({2, 3, length}, group);
+            group.parallel_for(sycl::nd_range<1>(1, 1), [=, out = sum.data()](sycl::nd_item<1>) {
+                for (size_t i = 0; i < box.size(); i++) {
+                    box.begin()[i] = static_cast<short>(i);
+                }
+                plane[1][3] = box[1][2][0];
+                *out = static_cast<size_t>(plane.begin()[7]) + size_t(box[sycl::id(1, 0, 1)]);
+            });
+        });
+        return graph;
+    };
+    auto executable = record(8).finalize(ext::property::graph::updatable());
+    for (const size_t length : {8U, 9U, 160U, 12U}) {
+        executable.update(record(length));
+        queue.ext_oneapi_graph(executable).wait();
+        CHECK_EQUAL(sum[0], 8 * length + 1);
+    }
+}
+
+SYCL_TEST(a_part_of_a_floating_point_number_keeps_its_bits)
+{
+    struct parts {
+        std::uint32_t of_double;
+        std::uint16_t of_float;
+        double sum;
+    };
+    sycl::queue queue;
+    auto results = zeros<parts>(queue, 1);
+    const auto split = [](double x) {
+        return parts{static_cast<std::uint32_t>(sycl::bit_cast<std::uint64_t>(x + x)),
+                     static_cast<std::uint16_t>(sycl::bit_cast<std::uint32_t>(float(x) * 3)), 0};
+    };
+    const double tenth = results[0].sum + 0.1;
+    queue.single_task([=, out = results.data()] { *out = split(tenth); }).wait();
+    CHECK_EQUAL(results[0].of_double, split(tenth).of_double);
+    CHECK_EQUAL(results[0].of_float, split(tenth).of_float);
+    queue
+        .parallel_for(2, sycl::reduction(&results[0].sum, sycl::plus<>()),
+                      [=](sycl::id<1>, auto &sum) { sum += tenth; })
+        .wait();
+    CHECK(results[0].sum == 2 * tenth);
+}
+
 SYCL_TEST(a_buffer_follows_its_users_between_a_device_and_the_host)
 {
     sycl::queue on_device, on_host(harness::host_selector);

@@ -1,6 +1,7 @@
 #include "sycl/device/geometry.hpp"
 
 #include "sycl/core/states.hpp"
+#include "sycl/device/loaded_kernel.hpp"
 
 #include <algorithm>
 
@@ -9,8 +10,13 @@ namespace sycl::detail
 namespace
 {
 
-/* A reduction over a plain range has as many threads as an NVIDIA GPU holds at once. */
-constexpr std::size_t reducing_group_items = 256, reducing_groups_per_unit = 8;
+/* The threads that one unit of an NVIDIA GPU holds at once. A reduction has just that many. */
+constexpr std::size_t unit_threads = 2048;
+constexpr std::size_t reducing_group_items = 256;
+
+/* A thread of a light kernel costs about as much to start as to run. So it gets several items, if
+ * the threads then still fill the GPU often enough for the last ones to idle little of it. */
+constexpr std::size_t most_thread_items = 4, least_waves = 4;
 
 std::size_t product_of(const device_head &head, const std::size_t (&sizes)[3])
 {
@@ -72,15 +78,36 @@ rondo_range stride_over(device_head &head, rondo_device *device)
     const std::size_t group_items =
         std::min<std::size_t>(reducing_group_items, query(device, RONDO_DEVICE_MAX_GROUP_ITEMS));
     const std::size_t needed = product_of(head, head.grid.extent) / group_items + 1;
-    const std::size_t most = query(device, RONDO_DEVICE_COMPUTE_UNITS) * reducing_groups_per_unit;
+    const std::size_t most =
+        query(device, RONDO_DEVICE_COMPUTE_UNITS) * unit_threads / reducing_group_items;
     claim_scratch(head, head.scratch ? head.scratch_groups : std::min(needed, most));
-    return {{head.scratch_groups * group_items, 1, 1}, {group_items, 1, 1}};
+    head.stride = head.scratch_groups * group_items;
+    return {{head.stride, 1, 1}, {group_items, 1, 1}};
+}
+
+/* Thread coarsening has been timed only on CUDA. What a kernel prints is sorted by thread. */
+rondo_range coarsen(device_head &head, rondo_range planned, const device &on)
+{
+    std::size_t &threads = planned.items[head.dimensions > 0 ? head.dimensions - 1 : 0];
+    if (threads > 1 && planned.group[0] == 0 && on.get_backend() == backend::ext_oneapi_cuda &&
+        !loaded_kernel::of(head)->entry->prints) {
+        const std::size_t wave =
+            query(on.rondo_handle(), RONDO_DEVICE_COMPUTE_UNITS) * unit_threads;
+        const std::size_t thread_items = std::clamp<std::size_t>(
+            product_of(head, planned.items) / (least_waves * wave), 1, most_thread_items);
+        /* A whole number of work-groups keeps each turn's accesses as aligned as the first's. */
+        const std::size_t step = head.dimensions == 1 ? max_group_items : 1;
+        threads = std::min(threads, round_up((threads - 1) / thread_items + 1, step));
+    }
+    head.stride = threads;
+    return planned;
 }
 
 } // namespace
 
-rondo_range fit_to_device(device_head &head, const rondo_range &planned, rondo_device *device)
+rondo_range fit_to_device(device_head &head, const rondo_range &planned, const device &on)
 {
+    rondo_device *const device = on.rondo_handle();
     if (head.sub_group_items > 0 && !head.is_idle) {
         const rondo_range flat = flatten_groups(head, planned, device);
         if (head.has_reductions) {
@@ -89,7 +116,7 @@ rondo_range fit_to_device(device_head &head, const rondo_range &planned, rondo_d
         return flat;
     }
     std::copy_n(planned.items, 3, head.grid.extent);
-    return head.has_reductions ? stride_over(head, device) : planned;
+    return head.has_reductions ? stride_over(head, device) : coarsen(head, planned, on);
 }
 
 } // namespace sycl::detail

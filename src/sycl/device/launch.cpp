@@ -90,11 +90,13 @@ void kernel_commands::launch_on_device(submission &to)
     auto &own = static_cast<device_head &>(head());
     const queue_state &on = target_queue().state();
     rondo_device *const device = device_handle();
-    const image_entry &entry = *loaded_kernel::of(own)->entry;
+    const loaded_kernel &loaded = *loaded_kernel::of(own);
+    const image_entry &entry = *loaded.entry;
     check_sub_groups(own, entry, on.target);
-    range_ = fit_to_device(own, range_, device);
+    range_ = fit_to_device(own, range_, on.target);
     if (image_->has_groups) {
-        check(rondo_kernel_with_local(own.head.kernel, round_up(local_end_, local_step_bytes),
+        const loaded_kernel &chosen = loaded.twin && !has_odd_rows_ ? *loaded.twin : loaded;
+        check(rondo_kernel_with_local(&chosen.kernel, round_up(local_end_, local_step_bytes),
                                       &own.head.kernel),
               errc::memory_allocation);
     }

@@ -35,14 +35,13 @@ const image_entry &entry_of(const image_kernel &known)
     return *found;
 }
 
-loaded_kernel *describe(const image_kernel &known)
+loaded_kernel *describe(const image_kernel &known, const image_entry &entry, const char *name)
 {
-    const image_entry &entry = entry_of(known);
     auto *made = new loaded_kernel{};
     made->known = known;
     made->entry = &entry;
     made->param = {"closure", 0, static_cast<std::uint32_t>(known.args_bytes), RONDO_ACCESS_VALUE};
-    made->forms = {&made->kernel, &(*known.images)->unit, nullptr, entry.name};
+    made->forms = {&made->kernel, &(*known.images)->unit, nullptr, name};
     made->footprint.cached = known.has_groups ? RONDO__LACKS_SIZE : 0;
 
     rondo_kernel &kernel = made->kernel;
@@ -69,7 +68,13 @@ const loaded_kernel &loaded_kernel::find(image_kernel &known)
     static quiet_mutex mutex;
     const std::lock_guard guard(mutex);
     if (!known.loaded) {
-        __atomic_store_n(&known.loaded, describe(known), __ATOMIC_RELEASE);
+        const image_entry &entry = entry_of(known);
+        loaded_kernel *made = describe(known, entry, entry.name);
+        if (entry.twin_name) {
+            made->twin = describe(known, entry, entry.twin_name);
+            made->twin->kernel.params = &made->param;
+        }
+        __atomic_store_n(&known.loaded, made, __ATOMIC_RELEASE);
     }
     return *known.loaded;
 }

@@ -13,8 +13,9 @@ struct loaded_kernel {
     /* Throws errc::kernel_not_supported if the file's images lack the kernel. */
     static const loaded_kernel &find(image_kernel &known);
 
-    /* Null for a kernel of the host, which has no parameters. The copies that
-     * rondo_kernel_with_local makes keep the address of `param`. */
+    /* Null for a kernel of the host, which has no parameters. A twin, and the copies that
+     * rondo_kernel_with_local makes, keep the address of `param`. By that an update of a graph
+     * knows them for one kernel. */
     static const loaded_kernel *of(const launch_head &launch)
     {
         return reinterpret_cast<const loaded_kernel *>(launch.head.kernel->params);
@@ -26,6 +27,7 @@ struct loaded_kernel {
     rondo__footprint footprint;
     image_kernel known;
     const image_entry *entry;
+    loaded_kernel *twin; /* or null */
 };
 
 } // namespace sycl::detail

@@ -118,9 +118,8 @@ static void change_range_of(rondo_event *kernel, int dimensions, const size_t *g
     alignas(RONDO_MAX_ARGS_ALIGNMENT) std::array<char, RONDO_MAX_ARGS_BYTES> room;
     auto *args = reinterpret_cast<rondo_args *>(room.data());
     check(rondo_graph_node_args(graph, kernel, args, room.size()));
-    const rondo_range range =
-        sycl::detail::change_range(args, graph_data::of(graph).builder.get_device().rondo_handle(),
-                                   dimensions, global, local, offset);
+    const rondo_range range = sycl::detail::change_range(
+        args, graph_data::of(graph).builder.get_device(), dimensions, global, local, offset);
     check(rondo_graph_set_launch(graph, kernel, range, args), errc::nd_range);
 }
 

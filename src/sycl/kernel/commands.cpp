@@ -69,7 +69,7 @@ xyz reversed(const std::size_t *sizes, int dimensions, std::size_t unused)
 
 } // namespace
 
-rondo_range change_range(rondo_args *args, rondo_device *device, int dimensions,
+rondo_range change_range(rondo_args *args, const device &on, int dimensions,
                          const std::size_t global[3], const std::size_t *local,
                          const std::size_t offset[3])
 {
@@ -85,7 +85,7 @@ rondo_range change_range(rondo_args *args, rondo_device *device, int dimensions,
         check_local_range(launch, items, group_size);
     } else if (launch.sub_group_items > 0) {
         /* The groups of an nd_range kernel must be whole. */
-        group_size = {{query(device, RONDO_DEVICE_MAX_GROUP_ITEMS), 1, 1}};
+        group_size = {{query(on.rondo_handle(), RONDO_DEVICE_MAX_GROUP_ITEMS), 1, 1}};
         while (items.sizes[0] % group_size.sizes[0] != 0) {
             group_size.sizes[0]--;
         }
@@ -93,7 +93,7 @@ rondo_range change_range(rondo_args *args, rondo_device *device, int dimensions,
     const rondo_range planned =
         plan_grid(launch, items, group_size, reversed(offset, dimensions, 0));
     return loaded_kernel::of(launch)
-               ? fit_to_device(static_cast<device_head &>(launch), planned, device)
+               ? fit_to_device(static_cast<device_head &>(launch), planned, on)
                : planned;
 }
 

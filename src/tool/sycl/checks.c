@@ -65,9 +65,9 @@ static const char *advice_for(const ir_symbol *missing)
 /* What a back end or a later step provides. */
 static bool is_built_in(const ir_symbol *symbol)
 {
-    return matches_any(symbol->name,
-                       LIST("llvm.*", "_Z*__spirv_*", "__assertfail", "__nvvm_reflect*",
-                            "rondo_sycl_new_local", "rondo_accessor_memory"));
+    return matches_any(symbol->name, LIST("llvm.*", "_Z*__spirv_*", "__assertfail",
+                                          "__nvvm_reflect*", "rondo_sycl_new_local",
+                                          "rondo_sycl_row_zero_bits", "rondo_accessor_memory"));
 }
 
 /* Only a call has a parenthesis right after the name of a value. */

@@ -59,10 +59,12 @@ void embed_images(embedding *into, image_set *set, const char *symbol, bool is_s
         qsort(set->entries, set->entry_count, sizeof *set->entries, compare_entries);
     }
     for (size_t i = 0; i < set->entry_count; i++) {
+        const image_entry *each = &set->entries[i];
         fputc('{', file);
-        write_string(file, set->entries[i].stable_name);
-        fprintf(file, ", \"%s\", %d, %d},\n", set->entries[i].name, set->entries[i].prints,
-                set->entries[i].uses_lanes);
+        write_string(file, each->stable_name);
+        fprintf(file, ", \"%s\", %s, %d, %d},\n", each->name,
+                each->has_twin ? text_format("\"%s" TWIN_SUFFIX "\"", each->name) : "nullptr",
+                each->prints, each->uses_lanes);
     }
     fprintf(file, "{}};\n%s %s = {{sizeof(rondo__unit), ",
             is_shared ? HIDDEN_SET : "static image_set", symbol);

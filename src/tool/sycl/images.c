@@ -3,15 +3,13 @@
 #include "tool/sycl/checks.h"
 #include "tool/sycl/forms.h"
 #include "tool/sycl/lowering.h"
+#include "tool/sycl/ptx.h"
 #include "tool/sycl/scratch.h"
 #include "tool/sycl/target.h"
 #include "tool/sycl/toolchain.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-
-/* By this the runtime knows that a kernel takes its range as the first parameter. */
-#define ENTRY_SUFFIX "__rondo"
 
 /* One form of one file, on its way to an image. */
 typedef struct build {
@@ -58,7 +56,8 @@ static image_entry *entry_for(image_set *set, const ir_symbols *reached, size_t 
         *each = (char)(isalnum((unsigned char)*each) ? *each : '_');
     }
     APPEND(set->entries, set->entry_count,
-           (image_entry){stable_name, name, readable, false, false});
+           (image_entry){
+               .stable_name = stable_name, .name = name, .readable = readable, .has_twin = true});
     return &set->entries[set->entry_count - 1];
 }
 
@@ -112,7 +111,7 @@ static char *optimise(const build *job, const char *ir)
 
 static char *generate(const build *job, const char *ir, const char *const *options)
 {
-    char *path = scratch_path(form_kind_of(job->form) <= FORM_PTX ? ".ptx" : ".bin");
+    char *path = scratch_path(form_kind_of(job->form) <= FORM_PTX ? ".s" : ".bin");
     command_line line = target_ir_line(job->form);
     line_add_all(&line, options);
     line_add_all(&line,
@@ -141,7 +140,8 @@ static void add_nvidia(const build *job, ir_module *module)
 {
     /* This tells the loader that each kernel waits for its predecessor; see rondo/kernel/cuda.h. */
     static const char mark[] = "@rondo__kernels_wait = addrspace(1) constant i8 1\n";
-    const char *ptx = generate(job, ir_kernels_text(module, mark), LIST("-O3", "-S"));
+    const char *written = generate(job, ir_kernels_text(module, mark), LIST("-O3", "-S"));
+    const char *ptx = scratch_write(".ptx", ptx_with_exact_stores(scratch_read(written)));
     if (form_kind_of(job->form) == FORM_PTX) {
         add_image(job, "RONDO__PTX", ptx);
         return;
@@ -201,12 +201,15 @@ void images_add_form(image_set *set, const char *form, const char *ir)
     ir_module module = ir_parse(optimise(&job, prepare(&job, ir)));
     const ir_symbols kernels = ir_kernels(&module);
     for (size_t i = 0; i < kernels.count; i++) {
-        const size_t number = strtoul(kernels.items[i]->name + strlen("sycl_"), NULL, 10);
-        const checked_kernel kernel = {set->source, set->entries[number].readable,
+        image_entry *entry =
+            &set->entries[strtoul(kernels.items[i]->name + strlen("sycl_"), NULL, 10)];
+        const checked_kernel kernel = {set->source, entry->readable,
                                        ir_reach(&module, &kernels.items[i], 1)};
         check_calls(&kernel, &module);
+        entry->has_twin &= needs_twin(kernels.items[i]);
         free(kernel.reached.items);
     }
+    add_twins(&module);
     allocate_group_locals(&module);
     const form_kind kind = form_kind_of(form);
     (kind <= FORM_PTX ? add_nvidia : kind == FORM_AMD ? add_amd : add_spirv)(&job, &module);

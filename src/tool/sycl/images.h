@@ -6,11 +6,18 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* By the first, the runtime knows that a kernel takes its range as the first parameter. The second
+ * stands before it in the name of a twin; see rondo_sycl_row_zero_bits in sycl/device/groups.hpp.
+ */
+#define ENTRY_SUFFIX "__rondo"
+#define TWIN_SUFFIX "_aligned"
+
 typedef struct image_entry {
     const char *stable_name;
     const char *name;     /* in the images, less the suffix that the runtime adds */
     const char *readable; /* in messages */
     bool prints, uses_lanes;
+    bool has_twin; /* in every form */
 } image_entry;
 
 typedef struct image {

@@ -1,10 +1,12 @@
 #include "tool/sycl/lowering.h"
 
 #include "tool/support/support.h"
+#include "tool/sycl/images.h"
 
 #include <stdlib.h>
 
 #define NEW_LOCAL "@rondo_sycl_new_local("
+#define ZERO_BITS "rondo_sycl_row_zero_bits"
 
 /* The constant that the next parameter of a call ends with. Moves `*text` past it. */
 static unsigned long next_argument(const char **text)
@@ -42,6 +44,38 @@ void allocate_group_locals(ir_module *module)
         }
     }
     *module = ir_parse(ir_kernels_text(module, text_close(&variables)));
+}
+
+bool needs_twin(const ir_symbol *kernel)
+{
+    return strstr(kernel->body, "@" ZERO_BITS);
+}
+
+void add_twins(ir_module *module)
+{
+    ir_symbol *bits = ir_find(module, ZERO_BITS);
+    if (!bits) {
+        return;
+    }
+    /* The declaration has the target's address space for constants. */
+    const char *space = strstr(bits->header, "addrspace(");
+    const char *definition = text_format("= internal %.*s constant i64",
+                                         space ? (int)strcspn(space, " ") : 0, space ? space : "");
+    bits->header = text_format("@" ZERO_BITS " %s 0", definition);
+
+    text_builder twins;
+    fprintf(text_open(&twins), "@" ZERO_BITS TWIN_SUFFIX " %s 15\n", definition);
+    const ir_symbols kernels = ir_kernels(module);
+    for (size_t i = 0; i < kernels.count; i++) {
+        if (needs_twin(kernels.items[i])) {
+            ir_symbol twin = {.header = text_format("%s", kernels.items[i]->header),
+                              .body = text_format("%s", kernels.items[i]->body)};
+            ir_replace(&twin.header, ENTRY_SUFFIX "(", TWIN_SUFFIX ENTRY_SUFFIX "(");
+            ir_rename_use(&twin, ZERO_BITS, ZERO_BITS TWIN_SUFFIX);
+            fprintf(twins.stream, "%s\n%s\n", twin.header, twin.body);
+        }
+    }
+    *module = ir_parse(ir_kernels_text(module, text_close(&twins)));
 }
 
 static bool calls_any(const ir_symbol *kernel)

@@ -7,6 +7,11 @@
 /* Gives each call of group_local_memory a variable of its own. The module is then read anew. */
 void allocate_group_locals(ir_module *module);
 
+/* Defines rondo_sycl_row_zero_bits, and gives each kernel that reads it a twin.
+ * The module is then read anew. */
+bool needs_twin(const ir_symbol *kernel);
+void add_twins(ir_module *module);
+
 /* The rest is for SPIR-V. */
 
 /* Gives each kernel its own copies of the variables in local memory, under names that start with

@@ -311,3 +311,25 @@ passes() {
     says 'atom.relaxed.gpu.add.u64'
     never_says '\.cas\.'
 }
+
+# bats test_tags=nvidia
+@test "no store names a register wider than itself" {
+    program app.cpp '' 'const auto bits = sycl::bit_cast<long>(*out * 0.1); out[1] = int(bits); ((char *)out)[9] = char(bits)'
+    exits 0 rondo sycl --forms ptx -c app.cpp
+    exits 0 grep -a 'st\.global' app.o
+    says 'cvt.u32.u64 low.* st.global.b32' 'cvt.u8.u[0-9]+ low.* st.global.b8'
+    never_says 'b(8|32)\s.*\], %r'
+}
+
+# bats test_tags=nvidia
+@test "only a kernel with rows in local memory gets a twin" {
+    program app.cpp 'void f(sycl::handler &h, sycl::local_accessor<float, 2> rows, float *out) {
+        h.parallel_for(sycl::nd_range<1>(8, 8), [=](sycl::nd_item<1> item) {
+            const auto row = rows[item.get_local_id(0)];
+            *out = row[0] + row[1] + row[2] + row[3];
+        }); }' ''
+    exits 0 rondo sycl --forms ptx -c app.cpp
+    exits 0 grep -a '^.visible .entry' app.o
+    says 'lambda.*[0-9]__rondo' 'lambda.*_aligned__rondo' subject__rondo
+    never_says subject_aligned
+}

@@ -54,6 +54,7 @@ inline void fence(bool is_sequential, memory_scope scope)
 }
 
 inline constexpr bool adds_floats = true;
+inline constexpr bool coarsens = false;
 
 extern "C" __attribute__((aligned(128))) RONDO_SYCL_LOCAL char rondo_accessor_memory[];
 

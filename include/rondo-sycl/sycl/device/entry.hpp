@@ -68,37 +68,43 @@ template <typename Kernel> void walk(task_walk *, const device_head &, const Ker
     kernel();
 }
 
-/* The last work-group of each row may reach past the range. */
+/* The last work-group of each row may reach past the range. With thread coarsening, the slowest
+ * dimension has fewer threads than items. */
 template <int Dimensions, typename Kernel>
 void walk(range_walk<Dimensions> *, const device_head &head, const Kernel &kernel)
 {
+    constexpr int slowest = Dimensions - 1;
     std::size_t index[3] = {};
     bool is_inside = true;
     for (int d = 0; d < Dimensions; d++) {
         index[d] = std::size_t{isa::group_id(d)} * isa::local_size(d) + isa::local_id(d);
-        is_inside &= index[d] < head.grid.extent[d];
+        is_inside &= index[d] < (d == slowest ? head.stride : head.grid.extent[d]);
     }
-    if (is_inside) {
+#pragma nounroll
+    while (is_inside) {
         call_at<Dimensions>(head, index, kernel);
+        index[slowest] += head.stride;
+        is_inside = isa::coarsens && index[slowest] < head.grid.extent[slowest];
     }
 }
 
-/* With reductions there are only enough threads to fill the device, in a grid-stride loop. */
+/* With reductions there are only enough threads to fill the device, in a grid-stride loop. Its
+ * turns are counted beforehand, so that the compiler can unroll it and overlap their loads. */
 template <int Dimensions, typename Kernel, typename First, typename... Rest>
 void walk(range_walk<Dimensions> *, const device_head &head, const Kernel &kernel, First &&first,
           Rest &&...rest)
 {
     const std::size_t(&extent)[3] = head.grid.extent;
     const std::size_t count = extent[0] * extent[1] * extent[2];
-    const std::size_t stride = head.scratch_groups * isa::local_size(0);
-    for (std::size_t i = std::size_t{isa::group_id(0)} * isa::local_size(0) + isa::local_id(0);
-         i < count; i += stride) {
+    std::size_t i = std::size_t{isa::group_id(0)} * isa::local_size(0) + isa::local_id(0);
+    for (std::size_t turns = (count + head.stride - 1 - i) / head.stride; turns > 0; turns--) {
         std::size_t index[3] = {i, 0, 0};
         for (int d = 1; d < Dimensions; d++) {
             index[d] = index[d - 1] / extent[d - 1];
             index[d - 1] %= extent[d - 1];
         }
         call_at<Dimensions>(head, index, kernel, first, rest...);
+        i += head.stride;
     }
 }
 

@@ -11,12 +11,24 @@
 extern "C" [[clang::nomerge]] RONDO_SYCL_LOCAL char *
 rondo_sycl_new_local(std::size_t bytes, std::size_t alignment) noexcept;
 
+/* A kernel that reads this gets a twin from `rondo sycl`, for launches in which each row of each
+ * local accessor has a multiple of 16 bytes. It is 15 in the twin, and else 0. */
+extern "C" const std::size_t rondo_sycl_row_zero_bits;
+
 namespace sycl::detail
 {
 
+/* Gives `count` back. In a twin, the compiler learns that it can load several elements at once. */
+template <typename T> RONDO_SYCL_TRANSPARENT std::size_t local_row_length(std::size_t count)
+{
+    return count & ~(rondo_sycl_row_zero_bits / sizeof(T));
+}
+
+/* The offset is a multiple of 16 already. A mask tells the back ends so, and an assumption does
+ * not. */
 inline void *local_memory(std::size_t offset, std::size_t)
 {
-    return __builtin_assume_aligned((char *)isa::accessor_memory() + offset, 16);
+    return (char *)isa::accessor_memory() + (offset & ~std::size_t{15});
 }
 
 /* The items of a sub-group of `width`. The work-group's last one may be short. */
@@ -177,6 +189,7 @@ RONDO_SYCL_TRANSPARENT T fold_over(meeting at, const V &value, const T &init,
     const std::uint32_t runs = (Kind == fold::total ? at.item_count + width - 1 : at.index) / width;
     if (runs > 0) {
         T before = totals::get(0, sum);
+#pragma nounroll
         for (std::uint32_t i = 1; i < runs; i++) {
             before = combine(before, totals::get(i, sum));
         }

@@ -11,6 +11,7 @@ namespace sycl::detail
 struct image_entry {
     const char *stable_name; /* on which the host's pass and the devices' agree */
     const char *name;        /* in the images */
+    const char *twin_name;   /* or null; see rondo_sycl_row_zero_bits */
     bool prints;
     bool uses_lanes; /* known only of SPIR-V */
 };

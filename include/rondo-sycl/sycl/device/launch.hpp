@@ -30,7 +30,10 @@ struct device_head : grid_head {
     std::size_t scratch_groups; /* that it has room for */
 
     print_log *log;
-    std::size_t unused; /* makes the size a multiple of the payload's alignment */
+
+    /* For a plain range: the threads along its slowest dimension or, with reductions, all of them.
+     */
+    std::size_t stride;
 };
 
 static_assert(sizeof(device_head) % RONDO_MAX_ARGS_ALIGNMENT == 0);

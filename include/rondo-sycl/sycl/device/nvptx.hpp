@@ -115,6 +115,7 @@ template <typename T> T compare_exchange(T *address, T expected, T value, memory
 }
 
 inline constexpr bool adds_floats = true;
+inline constexpr bool coarsens = true;
 
 template <update Kind, typename T> T fetch(T *address, T value, memory_scope scope)
 {

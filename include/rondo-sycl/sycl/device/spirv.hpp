@@ -80,6 +80,7 @@ inline void fence(bool is_sequential, memory_scope scope)
 }
 
 inline constexpr bool adds_floats = false; /* that needs an extension */
+inline constexpr bool coarsens = false;
 
 /* Dynamic local memory is a kernel's parameter, which the entry stores here. */
 inline RONDO_SYCL_LOCAL char *RONDO_SYCL_LOCAL_VARIABLE accessor_memory_start;

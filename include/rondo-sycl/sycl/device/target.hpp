@@ -6,6 +6,7 @@
  *     barrier, lanes_barrier, shuffle  what the items of a work-group or of some lanes do together
  *     fence, load, store, exchange,    atomic operations on 32 or 64 bits, all relaxed
  *     compare_exchange, fetch
+ *     coarsens                         whether a thread may get several items of a plain range
  *     accessor_memory                  the launch's dynamic local memory
  *     await_predecessor                the first step of every kernel
  *     fail                             a failed assertion

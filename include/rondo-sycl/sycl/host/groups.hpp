@@ -16,6 +16,11 @@ RONDO_SYCL_TRANSPARENT void *local_memory(std::size_t offset, std::size_t bytes)
     }
 }
 
+template <typename> std::size_t local_row_length(std::size_t count)
+{
+    return count;
+}
+
 RONDO_SYCL_TRANSPARENT void barrier(meeting at, barrier_site site)
 {
     const rondo_item *item = prepare_to_wait(at);

@@ -25,7 +25,7 @@ struct xyz {
 
 /* For a graph's node: edits a copy of a kernel's arguments for another range, and returns the range
  * to launch. The arrays are in SYCL's order, and `local` is null for a plain range. */
-rondo_range change_range(rondo_args *args, rondo_device *device, int dimensions,
+rondo_range change_range(rondo_args *args, const device &on, int dimensions,
                          const std::size_t global[3], const std::size_t *local,
                          const std::size_t offset[3]);
 
@@ -241,6 +241,7 @@ class kernel_commands : public command_group
     std::size_t local_end_ = 0;   /* with padding and margins */
     std::size_t stream_bytes_ = 0;
     bool has_stream_ = false;
+    bool has_odd_rows_ = false; /* see rondo_sycl_row_zero_bits */
     bool is_planned_ = false;
 };
 
@@ -249,6 +250,11 @@ struct kernel_resources {
     static local_reservation reserve(kernel_commands &owner, std::size_t count,
                                      std::size_t element_bytes, std::size_t alignment,
                                      bool has_margins);
+
+    static void note_row(kernel_commands &owner, std::size_t bytes)
+    {
+        owner.has_odd_rows_ |= bytes % 16 != 0;
+    }
 
     /* Returns a number that no other stream has. */
     static std::uint64_t add_stream(kernel_commands &owner, std::size_t bytes);

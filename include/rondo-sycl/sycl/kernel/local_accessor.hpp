@@ -113,7 +113,7 @@ class local_accessor : public detail::with_properties<local_accessor<T, Dimensio
 
     reference operator[](id<rank> index) const
     {
-        return begin()[detail::linear_id(index, range_)];
+        return begin()[detail::linear_id(index, shape())];
     }
 
     /* As a template, this yields to the overload above for an item, which converts to both. */
@@ -123,9 +123,9 @@ class local_accessor : public detail::with_properties<local_accessor<T, Dimensio
         if constexpr (D == 1) {
             return begin()[index];
         } else if constexpr (D == 2) {
-            return detail::subscript<T, 1>{begin() + index * range_[1], 1};
+            return detail::subscript<T, 1>{begin() + index * shape()[1], 1};
         } else {
-            return detail::subscript<T, 2>{begin() + index * range_[1] * range_[2], range_[2]};
+            return detail::subscript<T, 2>{begin() + index * range_[1] * shape()[2], shape()[2]};
         }
     }
 
@@ -195,8 +195,20 @@ class local_accessor : public detail::with_properties<local_accessor<T, Dimensio
     template <typename, int> friend class local_accessor;
     friend std::hash<local_accessor>;
 
+    RONDO_SYCL_TRANSPARENT range<rank> shape() const
+    {
+        range<rank> same = range_;
+        if constexpr (rank > 1) {
+            same[rank - 1] = detail::local_row_length<T>(same[rank - 1]);
+        }
+        return same;
+    }
+
     detail::local_reservation reserve(detail::kernel_commands &group_handler) const
     {
+        if constexpr (rank > 1) {
+            detail::kernel_resources::note_row(group_handler, range_[rank - 1] * sizeof(T));
+        }
         return detail::kernel_resources::reserve(group_handler, size(), sizeof(T), alignof(T),
                                                  detail::is_checked);
     }
