@@ -1,7 +1,8 @@
 /* Host-driven copies and fills, which the queue's device cannot do alone: those of a GPU that touch
  * ordinary host memory, and any that touch another back end's device memory. A driver may block in
  * these, or read the memory at once. So they run like host tasks, on the same threads, once all
- * their dependencies are complete. So does a step that reads a condition from device memory. */
+ * their dependencies are complete, unless a waiter takes one. So does a step that reads a condition
+ * from device memory. */
 #ifndef RONDO_CORE_COMMAND_HOST_TRANSFER_H
 #define RONDO_CORE_COMMAND_HOST_TRANSFER_H
 

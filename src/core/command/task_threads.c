@@ -12,6 +12,7 @@
 #include "base/os/guard.h"
 #include "base/thread_pool.h"
 #include "core/command/host_transfer.h"
+#include "core/event/wait.h"
 #include "core/upcalls/replay.h"
 
 #include <rondo/command.h>
@@ -321,6 +322,34 @@ RONDO__OUT_OF_LINE void rondo__tasks_dispatch(rondo__job *job)
     } else {
         rondo__thread_pool_push(&thread_pool, 0, &job->link);
     }
+}
+
+/* One driver does such a copy alone, and it runs none of the user's code. */
+static bool suits_waiter(const rondo__link *link, const void *event)
+{
+    const rondo_event *command = (const rondo_event *)link;
+    if (command->job.kind != RONDO__COPY || command->flags & RONDO__HAS_CLEANUP) {
+        return false;
+    }
+    const rondo__work *work = rondo__event_work(command);
+    const rondo__route route = work->copy.route;
+    return (route.to_device || route.from_device) && !route.staged &&
+           rondo__event_covers(event, command);
+}
+
+/* Waking a task thread, and being woken by it, takes longer than a small copy. */
+bool rondo__tasks_help(const rondo_event *event)
+{
+    rondo_event *copy = (rondo_event *)rondo__run_queue_take(&run_queue, suits_waiter, event);
+    if (copy) {
+        RONDO_KEEP_LAST_ERROR();
+        rondo__job_will_run(&copy->job);
+        rondo__job_report(&copy->job,
+                          rondo__host_transfer(&copy->job, RONDO__COPY, rondo__event_work(copy)));
+        rondo__command_has_ended(copy);
+        rondo__event_complete(copy);
+    }
+    return copy;
 }
 
 const rondo_event *rondo__tasks_current(void)

@@ -14,6 +14,10 @@ rondo_status rondo__tasks_start(const char *call);
  * cleanup, and completes it. */
 void rondo__tasks_dispatch(rondo__job *job);
 
+/* Does a ready copy that `event` covers on the calling thread, which is about to wait for it. False
+ * if there is none. */
+bool rondo__tasks_help(const rondo_event *event);
+
 /* Whether RONDO_MAX_RUNNING_HOST_TASKS callbacks are running, and more are ready. */
 bool rondo__tasks_are_held_back(void);
 
