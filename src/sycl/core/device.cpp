@@ -105,6 +105,9 @@ bool device::has(aspect feature) const
     case aspect::emulated:
         return is_gpu() && !detail::has_driver(*this);
     case aspect::host_debuggable:
+    case aspect::usm_atomic_host_allocations: /* across PCIe, a GPU's atomics exclude only its own
+                                               */
+    case aspect::usm_atomic_shared_allocations:
         return !detail::has_driver(*this);
     case aspect::fp64:
         return detail::query(rondo_handle(), RONDO_DEVICE_HAS_DOUBLE) != 0;

@@ -107,6 +107,15 @@ SYCL_TEST(a_program_can_tell_the_vendor_and_the_version)
     CHECK(contains(device.get_info<sycl::info::device::version>(), is_opencl ? "OpenCL 3.0" : "."));
 }
 
+SYCL_TEST(only_the_host_promises_atomics_that_it_shares_with_kernels)
+{
+    for (const sycl::device &each : sycl::device::get_devices()) {
+        const bool has_no_driver = each.get_backend() == sycl::backend::ext_rondo;
+        CHECK(each.has(sycl::aspect::usm_atomic_host_allocations) == has_no_driver);
+        CHECK(each.has(sycl::aspect::usm_atomic_shared_allocations) == has_no_driver);
+    }
+}
+
 SYCL_TEST(the_drivers_own_work_takes_its_place_in_a_queue)
 {
     if (sycl::device().get_backend() == backend::opencl) {
