@@ -45,8 +45,7 @@ static bool finish_command(rondo_device *device, const rondo_event *event)
     return status == RONDO_OK;
 }
 
-/* The caller keeps `command` from completing. Only its newest edge is looked at, to bound the cost.
- */
+/* The caller keeps `command` from completing. To bound the cost, this reads only one edge. */
 static bool is_needed_by(const rondo_event *event, const rondo_event *command)
 {
     /* acquire: takes the edge from rondo__edge_builder_add. */

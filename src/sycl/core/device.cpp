@@ -104,10 +104,10 @@ bool device::has(aspect feature) const
         return is_cpu() && !detail::has_driver(*this);
     case aspect::emulated:
         return is_gpu() && !detail::has_driver(*this);
-    case aspect::host_debuggable:
-    case aspect::usm_atomic_host_allocations: /* across PCIe, a GPU's atomics exclude only its own
-                                               */
+    /* Across PCIe, a GPU's atomic updates exclude only its own. */
+    case aspect::usm_atomic_host_allocations:
     case aspect::usm_atomic_shared_allocations:
+    case aspect::host_debuggable:
         return !detail::has_driver(*this);
     case aspect::fp64:
         return detail::query(rondo_handle(), RONDO_DEVICE_HAS_DOUBLE) != 0;

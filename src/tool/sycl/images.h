@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* By the first, the runtime knows that a kernel takes its range as the first parameter. The second
- * stands before it in the name of a twin; see rondo_sycl_row_zero_bits in sycl/device/groups.hpp.
+ * stands before it in the name of a twin; see rondo_sycl_row_zero_bits in the device's groups.hpp.
  */
 #define ENTRY_SUFFIX "__rondo"
 #define TWIN_SUFFIX "_aligned"

@@ -51,6 +51,7 @@ ratio() {
         tr -d , <docs/reference/performance.md |
             awk -F ' *[|] *' '$2 == "cuda" && $3 ~ /^.decoder.$/ { printf "%.2f\n", $6 / $8 }'
         for workload in chain graph_chain_replay cross_queue reduce scan sort; do ratio cuda $workload; done
+        ratio sycl-cuda chain | tail -n 1
         for workload in chain graph_grid_replay graph_grid_build; do ratio host $workload; done
         ratio sycl chain | tail -n 1
     )

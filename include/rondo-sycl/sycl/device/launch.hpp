@@ -31,8 +31,7 @@ struct device_head : grid_head {
 
     print_log *log;
 
-    /* For a plain range: the threads along its slowest dimension or, with reductions, all of them.
-     */
+    /* A plain range's threads: those along its slowest dimension or, with reductions, all. */
     std::size_t stride;
 };
 

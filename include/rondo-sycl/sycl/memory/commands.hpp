@@ -206,9 +206,11 @@ class memory_commands : public kernel_commands
      * command is complete. */
     bool set_copy(const located_box &to, const located_box &from,
                   std::shared_ptr<const void> owner);
+
+    /* Sets no action, and gives false, if a kernel can reach the memory. */
+    bool set_fill_by_copy(const located_box &to, const void *pattern);
+
     void set_fill(const located_box &to, const void *pattern);
-    bool set_fill_by_copy(const located_box &to,
-                          const void *pattern); /* false if there is no need */
     void set_update_host(const access_request &request);
     void drop_requirements() noexcept;
 
