@@ -237,6 +237,9 @@ TEST(barriers_between_idle_queues_make_no_driver_call)
 static int succeed_over_refusals(__attribute__((unused)) void *data)
 {
     int *cell = set_up(RONDO_MEMORY_HOST);
+    void *second;
+    OK(rondo_malloc(device, RONDO_MEMORY_HOST, sizeof(int), &second));
+    *(int *)second = 0;
     for (uint64_t countdown = 0; countdown < 8; countdown++) {
         rondo_event *start;
         OK(rondo_user_event_create(&start));
@@ -245,7 +248,7 @@ static int succeed_over_refusals(__attribute__((unused)) void *data)
         OK(submit_bump(queues[0], cell, NULL));
         OK(rondo_barrier(queues[1], RONDO_AFTER(start), NULL));
         for (int i = 0; i < 4; i++) {
-            OK(submit_bump(queues[1], cell, NULL));
+            OK(submit_bump(queues[1], second, NULL));
         }
         OK(rondo_user_event_complete(start));
         REQUIRE(strstr(rondo_last_error(), "NULL"));
