@@ -1,6 +1,7 @@
 /* The dialect's group operations, group functions and dynamic local memory. */
 #include "kernels/groups.h"
 #include "fixture.h"
+#include "graphs.h"
 
 #include <string.h>
 
@@ -191,6 +192,30 @@ CASE(each_launch_has_its_own_size_of_dynamic_local_memory, SUBMIT_ONLY)
             assert_int_equal(cells[i], i - i % count + count - 1 - i % count);
         }
         assert_ptr_equal(kernel, with_local(counts[c] * sizeof(int)));
+    }
+}
+
+static rondo_graph *record_reversal(uint32_t count, int *cells)
+{
+    rondo_graph *graph = new_graph();
+    const rondo_kernel *kernel = with_local(count * sizeof(int));
+    assert_ok(rondo_launch(new_builder(graph), kernel, RONDO_GROUPED(RONDO_RANGE(16), 16),
+                           RONDO_ARGS_FOR(kernel, reverse_any, count, cells), NULL, NULL));
+    return graph;
+}
+
+CASE(an_update_changes_the_size_of_dynamic_local_memory, ONCE)
+{
+    enum { COUNT = 3001 };
+    int *cells = new_cells(COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        cells[i] = i;
+    }
+    rondo_exec *exec = finalize(record_reversal(5, cells));
+    assert_ok(rondo_exec_update(exec, record_reversal(COUNT, cells)));
+    run_exec(exec);
+    for (int i = 0; i < COUNT; i++) {
+        assert_int_equal(cells[i], COUNT - 1 - i);
     }
 }
 
